@@ -1,0 +1,1 @@
+"""Answers questions from your own documents, shows how, and learns from your corrections."""

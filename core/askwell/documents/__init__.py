@@ -1,0 +1,1 @@
+"""Files become documents, and documents are kept in the project."""

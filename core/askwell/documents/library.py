@@ -1,0 +1,97 @@
+"""The documents of a project."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from askwell.documents.model import Document, Extent, FieldValue
+from askwell.errors import AskwellError
+from askwell.store.database import Store
+
+Outcome = Literal["added", "replaced", "unchanged"]
+
+
+class DocumentGone(AskwellError):
+    """The document was removed, perhaps by another process, after its id was looked up."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A document without its text."""
+
+    id: int
+    name: str
+    path: str
+    title: str
+    length: int
+    fields: dict[str, FieldValue]
+
+
+class Library:
+    """A document's id stands for its content: replacing a document gives it a new, higher id."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.get = lru_cache(maxsize=512)(self.load)
+        """`load`, remembering the documents last used."""
+
+    def __len__(self) -> int:
+        return self.store.rows("SELECT count(*) FROM documents")[0][0]
+
+    def ids(self) -> list[int]:
+        return [id for (id,) in self.store.rows("SELECT id FROM documents ORDER BY id")]
+
+    def id_of(self, name: str) -> int | None:
+        found = self.store.rows("SELECT id FROM documents WHERE name = ?", [name])
+        return found[0][0] if found else None
+
+    @property
+    def revision(self) -> int:
+        """Rises with every change to the documents, whichever process made it."""
+        return self.store.setting("documents_revision", 0)
+
+    def summaries(self) -> list[Summary]:
+        rows = self.store.rows("SELECT id, name, path, title, length, fields FROM documents ORDER BY id")
+        return [
+            Summary(id, name, path, title, length, json.loads(fields)) for id, name, path, title, length, fields in rows
+        ]
+
+    def load(self, id: int) -> Document:
+        found = self.store.rows(
+            "SELECT name, text, title, path, fields, extents, links FROM documents WHERE id = ?", [id]
+        )
+        if not found:
+            raise DocumentGone("That document is no longer in the project.")
+        name, text, title, path, fields, extents, links = found[0]
+        return Document(
+            name,
+            text,
+            title,
+            path,
+            json.loads(fields),
+            tuple(Extent(*extent) for extent in json.loads(extents)),
+            tuple(map(tuple, json.loads(links))),
+        )
+
+    def put(self, document: Document) -> Outcome:
+        parts = [json.dumps(part, ensure_ascii=False) for part in (document.fields, document.links, document.extents)]
+        digest = hashlib.sha256("\0".join([document.path, document.title, *parts, document.text]).encode()).hexdigest()
+        with self.store.transaction() as db:
+            before = self.store.rows("SELECT digest FROM documents WHERE name = ?", [document.name])
+            if before == [(digest,)]:
+                return "unchanged"
+            self.remove([document.name])
+            db.execute(
+                "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [document.name, document.path, digest, document.title, len(document.text), *parts, document.text],
+            )
+        return "replaced" if before else "added"
+
+    def remove(self, names: Iterable[str]) -> int:
+        with self.store.transaction() as db:
+            removed = db.conn.executemany("DELETE FROM documents WHERE name = ?", zip(names)).rowcount
+            self.store.set_setting("documents_revision", self.revision + 1)
+        return removed

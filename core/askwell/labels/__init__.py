@@ -1,0 +1,1 @@
+"""What people taught Askwell: labels, their history, retraining and exchange."""

@@ -1,0 +1,1 @@
+"""What Askwell knows of English: words, parses, WordNet and the neural models."""

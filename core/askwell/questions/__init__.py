@@ -1,0 +1,1 @@
+"""How a question is read: informer span, answer type, ground constants, follow-ups."""

@@ -1,0 +1,1 @@
+"""The positional index, its query language and its scoring."""

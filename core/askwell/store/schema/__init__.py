@@ -1,0 +1,5 @@
+"""The tables of a project. A released migration never changes; a change of format is one more migration."""
+
+from askwell.store.schema import documents, index, labels
+
+MIGRATION_SETS = (documents.migrations, index.migrations, labels.migrations)

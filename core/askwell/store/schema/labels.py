@@ -1,0 +1,5 @@
+"""Tables of the labels."""
+
+from sqlite_utils import Migrations
+
+migrations = Migrations("labels")
