@@ -1,0 +1,106 @@
+"""Answers as callers see them, and a person's verdicts on them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from askwell.questions.analysis import Analysis
+from askwell.spans import Span
+
+Form = Literal["fact", "list", "explanation"]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A stretch of a document: `start` and `end` cover exactly the answer in its text."""
+
+    document: str
+    start: int
+    end: int
+    title: str
+    path: str
+    page: int | None
+    date: str | None
+    quotation: str
+    """The sentence around it."""
+    quotation_start: int
+    matches: tuple[Span, ...] = ()
+    """Where the question's ground constants stand in that sentence, as offsets in the document."""
+
+    @property
+    def source(self) -> str:
+        """The title, page and date, as far as they are known."""
+        return ", ".join(filter(None, [self.title or self.document, self.page and f"p. {self.page}", self.date]))
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One stage's part in an answer's rank."""
+
+    stage: str
+    detail: str
+    weight: float
+    """What it adds to the answer's log-odds, against the average candidate's."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    confidence: float
+    evidence: tuple[Evidence, ...]
+    why: tuple[Reason, ...] = ()
+    variants: tuple[str, ...] = ()
+    """Other spellings that were merged into this answer."""
+    conflicts: bool = False
+    """Another source gives a different answer in much the same words."""
+    verdict: bool | None = None
+    """Whether the user marked it right or wrong."""
+    features: Mapping[str, float] = field(default_factory=dict, repr=False)
+
+    @property
+    def citation(self) -> str:
+        first = self.evidence[0]
+        return f"{self.text}\n“{' '.join(first.quotation.split())}” ({first.source}; {first.path})"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One of the simpler questions that a question was split into."""
+
+    question: str
+    answer: Answer | None
+
+
+@dataclass(frozen=True)
+class Answers:
+    analysis: Analysis
+    """Of the question standing alone, with any follow-up resolved."""
+    answers: tuple[Answer, ...]
+    answered: bool
+    """False when no answer is likely enough to give; `answers` then holds only long shots."""
+    form: Form = "fact"
+    items: tuple[Answer, ...] = ()
+    """For a list question, the members of the list."""
+    steps: tuple[Step, ...] = ()
+    nearest: tuple[Evidence, ...] = ()
+    """The sentences closest to the question, to read when there is no answer."""
+    stages: tuple[tuple[str, str], ...] = ()
+    """Each stage that ran, and what it left: ("Primary search", "300 passages")."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A person's judgement of an answer to some question."""
+
+    text: str
+    right: bool
+    document: str
+    start: int
+    end: int
+    features: Mapping[str, float] = field(default_factory=dict, repr=False)
+    """What the ranker saw when the answer was judged; empty if it was picked from the document."""
+
+    @classmethod
+    def on(cls, answer: Answer, right: bool) -> "Verdict":
+        first = answer.evidence[0]
+        return cls(answer.text, right, first.document, first.start, first.end, answer.features)
