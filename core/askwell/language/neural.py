@@ -1,0 +1,86 @@
+"""The neural models: a sentence encoder, a reranker and two readers, run by ONNX Runtime."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from askwell.language.downloads import fetch
+from askwell.once import once
+from askwell.workers import cores
+
+if TYPE_CHECKING:
+    from tokenizers import Encoding
+
+# One sequence for each core keeps the cores busier than all of them on one sequence.
+_threads = once(lambda: ThreadPoolExecutor(cores(), "neural"))
+
+
+class _Transformer:
+    def __init__(self, name: str, max_tokens: int, threads: int = 1) -> None:
+        folder = fetch(name)
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(max_tokens)
+        self.tokenizer.encode_special_tokens = True  # A user's "[SEP]" or "</s>" is only text.
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.enable_mem_pattern = False  # Every input has another length.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self.session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+
+    def run(self, tokens: "Encoding") -> np.ndarray:
+        inputs = {"ids": np.array([tokens.ids], np.int64), "types": np.array([tokens.type_ids], np.int64)}
+        return self.session.run(None, inputs)[0][0]
+
+
+class Encoder(_Transformer):
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """One unit vector for each text."""
+        vectors = [vector for vector, _, _ in _threads().map(self.embed_tokens, texts)]
+        return np.array(vectors, np.float32).reshape(len(texts), 384)
+
+    def embed_tokens(self, text: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The text's unit vector, then the vector and the character offsets of each word piece."""
+        tokens = self.tokenizer.encode(text)
+        rows = self.run(tokens)
+        mean = rows.mean(axis=0)
+        return mean / np.linalg.norm(mean), rows[1:-1], np.array(tokens.offsets)[1:-1]
+
+
+class Reranker(_Transformer):
+    def scores(self, query: str, texts: Sequence[str]) -> np.ndarray:
+        """How well each text answers the query, as logits."""
+        outputs = _threads().map(lambda text: self.run(self.tokenizer.encode(query, text)).item(), texts)
+        return np.array(list(outputs), np.float32)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """For each word piece of a text, the logits that the answer starts and ends there."""
+
+    offsets: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    no_answer: np.ndarray
+    """The same two logits for "the text holds no answer"."""
+
+
+class Reader(_Transformer):
+    def read(self, question: str, text: str) -> Reading:
+        tokens = self.tokenizer.encode(question, text)
+        logits = self.run(tokens)
+        inside = np.array([sequence == 1 for sequence in tokens.sequence_ids])
+        return Reading(np.array(tokens.offsets)[inside], logits[inside, 0], logits[inside, 1], logits[0])
+
+
+encoder = once(lambda: Encoder("encoder", 256))
+reranker = once(lambda: Reranker("reranker", 256))
+reader = once(lambda: Reader("reader", 512, cores()))
+large_reader = once(lambda: Reader("large-reader", 512, cores()))

@@ -1,0 +1,104 @@
+"""Turns a BERT or RoBERTa checkpoint into an int8 ONNX graph of fused operators, with no PyTorch.
+
+The graph reads one unpadded sequence. Activations are quantised as it runs, so a sequence in a batch
+would score differently with different neighbours.
+"""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+from safetensors import safe_open
+
+# Seven bits: without VNNI, x86 adds two products in 16 bits, and eight would overflow.
+WEIGHT_LIMIT = 63
+FUSED = "com.microsoft"
+
+
+def convert(checkpoint: Path, target: Path) -> None:
+    """Write the graph of the folder's `model.safetensors`. Its one output depends on the checkpoint's head."""
+    onnx.save(_Builder(checkpoint).model(), target)
+
+
+class _Builder:
+    def __init__(self, checkpoint: Path) -> None:
+        self.config = json.loads((checkpoint / "config.json").read_text(encoding="utf-8"))
+        self.file = safe_open(checkpoint / "model.safetensors", "numpy")
+        names = self.file.keys()
+        self.names = {name.removeprefix(self.config["model_type"] + "."): name for name in names}
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def model(self) -> onnx.ModelProto:
+        classifies = "classifier.weight" in self.names
+        last = self.config["num_hidden_layers"] - 1
+        hidden, norm = self.embeddings(), "embeddings.LayerNorm"
+        for number in range(last + 1):
+            hidden = self.layer(f"encoder.layer.{number}", hidden, norm, first_only=classifies and number == last)
+            norm = f"encoder.layer.{number}.output.LayerNorm"
+        if classifies:
+            hidden = self.exact_dense(self.op("Tanh", self.exact_dense(hidden, "pooler.dense")), "classifier")
+        elif "qa_outputs.weight" in self.names:
+            hidden = self.exact_dense(hidden, "qa_outputs")
+        inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "n"]) for name in ("ids", "types")]
+        output = helper.make_tensor_value_info(hidden, TensorProto.FLOAT, None)
+        graph = helper.make_graph(self.nodes, "encoder", inputs, [output], self.constants)
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+
+    def embeddings(self) -> str:
+        words = self.op("Gather", self.weight("embeddings.word_embeddings.weight").astype(np.float16), "ids")
+        # RoBERTa numbers positions from just after its padding id.
+        first = self.config["pad_token_id"] + 1 if self.config["model_type"] == "roberta" else 0
+        table = self.weight("embeddings.position_embeddings.weight")[first:]
+        positions = self.op("Slice", table, np.array([0]), self.op("Shape", "ids", start=1))
+        types = self.op("Gather", self.weight("embeddings.token_type_embeddings.weight"), "types")
+        words = self.op("Add", self.op("Cast", words, to=TensorProto.FLOAT), positions)
+        return self.add_and_norm(words, types, "embeddings.LayerNorm")
+
+    def layer(self, name: str, hidden: str, norm: str, first_only: bool) -> str:
+        projections = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
+        mixed = self.dense(hidden, *projections, after=norm)
+        parts = [f"{mixed}.{part}" for part in "qkv"]
+        self.nodes.append(helper.make_node("Split", [mixed], parts, axis=2))
+        if first_only:  # A classifier reads only the first token, so the last layer skips the others.
+            parts[0], hidden = (self.op("Gather", rows, np.array([0]), axis=1) for rows in (parts[0], hidden))
+        attended = self.op("MultiHeadAttention", *parts, domain=FUSED, num_heads=self.config["num_attention_heads"])
+        norm = f"{name}.attention.output.LayerNorm"
+        hidden = self.add_and_norm(self.dense(attended, f"{name}.attention.output.dense"), hidden, norm)
+        wide = self.op("Gelu", self.dense(hidden, f"{name}.intermediate.dense", after=norm), domain=FUSED)
+        # A few tokens fire a hundred times harder than the rest: give each token its own range.
+        peaks = self.op("Max", self.op("ReduceMax", wide, axes=[2]), np.array(1, np.float32))
+        narrow = self.dense(self.op("Div", wide, peaks), f"{name}.output.dense", bias=False)
+        narrow = self.op("Mul", narrow, peaks)
+        return self.add_and_norm(narrow, hidden, f"{name}.output.LayerNorm", self.weight(f"{name}.output.dense.bias"))
+
+    def dense(self, rows: str, *names: str, after: str | None = None, bias: bool = True) -> str:
+        weights = np.concatenate([self.weight(f"{name}.weight") for name in names]).T
+        biases = np.concatenate([self.weight(f"{name}.bias") for name in names])
+        scales = np.maximum(np.abs(weights).max(axis=0), 1e-8) / WEIGHT_LIMIT
+        rounded = np.round(weights / scales).astype(np.int8)
+        return self.op("DynamicQuantizeMatMul", rows, rounded, scales, "", biases if bias else "", domain=FUSED)
+
+    def exact_dense(self, rows: str, name: str) -> str:
+        return self.op("Add", self.op("MatMul", rows, self.weight(f"{name}.weight").T), self.weight(f"{name}.bias"))
+
+    def add_and_norm(self, rows: str, residual: str, name: str, *bias: np.ndarray) -> str:
+        gain, shift = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
+        epsilon = self.config["layer_norm_eps"]
+        return self.op("SkipLayerNormalization", rows, residual, gain, shift, *bias, domain=FUSED, epsilon=epsilon)
+
+    def weight(self, name: str) -> np.ndarray:
+        return self.file.get_tensor(self.names[name])
+
+    def op(self, kind: str, *inputs: str | np.ndarray, domain: str = "", **attributes: object) -> str:
+        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
+        output = f"{kind}{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, names, [output], None, None, domain, None, **attributes))
+        return output
+
+    def constant(self, value: np.ndarray) -> str:
+        self.constants.append(numpy_helper.from_array(value, f"constant{len(self.constants)}"))
+        return self.constants[-1].name

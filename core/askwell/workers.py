@@ -1,0 +1,65 @@
+"""Worker processes for work that would hold the interpreter, hang or crash."""
+
+import multiprocessing.context
+import os
+import signal
+import sys
+import threading
+from concurrent.futures import ProcessPoolExecutor
+from types import ModuleType, TracebackType
+
+_starting = threading.Lock()
+
+
+def cores() -> int:
+    """How many cores Askwell may keep busy: `ASKWELL_THREADS`, or else those it may run on, up to 8."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return int(os.environ.get("ASKWELL_THREADS") or min(allowed, 8))
+
+
+class Workers(ProcessPoolExecutor):
+    """A pool at low priority that ends with its parent, and at once when its block is left by an exception."""
+
+    def __init__(self, count: int | None = None) -> None:
+        super().__init__(count or cores(), _Context(), _settle_in)
+
+    def kill(self) -> None:
+        for process in list((self._processes or {}).values()):
+            process.kill()
+        self.shutdown(cancel_futures=True)
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        if error:
+            self.kill()
+        self.shutdown()
+
+
+class _Process(multiprocessing.context.SpawnProcess):
+    def start(self) -> None:
+        # A spawned child runs the parent's main script again, which would repeat a user's `project.add(...)`.
+        with _starting:
+            main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+            try:
+                super().start()
+            finally:
+                sys.modules["__main__"] = main
+
+
+class _Context(multiprocessing.context.SpawnContext):
+    Process = _Process
+
+
+def _settle_in() -> None:
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", ASKWELL_THREADS="1")
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle.
+    if hasattr(os, "nice"):
+        os.nice(10)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
