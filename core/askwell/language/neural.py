@@ -33,7 +33,10 @@ class _Transformer:
         options.intra_op_num_threads = threads
         options.enable_mem_pattern = False  # Every input has another length.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        self.session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+        # On a CPU the fused SkipLayerNormalization takes five times as long as the Add and norm that it replaces.
+        self.session = onnxruntime.InferenceSession(
+            folder / "model.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
 
     def run(self, tokens: "Encoding") -> np.ndarray:
         inputs = {"ids": np.array([tokens.ids], np.int64), "types": np.array([tokens.type_ids], np.int64)}
