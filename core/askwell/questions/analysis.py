@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from askwell.spans import Span
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Token:
     span: Span
     text: str
@@ -38,6 +38,37 @@ class Correction:
 
 
 @dataclass(frozen=True)
+class Role:
+    """One party to a relation."""
+
+    name: str
+    """`subject`, `object`, `time`, `place`, `manner`, `reason`, `owner`, or a preposition."""
+    span: Span
+    asked: bool = False
+    """Whether this is the part that the answer fills."""
+
+
+@dataclass(frozen=True)
+class Relation:
+    """What a question asks about: write(subject: ?, object: Hamlet)."""
+
+    name: str
+    span: Span
+    roles: tuple[Role, ...]
+
+
+@dataclass(frozen=True)
+class Clue:
+    """A feature's part in choosing the answer type."""
+
+    feature: str
+    weight: float
+    """What it adds to the type's log-odds, against the average type's."""
+    spans: tuple[Span, ...] = ()
+    """The words it was read from."""
+
+
+@dataclass(frozen=True)
 class Analysis:
     question: str
     tokens: tuple[Token, ...]
@@ -51,3 +82,13 @@ class Analysis:
     correction: Correction = Correction()
     sense: str | None = None
     """The informer's WordNet sense, such as `city.n.01`."""
+    senses: tuple[str, ...] = ()
+    """All the senses that the informer could have, commonest first."""
+    focus: Span | None = None
+    """The words that the answer could replace: "Which Danish city" in "Which Danish city has a mermaid?"."""
+    lexical_type: str | None = None
+    """The noun that names what the answer is, in its dictionary form: "city"."""
+    relation: Relation | None = None
+    informer_probability: float = 1.0
+    clues: tuple[Clue, ...] = ()
+    """The features that weighed most for the answer type, heaviest first."""
