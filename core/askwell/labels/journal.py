@@ -1,0 +1,140 @@
+"""Named steps that can be undone and redone, across restarts.
+
+Triggers copy each row that a step changes, before and after, so any SQL inside a step is undoable.
+"""
+
+import getpass
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import groupby
+
+from askwell.errors import AskwellError
+from askwell.labels.model import now
+from askwell.store.database import Store
+
+TABLES = ("questions", "question_sources", "labels", "verdicts", "assignments", "answer_types")
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    person: str
+    at: str
+    undone: bool
+
+
+class Journal:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    @property
+    def person(self) -> str:
+        """Who is at work. The name is kept for each login, so a copy of the project does not pass it on."""
+        return self.store.setting(f"person:{_login()}", _login())
+
+    @person.setter
+    def person(self, name: str) -> None:
+        if not name.strip():
+            raise AskwellError("A person needs a name.")
+        self.store.set_setting(f"person:{_login()}", name.strip())
+
+    @property
+    def revision(self) -> int:
+        """Names the present state of the labels. Undoing a step brings back the revision before it."""
+        return self.store.rows("SELECT coalesce(max(id), 0) FROM steps WHERE undone = 0")[0][0]
+
+    @contextmanager
+    def step(self, name: str) -> Iterator[sqlite3.Connection]:
+        """Make durable, undoable changes. A step inside another is part of it; one that changes nothing is no step."""
+        connection = self._connection()
+        if connection.execute("SELECT 1 FROM temp.open_step").fetchone():
+            yield connection
+            return
+        with self.store.transaction(durable=True):
+            id = connection.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?, 0)", [name, self.person, now()]).lastrowid
+            connection.execute("INSERT INTO temp.open_step VALUES (?)", [id])
+            yield connection
+            connection.execute("DELETE FROM temp.open_step")
+            if connection.execute("SELECT 1 FROM step_changes WHERE step = ?", [id]).fetchone():
+                connection.execute("DELETE FROM steps WHERE undone = 1")
+            else:
+                connection.execute("DELETE FROM steps WHERE id = ?", [id])
+
+    def undo(self) -> str | None:
+        return self._replay("undone = 0 ORDER BY id DESC", "before", "DESC")
+
+    def redo(self) -> str | None:
+        return self._replay("undone = 1 ORDER BY id", "after", "ASC")
+
+    def steps(self, limit: int = 50) -> list[Step]:
+        """Newest first."""
+        rows = self.store.rows("SELECT name, person, at, undone FROM steps ORDER BY id DESC LIMIT ?", [limit])
+        return [Step(name, person, at, bool(undone)) for name, person, at, undone in rows]
+
+    def questions_of(self, revision: int) -> list[str]:
+        """Up to two of the questions that a step labelled or judged: enough to tell one from many."""
+        rows = self.store.rows(
+            """SELECT DISTINCT coalesce(q.text, (
+                   SELECT json_extract(after, '$.text') FROM step_changes WHERE step = ?1 AND table_name = 'questions'))
+               FROM step_changes c LEFT JOIN questions q ON q.id = json_extract(coalesce(after, before), '$.question')
+               WHERE step = ?1 AND table_name IN ('labels', 'verdicts') LIMIT 2""",
+            [revision],
+        )
+        return [text for (text,) in rows]
+
+    def _replay(self, next_step: str, image: str, order: str) -> str | None:
+        with self.store.transaction(durable=True) as db:
+            found = self.store.rows(f"SELECT id, name FROM steps WHERE {next_step} LIMIT 1")
+            if not found:
+                return None
+            id, name = found[0]
+            changes = self.store.rows(
+                f"SELECT table_name, row, {image} FROM step_changes WHERE step = ? ORDER BY id {order}", [id]
+            )
+            for (table, gone), run in groupby(changes, lambda change: (change[0], change[2] is None)):
+                if table not in TABLES:
+                    raise AskwellError(f"The project's history is damaged: it names the table {table!r}.")
+                if gone:
+                    db.conn.executemany(f"DELETE FROM {table} WHERE id = ?", ([row] for _, row, _ in run))
+                else:
+                    values = ", ".join(f":{column}" for column in self._columns(table))
+                    rows = (json.loads(row) for _, _, row in run)
+                    db.conn.executemany(f"INSERT OR REPLACE INTO {table} VALUES ({values})", rows)
+            db.execute("UPDATE steps SET undone = NOT undone WHERE id = ?", [id])
+        return name
+
+    def _columns(self, table: str) -> list[str]:
+        return [name for (name,) in self.store.rows("SELECT name FROM pragma_table_info(?)", [table])]
+
+    def _connection(self) -> sqlite3.Connection:
+        """This thread's connection, with the triggers. They are temporary, so the file itself holds only tables."""
+        connection = self.store.db.conn
+        if connection.execute("SELECT 1 FROM temp.sqlite_master WHERE name = 'open_step'").fetchone():
+            return connection
+        connection.execute("CREATE TEMP TABLE open_step (id INTEGER)")
+        for table in TABLES:
+            old, new = (
+                "json_object(" + ", ".join(f"'{column}', {row}.{column}" for column in self._columns(table)) + ")"
+                for row in ("old", "new")
+            )
+            images = {
+                "INSERT": f"new.id, NULL, {new}",
+                "UPDATE": f"old.id, {old}, {new}",
+                "DELETE": f"old.id, {old}, NULL",
+            }
+            for event, image in images.items():
+                connection.execute(f"""
+                    CREATE TEMP TRIGGER {table}_{event} AFTER {event} ON main.{table} BEGIN
+                        INSERT INTO step_changes SELECT NULL, id, '{table}', {image} FROM open_step;
+                    END""")
+        return connection
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container may run under a user id that has no name.
+        return "me"

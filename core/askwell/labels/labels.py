@@ -1,0 +1,157 @@
+"""What people said about questions and their answers. Every change is durable at once, and can be undone."""
+
+import textwrap
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from askwell.answers.model import Verdict
+from askwell.labels import rows
+from askwell.labels.journal import Journal
+from askwell.labels.model import NOTHING, Label, Share, now, suggestion, validate
+from askwell.labels.rows import CORRECTION, JUDGEMENT, LABEL, STANDING, Judgement
+from askwell.labels.scheme import Scheme
+from askwell.questions.analysis import Analysis, Correction
+from askwell.store.database import Store
+
+CONTEXT = 1000
+"""The most characters kept on each side of a judged answer."""
+
+
+@dataclass(frozen=True)
+class Asked:
+    question: str
+    answer: str | None
+    at: str
+
+
+class Labels:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.journal = Journal(store)
+        self.scheme = Scheme(self.journal)
+
+    def __len__(self) -> int:
+        return self.store.rows("SELECT count(*) FROM labels WHERE stands AND state = 'labelled'")[0][0]
+
+    def undo(self) -> str | None:
+        """Take back the last step, and return its name."""
+        return self.journal.undo()
+
+    def redo(self) -> str | None:
+        return self.journal.redo()
+
+    def get(self, question: str, person: str | None = None) -> Label | None:
+        """The label that stands, or else a certain person's."""
+        found = self.store.rows(
+            f"""SELECT {LABEL} FROM questions q JOIN labels l ON l.question = q.id
+                WHERE q.text = ?1 AND iif(?2 IS NULL, l.stands, l.person = ?2) ORDER BY l.settles DESC""",
+            [question, person],
+        )
+        return rows.read_label(found[0]) if found else None
+
+    def correction(self, question: str) -> Correction:
+        label = self.get(question)
+        return label.correction if label and label.state == "labelled" else NOTHING
+
+    def labelled(self, share: Share = "train") -> list[tuple[str, Correction]]:
+        """Oldest label first."""
+        found = self.store.rows(
+            f"SELECT q.text, {CORRECTION} FROM {STANDING} WHERE q.share = ? AND l.state = 'labelled' ORDER BY l.id",
+            [share],
+        )
+        return [(row[0], rows.read_correction(row[1:])) for row in found]
+
+    def correct(self, question: str, correction: Correction, suggested: Analysis | Correction | None = None) -> None:
+        """Save all that a person says about a question they chose themselves. An empty correction withdraws it."""
+        validate(question, correction)
+        before = self.get(question) or Label()
+        with self.journal.step(f"Correct {_quoted(question)}") as connection:
+            if correction == NOTHING:
+                self.clear(question)
+                return
+            self.save(
+                question, Label(correction, comment=before.comment, suggested=suggested and suggestion(suggested))
+            )
+            # Chosen for being wrong, it is no longer a random sample; and the person expects it to teach.
+            connection.execute("UPDATE questions SET share = 'train' WHERE text = ? AND share = 'check'", [question])
+
+    def save(self, question: str, label: Label, *, settles: bool = False) -> None:
+        """Save a label under the present person's name. One that `settles` a difference leaves each side's intact."""
+        validate(question, label.correction)
+        person = self.journal.person
+        verb = {"labelled": "Settle" if settles else "Label", "skipped": "Skip"}.get(label.state, "Flag")
+        with self.journal.step(f"{verb} {_quoted(question)}") as connection:
+            id = rows.put_question(connection, question)
+            standing, mine = self.get(question), self.get(question, person)
+            # The first suggestion is the models' own; a later one may only echo this person's label.
+            label = replace(label, person=person, suggested=(mine and mine.suggested) or label.suggested)
+            if standing and not settles and replace(standing, at=label.at) == label:
+                return
+            if label.correction.answer_type:
+                self.scheme.admit([label.correction.answer_type])
+            settles = settles or bool(self.store.rows("SELECT 1 FROM labels WHERE question = ? AND settles", [id]))
+            stands = label.state != "skipped" or standing is None or standing.person == person
+            rows.put_label(connection, id, replace(label, at=now()), stands=stands, settles=settles)
+
+    def clear(self, question: str) -> None:
+        """Remove the label that stands. If someone else labelled the question too, theirs stands next."""
+        with self.journal.step(f"Clear {_quoted(question)}") as connection:
+            id = "(SELECT id FROM questions WHERE text = ?)"
+            connection.execute(f"DELETE FROM labels WHERE question = {id} AND stands", [question])
+            connection.execute(
+                f"""UPDATE labels SET stands = 1
+                    WHERE id = (SELECT id FROM labels WHERE question = {id} ORDER BY state = 'skipped', id)""",
+                [question],
+            )
+
+    def judge(self, question: str, verdict: Verdict) -> None:
+        validate(question)
+        name = f"Mark {_quoted(verdict.text)} {'right' if verdict.right else 'wrong'}"
+        judgement = Judgement(verdict, *self._paragraph(verdict), self.journal.person, now())
+        with self.journal.step(name) as connection:
+            rows.put_judgement(connection, rows.put_question(connection, question), judgement)
+
+    def withdraw(self, question: str, text: str) -> None:
+        with self.journal.step(f"Unmark {_quoted(text)}") as connection:
+            connection.execute(
+                "DELETE FROM verdicts WHERE text = ? AND question = (SELECT id FROM questions WHERE text = ?)",
+                [text, question],
+            )
+
+    def verdicts(self, question: str) -> list[Verdict]:
+        return self._verdicts("q.text = ?", question).get(question, [])
+
+    def all_verdicts(self) -> dict[str, list[Verdict]]:
+        """The verdicts that may train a model, by question: all but those on the frozen test set."""
+        return self._verdicts("q.share != ?", "test")
+
+    def asked(self, question: str, answer: str | None) -> None:
+        with self.store.transaction() as db:
+            db.execute("INSERT OR REPLACE INTO asked VALUES (?, ?, ?)", [question, answer, now()])
+
+    def history(self, containing: str = "") -> list[Asked]:
+        """The questions asked, newest first, that have some text in them or in their answer."""
+        found = self.store.rows("SELECT question, answer, at FROM asked ORDER BY rowid DESC")
+        return [Asked(*row) for row in found if containing.casefold() in f"{row[0]}\n{row[1] or ''}".casefold()]
+
+    def _verdicts(self, condition: str, value: str) -> dict[str, list[Verdict]]:
+        by_question = defaultdict(list)
+        for row in self.store.rows(
+            f"""SELECT q.text, {JUDGEMENT} FROM verdicts v JOIN questions q ON q.id = v.question
+                WHERE {condition} ORDER BY v.id""",
+            [value],
+        ):
+            by_question[row[0]].append(rows.read_judgement(row[1:]).verdict)
+        return dict(by_question)
+
+    def _paragraph(self, verdict: Verdict) -> tuple[str, int]:
+        found = self.store.rows("SELECT text FROM documents WHERE name = ?", [verdict.document])
+        if not found:
+            return "", 0
+        text, first, last = found[0][0], max(0, verdict.start - CONTEXT), verdict.end + CONTEXT
+        before, after = text[first : verdict.start].split("\n\n")[-1], text[verdict.end : last].split("\n\n")[0]
+        return before + text[verdict.start : verdict.end] + after, verdict.start - len(before)
+
+
+def _quoted(text: str) -> str:
+    return f"“{textwrap.shorten(text, 50, placeholder='…')}”"

@@ -1,0 +1,90 @@
+"""A label, and how it is written as JSON."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal, get_args
+
+from askwell.errors import AskwellError
+from askwell.questions.analysis import Analysis, Correction
+from askwell.spans import Span
+
+State = Literal["labelled", "skipped", "ambiguous", "not a question"]
+STATES: tuple[State, ...] = get_args(State)
+Share = Literal["train", "check", "test"]
+
+NOTHING = Correction()
+LONGEST_QUESTION = 5000
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """What one person said about a question. Only a label in the state `labelled` corrects or trains anything."""
+
+    correction: Correction = NOTHING
+    state: State = "labelled"
+    comment: str = ""
+    person: str = ""
+    at: str = ""
+    suggested: Correction | None = None
+    """What the models were showing at the time; None if the person saw no suggestion."""
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def suggestion(reading: Analysis | Correction) -> Correction:
+    return Correction(reading.informer, reading.answer_type, reading.ground_constants, reading.sense)
+
+
+def validate(question: str, correction: Correction = NOTHING) -> None:
+    if not question.strip():
+        raise AskwellError("The question is empty.")
+    if len(question) > LONGEST_QUESTION:
+        raise AskwellError(f"The question has {len(question):,} characters; the limit is {LONGEST_QUESTION:,}.")
+    if "\0" in question or question.encode(errors="replace").decode() != question:
+        raise AskwellError("The question holds bytes that are not text.")
+    for span in filter(None, [correction.informer, *(correction.ground_constants or ())]):
+        if not 0 <= span.start < span.end <= len(question) or span.of(question).isspace():
+            raise AskwellError(f"The span {span.start}-{span.end} is empty or lies outside the question.")
+
+
+def span_to_json(span: Span) -> dict[str, int]:
+    return {"start": span.start, "end": span.end}
+
+
+def span_from_json(value: Any) -> Span:
+    """From `{"start", "end"}` or a pair. Spreadsheets and data frames turn 3 into "3" and 3.0."""
+    try:
+        start, end = map(float, (value["start"], value["end"]) if isinstance(value, dict) else value)
+        if not isinstance(value, str) and start.is_integer() and end.is_integer():
+            return Span(int(start), int(end))
+    except (KeyError, TypeError, ValueError, OverflowError):
+        pass
+    raise AskwellError(f"A span needs whole numbers for its start and end, not {value!r:.60}.")
+
+
+def correction_to_json(correction: Correction) -> dict[str, Any]:
+    """Only the parts that were said."""
+    constants = correction.ground_constants
+    parts = {
+        "answer_type": correction.answer_type,
+        "informer": correction.informer and span_to_json(correction.informer),
+        "ground_constants": None if constants is None else [span_to_json(span) for span in constants],
+        "informer_sense": correction.sense,
+    }
+    return {key: value for key, value in parts.items() if value is not None}
+
+
+def correction_from_json(parts: dict[str, Any]) -> Correction:
+    informer, answer_type, constants = parts.get("informer"), parts.get("answer_type"), parts.get("ground_constants")
+    if isinstance(answer_type, list | dict):
+        raise AskwellError(f"A question has one answer type, not {answer_type!r:.60}.")
+    if not isinstance(constants, list | None):
+        raise AskwellError(f"Ground constants are a list of spans, not {constants!r:.60}.")
+    return Correction(
+        span_from_json(informer) if informer else None,
+        None if answer_type is None else " ".join(str(answer_type).split()) or None,
+        None if constants is None else tuple(map(span_from_json, constants)),
+        str(parts.get("informer_sense") or "") or None,
+    )

@@ -1,0 +1,85 @@
+"""The trained versions of the models that a project keeps, and which of them is in use."""
+
+from dataclasses import astuple, dataclass, fields, replace
+
+import numpy as np
+
+from askwell.errors import AskwellError
+from askwell.store.arrays import Arrays, pack, unpack
+from askwell.store.database import Store
+
+RECENT = 10
+GROWTH = 1.15
+"""Every label makes a version, so old ones are thinned to one for each such growth in the number of labels."""
+
+
+@dataclass(frozen=True)
+class Version:
+    """Version 0 is the shipped models. The accuracies are on the `checked` set-aside labels there were at the time."""
+
+    id: int = 0
+    at: str = ""
+    revision: int = 0
+    labels: int = 0
+    verdicts: int = 0
+    frozen: int = 0
+    """The size of the frozen test set."""
+    checked: int = 0
+    type_accuracy: float | None = None
+    span_accuracy: float | None = None
+    note: str = ""
+    pinned: bool = False
+    """Never thinned out, because someone chose it."""
+    stamp: str = ""
+    """Of the shipped weights that its adapters were trained on top of."""
+
+
+_COLUMNS = ", ".join(field.name for field in fields(Version))
+
+
+class Versions:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def all(self) -> list[Version]:
+        """Oldest first."""
+        rows = self.store.rows(f"SELECT {_COLUMNS} FROM model_versions ORDER BY id")
+        return [Version(note="shipped with Askwell"), *(Version(*row) for row in rows)]
+
+    def get(self, id: int) -> Version:
+        for version in self.all():
+            if version.id == id:
+                return version
+        raise AskwellError(f"There is no version {id}. `askwell labels versions` lists them.")
+
+    @property
+    def in_use(self) -> int:
+        return self.store.setting("model_version", 0)
+
+    def weights(self, id: int) -> dict[str, np.ndarray]:
+        found = self.store.rows("SELECT weights FROM model_versions WHERE id = ?", [id])
+        return unpack(found[0][0]) if found else {}
+
+    def add(self, version: Version, weights: Arrays, *, use: bool) -> Version:
+        values = [*astuple(version)[1:], pack(weights)]
+        with self.store.transaction() as db:
+            id = db.execute(f"INSERT INTO model_versions VALUES (NULL{', ?' * len(values)})", values).lastrowid or 0
+            if use:
+                self.store.set_setting("model_version", id)
+            self._thin()
+        return replace(version, id=id)
+
+    def restore(self, id: int) -> None:
+        """Put any version back in use, until new labels train a newer one."""
+        with self.store.transaction(durable=True) as db:
+            db.execute("UPDATE model_versions SET pinned = 1 WHERE id = ?", [self.get(id).id])
+            self.store.set_setting("model_version", id)
+
+    def _thin(self) -> None:
+        kept, in_use = 0, self.in_use
+        for version in self.all()[1:-RECENT]:
+            size = version.labels + version.verdicts
+            if version.pinned or version.id == in_use or not kept / GROWTH <= size <= kept * GROWTH:
+                kept = size
+            else:
+                self.store.db.execute("DELETE FROM model_versions WHERE id = ?", [version.id])
