@@ -6,7 +6,7 @@ UNPACKED_BYTES = 500 * MEGABYTE
 """What a gzipped file, or the text parts of a zipped format such as DOCX, may grow to."""
 DOCUMENT_CHARACTERS = 50_000_000
 TABLE_CELLS = 5_000_000
-NESTING = 200
+NESTING = 250
 """Elements inside elements."""
 ATTACHMENT_NESTING = 5
 READING_SECONDS = 120

@@ -1,4 +1,4 @@
-"""Tables of the documents, the files they came from, and the project's settings."""
+"""Tables of the documents and the project's settings."""
 
 from sqlite_utils import Database, Migrations
 
@@ -8,7 +8,6 @@ migrations = Migrations("documents")
 @migrations()
 def create_documents(db: Database) -> None:
     db.execute("CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL)")
-    db.execute("CREATE TABLE files (path TEXT PRIMARY KEY, digest TEXT, problem TEXT)")
     # A row never changes and its id is never reused, so whatever is derived from an id stays true.
     # The long columns come last: SQLite reads a row from its start.
     db.execute("""

@@ -1,0 +1,27 @@
+"""Telling English from other languages, well enough to warn that answers will be poorer."""
+
+import re
+from collections.abc import Sequence
+
+from askwell.documents.model import Document
+
+SAMPLE_CHARACTERS = 2000
+_WORD = re.compile(r"[^\W\d_]+")
+_ENGLISH = frozenset("the of and to is was that for with are it by this from be at which have has were".split())
+# The commonest words of languages in the Latin alphabet, less those that are English too.
+_OTHER = frozenset(
+    """der das und ist nicht ein eine mit von zu im dem auf für wurde sich le la les des du est et une dans pour qui
+    que de el los las del es en un una por para con se il di che è della nel não uma os da em het een van zijn
+    niet och att är det på av og er ikke som się nie jest na że je ve bir bu yang dan ja oli și în az egy""".split()
+)
+
+
+def is_foreign(documents: Sequence[Document]) -> bool:
+    """Judge by the middle of some of a file's documents, away from titles, names and references."""
+    sampled = documents[:: len(documents) // 5 + 1]
+    starts = [max(0, len(document.text) - SAMPLE_CHARACTERS) // 2 for document in sampled]
+    middles = (document.text[at : at + SAMPLE_CHARACTERS] for document, at in zip(sampled, starts, strict=True))
+    words = _WORD.findall(" ".join(middles).lower())
+    english = sum(word in _ENGLISH for word in words)
+    other = sum(word in _OTHER or not word.isascii() for word in words)
+    return other > 2 * english and 5 * other > len(words)

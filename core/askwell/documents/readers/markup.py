@@ -1,0 +1,61 @@
+"""What the readers of marked-up formats share: merged cells, superscripts and links."""
+
+import os
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from askwell.documents.readers.grids import Grid, check_cell_count
+from askwell.documents.readers.source import Source
+
+SPAN_LIMIT = 1000
+_NUMBER = re.compile(r"[-−+]?\d")
+
+
+class Cell(NamedTuple):
+    text: str
+    columns: int = 1
+    rows: int = 1
+
+
+def count(attribute: str | None) -> int:
+    """A span or a repeat as a file states it."""
+    digits = (attribute or "").strip()[:9]
+    return min(max(int(digits), 1), SPAN_LIMIT) if digits.isdecimal() else 1
+
+
+def spread(rows: Iterable[Iterable[Cell]]) -> Grid:
+    """A grid in which a merged cell stands in every place that it covers."""
+    grid: Grid = []
+    hanging: dict[int, Cell] = {}
+    size = 0
+    for cells in rows:
+        placed, column = hanging, 0
+        for cell in cells:
+            while column in placed:
+                column += 1
+            placed.update(dict.fromkeys(range(column, column + cell.columns), cell))
+        grid.append([placed[at].text if at in placed else "" for at in range(max(placed, default=-1) + 1)])
+        hanging = {at: cell._replace(rows=cell.rows - 1) for at, cell in placed.items() if cell.rows > 1}
+        size += len(grid[-1])
+        check_cell_count(size)
+    return grid
+
+
+def raised(text: str) -> str:
+    """A superscript, marked where it would otherwise turn 10² into 102."""
+    return f"^{text}" if _NUMBER.match(text) else text
+
+
+def link_target(source: Source, address: str) -> str:
+    """The name that a linked document would have in the project; empty for a link within this one."""
+    try:
+        parts = urlsplit(address.strip())
+    except ValueError:
+        return ""
+    if parts.scheme in ("http", "https"):
+        return parts._replace(fragment="").geturl()
+    if parts.scheme not in ("", "file") or parts.netloc or not parts.path:
+        return ""
+    return os.path.normpath(source.path.parent / unquote(parts.path))

@@ -1,0 +1,126 @@
+"""Building a document's text, block by block, together with its extents."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from askwell.documents import limits
+from askwell.documents.decoding import Unreadable
+from askwell.documents.model import Document, Extent, FieldValue
+from askwell.documents.readers.grids import CAPTION_LENGTH, table_paragraphs
+from askwell.documents.readers.markup import link_target
+from askwell.documents.readers.source import Source
+
+BLOCK_BREAK = "\n\n"
+_LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+_TYPESETTING = re.compile("[ﬀ-ﬆ\u00ad\u200b\ufeff\0]")
+
+
+def tidy(text: str) -> str:
+    """One line with single spaces, and no ligatures or soft hyphens to hide its words."""
+    return " ".join(_TYPESETTING.sub(lambda found: _LIGATURES.get(found[0], ""), text).split())
+
+
+def check_length(characters: int) -> None:
+    if characters > limits.DOCUMENT_CHARACTERS:
+        raise Unreadable(f"it holds a document past the limit of {limits.DOCUMENT_CHARACTERS:,} characters")
+
+
+@dataclass
+class _Element:
+    field: str
+    start: int = 0
+    end: int = 0
+
+
+class Outline:
+    """Blocks are parted by a blank line. A heading opens a section that lasts until the next of its level or above."""
+
+    def __init__(self) -> None:
+        self._links: list[tuple[str, str]] = []
+        self._opening_heading = ""
+        self._parts: list[str] = []
+        self._length = 0
+        self._elements: list[_Element] = []
+        self._unstarted: list[_Element] = []
+        self._sections: list[tuple[int, _Element]] = []
+        self._page = _Element("page")
+        self._block = _Element("paragraph")
+        self._heading = ""
+
+    def paragraph(self, text: str) -> None:
+        """Line breaks in `text` are kept; other runs of space become one."""
+        if text := "\n".join(filter(None, map(tidy, text.split("\n")))):
+            self._block = self._open("paragraph")
+            self._write(text, BLOCK_BREAK)
+
+    def continue_paragraph(self, text: str) -> None:
+        """Add to the last paragraph, which runs on to a new page."""
+        if text := tidy(text):
+            self._write(text, " ")
+
+    def heading(self, text: str, level: int) -> None:
+        if not (text := tidy(text)):
+            return
+        if not self._length:
+            self._opening_heading = text
+        self.close_sections(level)
+        self._sections.append((level, self._open("section")))
+        self._heading, self._block = text, self._open("heading")
+        self._write(text, BLOCK_BREAK)
+
+    def close_sections(self, level: int = 0) -> None:
+        while self._sections and self._sections[-1][0] >= level:
+            self._sections.pop()[1].end = self._length
+        self._heading = ""
+
+    def table(self, rows: Sequence[Sequence[str]], *, headed: bool = False, caption: str = "") -> None:
+        """`headed` says that the file marks a header row. With no caption, a short block above serves as one."""
+        above = self._parts[-1] if self._parts and len(self._parts[-1]) <= CAPTION_LENGTH else ""
+        caption = tidy(caption) or (self._heading if above.endswith(".") else above or self._heading)
+        for text in table_paragraphs([[tidy(cell) for cell in row] for row in rows], headed, caption):
+            self.paragraph(text)
+
+    def link(self, source: Source, address: str, words: str) -> None:
+        if target := link_target(source, address):
+            self._links.append((target, tidy(words)))
+
+    def new_page(self) -> None:
+        self._start_elements()
+        self._page = self._open("page")
+
+    def document(self, source: Source, title: str = "", fields: Mapping[str, FieldValue] | None = None) -> Document:
+        """The finished document; fields with no value are left out."""
+        self._start_elements()
+        self.close_sections()
+        return Document(
+            name=str(source.path),
+            text="".join(self._parts),
+            title=tidy(title) or self._opening_heading or source.plain_title,
+            path=str(source.path),
+            fields={name: value for name, value in (fields or {}).items() if value},
+            extents=tuple(Extent(element.field, element.start, element.end) for element in self._elements),
+            links=tuple(dict.fromkeys(self._links)),
+        )
+
+    def _open(self, field: str) -> _Element:
+        """An element that will start with the next text, past any separator."""
+        element = _Element(field)
+        self._elements.append(element)
+        self._unstarted.append(element)
+        return element
+
+    def _start_elements(self) -> None:
+        while self._unstarted:
+            element = self._unstarted.pop()
+            element.start = element.end = self._length
+
+    def _write(self, text: str, separator: str) -> None:
+        if self._length:
+            self._parts.append(separator)
+            self._length += len(separator)
+        self._start_elements()
+        self._parts.append(text)
+        self._length += len(text)
+        self._block.end = self._page.end = self._length
+        check_length(self._length)

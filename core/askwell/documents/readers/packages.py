@@ -1,0 +1,42 @@
+"""The zip archives and XML that office formats are made of."""
+
+import io
+import zipfile
+
+from lxml import etree
+
+from askwell.documents import limits
+from askwell.documents.decoding import Unreadable, check_unpacked_size
+from askwell.documents.readers.source import Source
+
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+
+Element = etree._Element
+
+
+def open_package(source: Source) -> zipfile.ZipFile:
+    """The archive, once it is known to be of a size that can be unpacked."""
+    if source.data.startswith(COMPOUND_FILE):
+        raise Unreadable("it is encrypted or in an older format than its ending says; save a plain copy")
+    try:
+        package = zipfile.ZipFile(io.BytesIO(source.data))
+    except zipfile.BadZipFile as error:
+        raise Unreadable("it is damaged, or not the kind of file that its ending says") from error
+    check_unpacked_size(sum(member.file_size for member in package.infolist()))
+    return package
+
+
+def parse_xml(data: bytes) -> Element:
+    """Parse without fetching anything that the file refers to."""
+    parser = etree.XMLParser(resolve_entities="internal", remove_comments=True, remove_pis=True, huge_tree=True)
+    try:
+        root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
+    except etree.XMLSyntaxError as error:
+        raise Unreadable(f"its XML is not well formed ({error.msg})") from error
+    check_nesting(root)
+    return root
+
+
+def check_nesting(root: Element) -> None:
+    if root.xpath(f"boolean({'/'.join('*' * limits.NESTING)})"):
+        raise Unreadable(f"its elements nest deeper than the limit of {limits.NESTING}")

@@ -1,0 +1,113 @@
+"""JSON Lines and CSV: a document for each record that has a text, or else one document for the whole table."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from askwell.documents.model import Document, FieldValue
+from askwell.documents.readers.dates import iso_date, puts_day_first
+from askwell.documents.readers.grids import check_cell_count
+from askwell.documents.readers.outline import BLOCK_BREAK, Outline
+from askwell.documents.readers.plain import paragraphs
+from askwell.documents.readers.source import Findings, Loss, Source
+from askwell.documents.tables import Cells, Row, column_key, delimited_cells, json_rows, keyed_rows
+
+ID_KEYS = ("id", "_id", "docno", "docid", "doc_id")
+TEXT_KEYS = ("text", "contents", "content", "body", "abstract")
+FIELD_NESTING = 3
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{0,14}[1-9])?")
+
+
+def read_json(source: Source) -> Findings:
+    rows = list(json_rows(source.text()))
+    keys = list(dict.fromkeys(key for row in rows for key in row.values))
+    if any(column_key(key) in (*TEXT_KEYS, "title") for key in keys):
+        return _records(source, rows)
+    records = [dict(_flattened(row.values)) for row in rows]
+    columns = list(dict.fromkeys(key for record in records for key in record))
+    check_cell_count(len(columns) * len(records))
+    cells = [[_as_text(record.get(column), ", ") for column in columns] for record in records]
+    return [*_bad_lines(rows), _table(source, [columns, *cells])]
+
+
+def read_delimited(source: Source) -> Findings:
+    table = delimited_cells(source.text())
+    rows = list(keyed_rows(table, (*ID_KEYS, *TEXT_KEYS)))
+    keys = next((row.values.keys() for row in rows if row.values), set[str]())
+    if keys & set(TEXT_KEYS) or ("title" in keys and keys <= {"title", *ID_KEYS}):
+        return _records(source, [Row(row.line, _typed(row.values), row.problem) for row in rows])
+    return [*_bad_lines(table), _table(source, [row.cells for row in table])]
+
+
+def _table(source: Source, cells: Sequence[Sequence[str]]) -> Document:
+    outline = Outline()
+    outline.table(cells, headed=True, caption=source.plain_title)
+    return outline.document(source)
+
+
+def _bad_lines(rows: Sequence[Row] | Sequence[Cells]) -> list[Loss]:
+    return [Loss(f"line {row.line} {row.problem}") for row in rows if row.problem]
+
+
+def _typed(cells: Mapping[str, str]) -> dict[str, Any]:
+    """CSV has only texts; a field that is a plain number becomes one, as it would be in JSON."""
+    kept = (*ID_KEYS, *TEXT_KEYS, "title")
+    return {
+        key: json.loads(cell) if key not in kept and _PLAIN_NUMBER.fullmatch(cell) else cell
+        for key, cell in cells.items()
+    }
+
+
+def _records(source: Source, rows: Sequence[Row]) -> Findings:
+    yield from _bad_lines(rows)
+    rows = [row for row in rows if not row.problem]
+    dates = [str(value) for row in rows for key, value in row.values.items() if column_key(key) == "date"]
+    day_first = puts_day_first(dates)
+    for number, row in enumerate(rows, 1):
+        values = dict(row.values)
+        id = _as_text(_take(values, ID_KEYS)).strip()
+        title = _as_text(_take(values, ["title"]))
+        text = _as_text(_take(values, TEXT_KEYS), BLOCK_BREAK)
+        if date := _take(values, ["date"]):
+            values["date"] = iso_date(date, day_first) or date
+        if not (id or title or text):
+            yield Loss(f"line {row.line} has no id, title or text")
+            continue
+        name = id or f"{source.path}:{number}"
+        yield Document(name, text, title, str(source.path), dict(_flattened(values)), tuple(paragraphs(text)))
+
+
+def _take(values: dict[str, Any], names: Sequence[str]) -> Any:
+    """Remove and return the value under the first of `names` that a record has, in any case."""
+    keys = {key.strip().lower(): key for key in values}
+    return next((values.pop(keys[name]) for name in names if name in keys), None)
+
+
+def _as_text(value: Any, separator: str = " ") -> str:
+    if isinstance(value, str) or value is None:
+        return value or ""
+    if isinstance(value, list) and not any(isinstance(item, list | dict) for item in value):
+        return separator.join(map(_as_text, value))
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _flattened(values: Mapping[str, Any], prefix: str = "", depth: int = 1) -> Iterator[tuple[str, FieldValue]]:
+    """Fields from any JSON: `{"author": {"name": "Ada"}}` gives `author_name`. Empty values give none."""
+    for key, value in values.items():
+        if isinstance(value, dict) and depth < FIELD_NESTING:
+            yield from _flattened(value, f"{prefix}{key}_", depth + 1)
+        elif isinstance(value, list):
+            if items := [_scalar(item) for item in value if not _is_empty(item)]:
+                yield prefix + key, items
+        elif not _is_empty(value):
+            yield prefix + key, _scalar(value)
+
+
+def _scalar(value: Any) -> str | int | float:
+    return value if isinstance(value, int | float) else _as_text(value)
+
+
+def _is_empty(value: Any) -> bool:
+    return value is None or value == "" or (isinstance(value, float) and not math.isfinite(value))

@@ -1,0 +1,42 @@
+"""What a reader is given, and what it gives back."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from askwell.documents.decoding import Unreadable, decode, suffix_of
+from askwell.documents.model import Document
+
+
+class Locked(Unreadable):
+    """The file opens with a password that was not given."""
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    data: bytes
+    """Unpacked, if the file is gzipped."""
+    password: str = ""
+    depth: int = 0
+    """How many mail messages it is an attachment of."""
+
+    def text(self) -> str:
+        return decode(self.data)
+
+    @property
+    def plain_title(self) -> str:
+        """The file's name as a title, for a file that states none."""
+        name = self.path.stem if self.path.suffix.lower() == ".gz" else self.path.name
+        return name[: len(name) - len(suffix_of(self.path))].replace("_", " ")
+
+
+@dataclass(frozen=True)
+class Loss:
+    """A part of a file that could not be read, such as one line or a scanned page."""
+
+    cause: str
+
+
+Findings = Iterable[Document | Loss]
+Reader = Callable[[Source], Findings]
