@@ -16,6 +16,7 @@ from askwell.labels.model import now
 from askwell.store.database import Store
 
 TABLES = ("questions", "question_sources", "labels", "verdicts", "assignments", "answer_types")
+_LAST_STEP = "(SELECT max(id) FROM steps WHERE undone = 0)"
 
 
 @dataclass(frozen=True)
@@ -44,24 +45,26 @@ class Journal:
     @property
     def revision(self) -> int:
         """Names the present state of the labels. Undoing a step brings back the revision before it."""
-        return self.store.rows("SELECT coalesce(max(id), 0) FROM steps WHERE undone = 0")[0][0]
+        return self.store.rows(f"SELECT coalesce(max(id), 0) FROM step_changes WHERE step = {_LAST_STEP}")[0][0]
 
     @contextmanager
-    def step(self, name: str) -> Iterator[sqlite3.Connection]:
-        """Make durable, undoable changes. A step inside another is part of it; one that changes nothing is no step."""
+    def step(self, name: str, *, extends: int | None = None) -> Iterator[sqlite3.Connection]:
+        """Make durable, undoable changes. A step inside another is part of it; one that changes nothing is no step.
+
+        Long work goes in short transactions, each of which `extends` the revision that the one before it left.
+        They are one step, unless someone else took a step in between.
+        """
         connection = self._connection()
         if connection.execute("SELECT 1 FROM temp.open_step").fetchone():
             yield connection
             return
         with self.store.transaction(durable=True):
-            id = connection.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?, 0)", [name, self.person, now()]).lastrowid
-            connection.execute("INSERT INTO temp.open_step VALUES (?)", [id])
+            if extends != self.revision:
+                connection.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?, 0)", [name, self.person, now()])
+            connection.execute(f"INSERT INTO temp.open_step VALUES ({_LAST_STEP})")
             yield connection
             connection.execute("DELETE FROM temp.open_step")
-            if connection.execute("SELECT 1 FROM step_changes WHERE step = ?", [id]).fetchone():
-                connection.execute("DELETE FROM steps WHERE undone = 1")
-            else:
-                connection.execute("DELETE FROM steps WHERE id = ?", [id])
+            connection.execute(f"DELETE FROM steps WHERE {'undone = 1' if self.revision else f'id = {_LAST_STEP}'}")
 
     def undo(self) -> str | None:
         return self._replay("undone = 0 ORDER BY id DESC", "before", "DESC")
@@ -74,16 +77,14 @@ class Journal:
         rows = self.store.rows("SELECT name, person, at, undone FROM steps ORDER BY id DESC LIMIT ?", [limit])
         return [Step(name, person, at, bool(undone)) for name, person, at, undone in rows]
 
-    def questions_of(self, revision: int) -> list[str]:
-        """Up to two of the questions that a step labelled or judged: enough to tell one from many."""
-        rows = self.store.rows(
-            """SELECT DISTINCT coalesce(q.text, (
-                   SELECT json_extract(after, '$.text') FROM step_changes WHERE step = ?1 AND table_name = 'questions'))
-               FROM step_changes c LEFT JOIN questions q ON q.id = json_extract(coalesce(after, before), '$.question')
-               WHERE step = ?1 AND table_name IN ('labels', 'verdicts') LIMIT 2""",
-            [revision],
+    def last_question(self) -> str | None:
+        """The question that the last step labelled or judged, if it was about just one."""
+        found = self.store.rows(
+            f"""SELECT DISTINCT text FROM step_changes
+                JOIN questions q ON q.id = json_extract(coalesce(after, before), '$.question')
+                WHERE step = {_LAST_STEP} AND table_name IN ('labels', 'verdicts') LIMIT 2"""
         )
-        return [text for (text,) in rows]
+        return found[0][0] if len(found) == 1 else None
 
     def _replay(self, next_step: str, image: str, order: str) -> str | None:
         with self.store.transaction(durable=True) as db:

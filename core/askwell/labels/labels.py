@@ -1,7 +1,7 @@
 """What people said about questions and their answers. Every change is durable at once, and can be undone."""
 
-import textwrap
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from askwell.answers.model import Verdict
@@ -77,21 +77,24 @@ class Labels:
 
     def save(self, question: str, label: Label, *, settles: bool = False) -> None:
         """Save a label under the present person's name. One that `settles` a difference leaves each side's intact."""
-        validate(question, label.correction)
-        person = self.journal.person
         verb = {"labelled": "Settle" if settles else "Label", "skipped": "Skip"}.get(label.state, "Flag")
-        with self.journal.step(f"{verb} {_quoted(question)}") as connection:
-            id = rows.put_question(connection, question)
-            standing, mine = self.get(question), self.get(question, person)
-            # The first suggestion is the models' own; a later one may only echo this person's label.
-            label = replace(label, person=person, suggested=(mine and mine.suggested) or label.suggested)
-            if standing and not settles and replace(standing, at=label.at) == label:
-                return
-            if label.correction.answer_type:
-                self.scheme.admit([label.correction.answer_type])
-            settles = settles or bool(self.store.rows("SELECT 1 FROM labels WHERE question = ? AND settles", [id]))
-            stands = label.state != "skipped" or standing is None or standing.person == person
-            rows.put_label(connection, id, replace(label, at=now()), stands=stands, settles=settles)
+        self.save_many([(question, label)], f"{verb} {_quoted(question)}", settles=settles)
+
+    def save_many(self, labelled: Sequence[tuple[str, Label]], step: str, *, settles: bool = False) -> None:
+        person, at = self.journal.person, now()
+        with self.journal.step(step) as connection:
+            self.scheme.admit(code for _, label in labelled if (code := label.correction.answer_type))
+            for question, label in labelled:
+                validate(question, label.correction)
+                id = rows.put_question(connection, question)
+                standing, mine = self.get(question), self.get(question, person)
+                # The first suggestion is the models' own; a later one may only echo this person's label.
+                label = replace(label, person=person, at=at, suggested=(mine and mine.suggested) or label.suggested)
+                if standing and not settles and replace(standing, at=at, suggested=label.suggested) == label:
+                    continue
+                settled = settles or bool(self.store.rows("SELECT 1 FROM labels WHERE question = ? AND settles", [id]))
+                stands = settled or label.state != "skipped" or standing is None or standing.person == person
+                rows.put_label(connection, id, label, stands=stands, settles=settled)
 
     def clear(self, question: str) -> None:
         """Remove the label that stands. If someone else labelled the question too, theirs stands next."""
@@ -154,4 +157,5 @@ class Labels:
 
 
 def _quoted(text: str) -> str:
-    return f"“{textwrap.shorten(text, 50, placeholder='…')}”"
+    line = " ".join(text.split())
+    return f"“{line if len(line) <= 50 else line[:49] + '…'}”"

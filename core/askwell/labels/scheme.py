@@ -8,7 +8,7 @@ from dataclasses import astuple, dataclass, replace
 from askwell.errors import AskwellError
 from askwell.labels.journal import Journal
 from askwell.language.wordnet import wordnet
-from askwell.questions.scheme import TYPES, AnswerType, plain_name
+from askwell.questions.scheme import TYPES, AnswerType, coarse, plain_name
 
 LONGEST_CODE = 100
 
@@ -44,6 +44,15 @@ class Scheme:
         if code not in types:
             raise AskwellError(f"There is no type {code}. `askwell labels types` lists them.")
         return types[code]
+
+    def within(self, codes: Iterable[str]) -> list[str]:
+        """The types meant by codes such as `LOC:city` and classes such as `LOC`."""
+        types = self.types()
+        return [
+            code
+            for given in codes
+            for code in [code for code in types if coarse(code) == given] or [self.get(given).code]
+        ]
 
     def counts(self) -> dict[str, int]:
         """How many questions have each type."""

@@ -92,7 +92,7 @@ def create_labels(db: Database) -> None:
     # A row of one of the tables above, as a JSON object, before and after a step; NULL where it did not exist.
     db.execute("""
         CREATE TABLE step_changes (
-            id INTEGER PRIMARY KEY,
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
             step INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE,
             table_name TEXT NOT NULL,
             row INTEGER NOT NULL,

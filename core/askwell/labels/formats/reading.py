@@ -1,0 +1,122 @@
+"""Recognising a file's format by what it holds, and reading it as records."""
+
+import io
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from askwell.documents.decoding import Unreadable, check_unpacked_size, decode, read_bytes, suffix_of
+from askwell.documents.tables import DELIMITED_SUFFIXES, ROWS_SAMPLED, Row, column_key, json_rows
+from askwell.errors import AskwellError
+from askwell.labels.formats import brat, docbin, doccano, label_studio, lines, prodigy, sheets, squad
+from askwell.labels.formats.record import QUESTION_KEYS, Item, Json, Record, from_json
+
+_JSON_TOOLS = {"squad": squad, "label-studio": label_studio, "prodigy": prodigy, "doccano": doccano}
+_LINE_READERS: dict[str, Callable[[str], Iterator[Item]]] = {
+    "conll": lines.read_conll,
+    "uiuc": lines.read_uiuc,
+    "text": lines.read_list,
+}
+READABLE = ("jsonl", "csv", "spacy", "brat", *_JSON_TOOLS, *_LINE_READERS)
+
+
+@dataclass(frozen=True)
+class Contents:
+    format: str
+    records: list[Record]
+    problems: list[str]
+    """Each names a place in the file and says what could not be taken from it."""
+
+
+def read(path: Path, format: str = "", column: str = "") -> Contents:
+    try:
+        if path.is_dir() or path.suffix == ".ann":
+            return _contents("brat", brat.read(path), column)
+        data = read_bytes(path)
+        if format == "spacy" or docbin.recognises(data):
+            return _contents("spacy", docbin.read(data), column)
+        if data.startswith(b"PK\3\4"):
+            return _contents("doccano", _zipped(data), column)
+        return read_text(decode(data), suffix_of(path), format, column)
+    except AskwellError as error:
+        raise AskwellError(f"Cannot read {path}: {str(error).rstrip('.')}.") from error
+
+
+def read_text(text: str, suffix: str = "", format: str = "", column: str = "") -> Contents:
+    rows = list(json_rows(text)) if not format or format == "jsonl" or format in _JSON_TOOLS else []
+    format = format or _recognised(text, suffix, rows)
+    if format == "csv":
+        return _contents(format, sheets.read(text, column), column)
+    return _contents(format, _LINE_READERS[format](text) if format in _LINE_READERS else _items(rows, format), column)
+
+
+def _recognised(text: str, suffix: str, rows: list[Row]) -> str:
+    objects = [row.values for row in rows[:ROWS_SAMPLED] if row.values]
+    if objects or suffix in (".json", ".jsonl", ".ndjson"):
+        votes = Counter(
+            next((name for name, tool in _JSON_TOOLS.items() if "question" not in one and tool.recognises(one)), "")
+            for one in objects
+        )
+        return next((name for name, _ in votes.most_common() if name), "jsonl")
+    if suffix in DELIMITED_SUFFIXES and not lines.is_conll(text):
+        return "csv"
+    if suffix == ".label" or lines.is_uiuc(text):
+        return "uiuc"
+    if suffix in (".conll", ".iob") or lines.is_conll(text):
+        return "conll"
+    return "csv" if sheets.has_header(text) else "text"
+
+
+def _items(rows: Iterable[Row], format: str, prefix: str = "", defaults: Json | None = None) -> Iterator[Item]:
+    for row in rows:
+        place, values = f"{prefix}line {row.line}", (defaults or {}) | row.values
+        if row.problem or format == "jsonl":
+            yield Item(place, row.values, row.problem and f"It {row.problem}.")
+            continue
+        try:
+            yield from _JSON_TOOLS[format].read(place, values)
+        except AskwellError as error:
+            yield Item(place, problem=str(error))
+        except (AttributeError, LookupError, TypeError, ValueError):
+            yield Item(place, problem=f"It is not in the shape that {format} writes.")
+
+
+def _zipped(data: bytes) -> Iterator[Item]:
+    """doccano exports a zip with a file for each person, or one called `all`."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = [member for member in archive.infolist() if member.filename.endswith((".jsonl", ".json"))]
+            check_unpacked_size(sum(member.file_size for member in members))
+            if not members:
+                raise Unreadable("it is not a doccano export; save a spreadsheet as CSV, and unpack any other zip")
+            for member in members:
+                person = {"labelled_by": Path(member.filename).stem} if len(members) > 1 else {}
+                yield from _items(json_rows(decode(archive.read(member))), "doccano", f"{member.filename}, ", person)
+    except (zipfile.BadZipFile, RuntimeError) as error:
+        raise Unreadable("it is a damaged or locked zip file") from error
+
+
+def _contents(format: str, items: Iterable[Item], column: str) -> Contents:
+    records, problems, keys = [], [], {}
+    for item in items:
+        problem = item.problem
+        try:
+            if item.values or not problem:
+                keys = keys or item.values
+                records.append(from_json(item.values, column))
+        except AskwellError as error:
+            problem = str(error)
+        if problem:
+            problems.append(f"{item.place}: {problem}")
+    if keys and not records and not {*QUESTION_KEYS, column_key(column)} & set(map(column_key, keys)):
+        raise Unreadable(f"none of its columns ({', '.join(keys)[:200]}) is called question; name one with --column")
+    if not records:
+        raise Unreadable(problems[0] if problems else "it holds no questions")
+    return Contents(format, [_tidied(record) for record in records], problems)
+
+
+def _tidied(record: Record) -> Record:
+    """Spaces around a question make it no other question, but spans count them."""
+    return record if record.label or record.judgements else replace(record, question=record.question.strip())

@@ -1,0 +1,185 @@
+"""Adding records to a project: each question once, and never a second time."""
+
+import json
+import sqlite3
+import time
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from askwell.labels import rows
+from askwell.labels.formats.reading import Contents
+from askwell.labels.formats.record import Record, unspaced
+from askwell.labels.formats.sheets import cell_text
+from askwell.labels.formats.tokens import respaced, squeezed
+from askwell.labels.labels import Labels
+from askwell.labels.model import Label, Share, now
+from askwell.progress import Progress
+from askwell.questions.analysis import Correction
+
+ROWS_AT_ONCE = 250
+CHECK_EVERY = 10
+"""One new question in so many is set aside, at random, to measure the models by."""
+MOST_CHECKS = 500
+FEWEST_TO_SET_ASIDE = {"raw": 100, "labelled": 500}
+"""From a smaller batch nothing is set aside: the few would tell little, and are better spent on training."""
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    format: str
+    questions: int = 0
+    labels: int = 0
+    updated: int = 0
+    """Labels that the file changed."""
+    verdicts: int = 0
+    duplicates: int = 0
+    """Rows kept for their ids and columns, whose question was already there."""
+    skipped: int = 0
+    """Rows that said nothing new."""
+    outdated: int = 0
+    """Rows whose label was left out, since the project has a later one or an earlier row said otherwise."""
+    types: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        added = {"questions": self.questions, "labels": self.labels, "judged answers": self.verdicts}
+        counts = [f"{n:,} {name[: -1 if n == 1 else None]}" for name, n in added.items() if n]
+        parts = [
+            f"Read as {self.format}. Added {', '.join(counts) or 'nothing new'}.",
+            self.updated and f"Labels changed: {self.updated:,}.",
+            self.duplicates and f"Rows that repeat a question: {self.duplicates:,}.",
+            self.skipped and f"Skipped as already here: {self.skipped:,}.",
+            self.outdated and f"Skipped as at odds with a later label or an earlier row: {self.outdated:,}.",
+            self.types and f"New types: {', '.join(self.types[:10])}{', …' * (len(self.types) > 10)}.",
+            self.problems and f"Could not place: {len(self.problems):,}.",
+        ]
+        return " ".join(part for part in parts if isinstance(part, str))
+
+
+class Importer:
+    """One import. With a `person`, all labels go under that name; otherwise under the file's, or the user's."""
+
+    def __init__(self, labels: Labels, contents: Contents, person: str = "") -> None:
+        self.labels, self.store = labels, labels.store
+        self.contents, self.person, self.me = contents, person, labels.journal.person
+        self.counts: Counter[str] = Counter()
+        self.seen: set[tuple[int, str]] = set()
+        self.types: set[str | None] = set()
+        self.sources: dict[int, dict[str, list[dict[str, str]]]] = {}
+
+    def run(self, name: str, progress: Progress) -> ImportReport:
+        known = {text for (text,) in self.store.rows("SELECT text FROM questions")}
+        records = self._in_local_spelling(known)
+        shares = _shares([record for record in records if record.question not in known])
+        types, start, revision = [], self.labels.journal.revision, None
+        for done in range(0, len(records), ROWS_AT_ONCE):
+            progress("Adding questions", done, len(records))
+            with self.labels.journal.step(name, extends=revision) as connection:
+                for record in records[done : done + ROWS_AT_ONCE]:
+                    self._add(connection, record, shares.get(record.question, "train"), record.question not in known)
+                    known.add(record.question)
+                types += self.labels.scheme.admit(sorted(filter(None, self.types)))
+                if self.labels.journal.revision not in (0, start):
+                    revision = self.labels.journal.revision
+            time.sleep(0.002)  # Lets a waiting key press take the write lock.
+        report = ImportReport(self.contents.format, types=tuple(types), problems=tuple(self.contents.problems))
+        return replace(report, **self.counts)  # type: ignore[arg-type]
+
+    def _in_local_spelling(self, known: set[str]) -> list[Record]:
+        """Match types whatever their case, and questions whose spacing the format did not keep."""
+        codes = {unspaced(code).casefold(): code for code in self.labels.scheme.types()}
+        spacings = {squeezed(text): text for text in sorted(known)} if self.contents.format in ("conll", "uiuc") else {}
+        records = []
+        for record in self.contents.records:
+            question = record.question
+            if record.label:
+                said = record.label.correction
+                if question not in known and (question := spacings.get(squeezed(question), question)) in known:
+                    said = replace(said, informer=said.informer and respaced(said.informer, record.question, question))
+                if code := said.answer_type:
+                    said = replace(said, answer_type=codes.setdefault(unspaced(code).casefold(), code))
+                if (said, question) != (record.label.correction, record.question):
+                    record = replace(record, question=question, label=replace(record.label, correction=said))
+            records.append(record)
+        return records
+
+    def _add(self, connection: sqlite3.Connection, record: Record, share: Share, is_new: bool) -> None:
+        id = rows.put_question(connection, record.question, share)
+        outcomes = ["questions"] * is_new
+        if record.label:
+            outcomes += self._add_label(connection, id, record.question, record.label)
+        if record.judgements:
+            judged = {verdict.text for verdict in self.labels.verdicts(record.question)}
+            for one in {j.verdict.text: j for j in record.judgements if j.verdict.text not in judged}.values():
+                person = self.person or one.person or self.me
+                rows.put_judgement(connection, id, replace(one, person=person, at=one.at or now()))
+                outcomes.append("verdicts")
+        if record.use == "blind" and not record.label:
+            connection.execute("INSERT OR IGNORE INTO assignments VALUES (NULL, ?, ?)", [id, self.me])
+        if record.use == "test":
+            connection.execute("UPDATE questions SET share = 'test' WHERE id = ? AND share != 'test'", [id])
+        if self._add_source(connection, id, record.fields) and not outcomes:
+            outcomes = ["duplicates"]
+        self.counts.update(outcomes or ["skipped"])
+
+    def _add_label(self, connection: sqlite3.Connection, id: int, question: str, label: Label) -> list[str]:
+        standing, named = self.labels.get(question), self.person or label.person
+        person = named or self.me
+        old = standing and (self.labels.get(question, named) if named else standing)
+        is_first = (id, person) not in self.seen
+        self.seen.add((id, person))
+        if old:
+            # A format that cannot hold a part of a label must not erase it.
+            merged = replace(label, correction=_over(label.correction, old.correction))
+            label = replace(
+                merged, comment=(is_first and label.comment) or old.comment, suggested=old.suggested or label.suggested
+            )
+            if replace(label, person=old.person, at=old.at) == old:
+                return []
+            contradicts = label.state != old.state or _over(old.correction, label.correction) != label.correction
+            if (contradicts and not is_first) or "" < label.at < old.at:
+                return ["outdated"]
+        settled = bool(standing and self.store.rows("SELECT 1 FROM labels WHERE question = ? AND settles", [id]))
+        stands = not standing or standing is old or standing.person == person or standing.state == "skipped"
+        label = replace(label, person=person, at=now() if old or not label.at else label.at)
+        settles = settled and stands and standing == old
+        rows.put_label(connection, id, label, stands=settles or (stands and not settled), settles=settles)
+        self.types.add(label.correction.answer_type)
+        return ["updated" if old else "labels"]
+
+    def _add_source(self, connection: sqlite3.Connection, id: int, values: Mapping[str, Any]) -> bool:
+        """A row is known if an earlier one had all its values, though a format made text of them or dropped some."""
+        cells = _cells(values)
+        if not cells:
+            return False
+        if id not in self.sources:
+            self.sources[id] = defaultdict(list)
+            for (stored,) in self.store.rows("SELECT fields FROM question_sources WHERE question = ?", [id]):
+                earlier = _cells(json.loads(stored))
+                self.sources[id][earlier.get("id", "")].append(earlier)
+        namesakes = self.sources[id][cells.get("id", "")]
+        if any(cells.items() <= earlier.items() for earlier in namesakes):
+            return False
+        namesakes.append(cells)
+        connection.execute("INSERT INTO question_sources VALUES (NULL, ?, ?)", [id, json.dumps(values)])
+        return True
+
+
+def _cells(values: Mapping[str, Any]) -> dict[str, str]:
+    return {key: text for key, value in values.items() if (text := cell_text(value))}
+
+
+def _over(new: Correction, old: Correction) -> Correction:
+    said = {part.name: value for part in fields(new) if (value := getattr(new, part.name)) is not None}
+    return replace(old, **said)
+
+
+def _shares(new: Sequence[Record]) -> dict[str, Share]:
+    shares: dict[str, Share] = {}
+    for kind, fewest in FEWEST_TO_SET_ASIDE.items():
+        batch = {record.question for record in new if not record.use and bool(record.label) == (kind == "labelled")}
+        if len(batch) >= fewest:
+            shares |= dict.fromkeys(sorted(batch, key=rows.lot)[: min(len(batch) // CHECK_EVERY, MOST_CHECKS)], "check")
+    return shares

@@ -1,0 +1,193 @@
+import csv
+import json
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from askwell.answers.model import Verdict
+from askwell.documents.library import Library
+from askwell.documents.model import Document
+from askwell.errors import AskwellError
+from askwell.labels.exchange import records
+from askwell.labels.formats import reading, writing
+from askwell.labels.formats.tokens import squeezed
+from askwell.labels.formats.writing import FORMATS
+from askwell.labels.model import Label
+from askwell.questions.analysis import Correction
+from askwell.spans import Span
+
+DUNE, DUNE_LABEL = "😀 Who wrote Dune?", Correction(Span(12, 16), "HUM:ind")
+CONTEXT = "😀 Dune was written by Frank Herbert."
+
+text = st.text(st.sampled_from([*"ab é😀'\"=-+@,;|\t\n\r<&#O?\\\u2028\u00a0\u2060"]), max_size=7)
+
+
+@st.composite
+def labelled(draw):
+    before, inside, after = draw(text), draw(text.map(str.strip).filter(bool)), draw(text)
+    span = Span(len(before), len(before + inside))
+    said = draw(st.sampled_from([(span, "LOC:city"), (span, "OWN:x-ray"), (span, None), (None, "NUM:other")]))
+    return before + inside + after, Correction(*said)
+
+
+def expected(format, question, said):
+    """What a format can hold of a label."""
+    if format == "uiuc":
+        return said.answer_type and (question.split(), None, said.answer_type)
+    if format == "conll":
+        return said.informer and (squeezed(question), squeezed(said.informer.of(question)), said.answer_type)
+    return question, said.informer, said.answer_type
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.lists(labelled(), min_size=1, max_size=6, unique_by=lambda pair: squeezed(pair[0])))
+def test_every_format_gives_back_what_it_can_hold_and_adds_nothing_twice(new_exchange, format, pairs):
+    source, pairs = new_exchange(), [(DUNE, DUNE_LABEL), *pairs]
+    Library(source.labels.store).put(Document("dune", CONTEXT))
+    with source.labels.journal.step("Fill"):
+        for question, said in pairs:
+            source.labels.correct(question, said)
+            source.labels.judge(question, Verdict("Frank Herbert", True, "dune", 22, 35))
+    path = source.labels.store.path.with_name("export")
+    source.export(path, format)
+
+    contents = reading.read(path)
+    assert (contents.format, contents.problems) == (format, [])
+    wanted = [expected(format, *pair) for pair in pairs]
+    assert [expected(format, r.question, r.said) for r in contents.records] == list(filter(None, wanted))
+    revision = source.labels.journal.revision
+    assert source.import_file(path).skipped == len(contents.records)
+    assert source.labels.journal.revision == revision
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "doccano", "prodigy", "label-studio", "spacy", "brat"])
+def test_every_source_row_and_all_of_a_label_reach_another_project(exchange, new_exchange, tmp_path, format):
+    exchange.import_text(f"ID,Question,Customer State,text,label\n7,{DUNE},Ohio,=1+1,x\n8,{DUNE},-5,b,y\n")
+    whole = Correction(Span(2, 5), "HUM:ind", (Span(12, 16),), "person.n.01")
+    exchange.labels.save(DUNE, Label(whole, comment="sure", suggested=Correction(Span(6, 11), "HUM:gr")))
+    exchange.export(tmp_path / "out", format)
+    other = new_exchange()
+    other.import_file(tmp_path / "out")
+    assert records(other.labels) == records(exchange.labels)
+    assert [record.fields for record in records(other.labels)] == [
+        {"id": "7", "Customer State": "Ohio", "text": "=1+1", "label": "x"},
+        {"id": "8", "Customer State": "-5", "text": "b", "label": "y"},
+    ]
+
+
+def exported(exchange, format, question=DUNE, said=DUNE_LABEL):
+    exchange.labels.correct(question, said)
+    path = exchange.labels.store.path.with_name("export")
+    exchange.export(path, format)
+    return path
+
+
+def test_each_tool_gets_offsets_in_its_own_units(exchange):
+    assert json.loads(exported(exchange, "doccano").read_bytes())["label"] == [[13, 17, "HUM:ind"]]
+    task = json.loads(exported(exchange, "prodigy").read_bytes())
+    assert task["spans"] == [{"start": 12, "end": 16, "token_start": 3, "token_end": 3, "label": "HUM:ind"}]
+    path = exported(exchange, "label-studio")
+    span, choice = json.loads(path.read_bytes())[0]["annotations"][0]["result"]
+    assert (span["value"]["start"], span["value"]["text"], choice["value"]) == (12, "Dune", {"choices": ["HUM:ind"]})
+    assert '<Choice value="HUM:ind"' in writing.configuration_path(path).read_text("utf-8")
+
+
+def test_conll_tags_the_marked_word_alone(exchange):
+    path = exported(exchange, "conll", "Which  city (capital) won?", Correction(Span(13, 20), "LOC:city"))
+    assert path.read_text() == "Which\tO\ncity\tO\n(\tO\ncapital\tB-LOC:city\n)\tO\nwon\tO\n?\tO\n\n"
+    assert reading.read(path).records[0].question == "Which city (capital) won?"
+
+
+def test_brat_breaks_a_span_at_a_newline(exchange):
+    folder = exported(exchange, "brat", "Which capital\r\ncity?", Correction(Span(6, 19), "Big town"))
+    assert (folder / "question-000001.ann").read_bytes() == b"T1\tBig_town 6 13;15 19\tcapital city\n"
+    assert exchange.import_file(folder).skipped == 1
+
+
+def test_a_spreadsheet_never_sees_a_formula(exchange):
+    with exported(exchange, "csv", "=SUM(A1) is what?", Correction(Span(0, 4))).open(encoding="utf-8-sig") as file:
+        row = next(csv.DictReader(file))
+    assert (row["question"], row["informer"], row["answer_type"]) == ("'=SUM(A1) is what?", "'=SUM", "")
+
+
+def test_squad_holds_the_right_answers_in_their_paragraph(exchange):
+    Library(exchange.labels.store).put(Document("dune", f"Intro.\n\n{CONTEXT}"))
+    exchange.labels.judge(DUNE, Verdict("Frank Herbert", True, "dune", 30, 43))
+    exchange.labels.judge(DUNE, Verdict("Intro", False, "dune", 0, 5))
+    (paragraph,) = json.loads(exported(exchange, "squad").read_bytes())["data"][0]["paragraphs"]
+    assert paragraph["context"] == CONTEXT
+    assert paragraph["qas"][0]["answers"] == [{"text": "Frank Herbert", "answer_start": 22}]
+
+
+SPAN = {"start": 12, "end": 16}
+OLD_STUDIO = {"to_name": "body", "value": {"start": 13, "end": 17, "text": "Dune", "labels": ["HUM:ind"]}}
+FOREIGN = {
+    "doccano-old.jsonl": {"text": DUNE, "labels": [[13, 17, "HUM:ind"]]},
+    "doccano-intent.jsonl": {"text": DUNE, "cats": ["HUM:ind"], "entities": [[13, 17, "informer"]]},
+    "doccano-relations.json": {"text": DUNE, "entities": [{"start_offset": 13, "end_offset": 17, "label": "HUM:ind"}]},
+    "prodigy.jsonl": {"text": DUNE, "spans": [SPAN], "accept": ["HUM:ind"], "answer": "accept"},
+    "studio.json": [{"data": {"body": DUNE}, "completions": [{"result": [OLD_STUDIO]}, {"was_cancelled": True}]}],
+    "words.csv": f"My questions\n\nQuestion;Answer Type;Informer\n{DUNE};HUM:ind;dune\n",
+    "floats.tsv": f"text\tlabel\tinformer_start\tinformer_end\n{DUNE}\tHUM:ind\t11.0\t16.0\n",
+    "iob1.txt": "-DOCSTART- -X- O\n😀 -X- _ O\nWho -X- _ O\nwrote -X- _ O\nDune -X- _ I-HUM:ind\n? -X- _ O\n",
+}
+
+
+@pytest.mark.parametrize("name", FOREIGN)
+def test_other_tools_files_are_recognised(tmp_path, name):
+    content = FOREIGN[name]
+    (tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content), "utf-8-sig")
+    assert [(record.question, record.said) for record in reading.read(tmp_path / name).records] == [(DUNE, DUNE_LABEL)]
+
+
+@pytest.mark.parametrize(
+    "name, content",
+    [
+        ("list.txt", " Who, then?\r\n\r\n[sic] Why?\r\nHow?"),
+        ("list.csv", "Who, then?\n[sic] Why?\nHow?\n"),
+        ("unnamed.csv", 'nr,frage\n1,"Who, then?"\n2,[sic] Why?\n3,How?\n'),
+        ("headless.csv", '1,"Who, then?"\n2,[sic] Why?\n3,How?\n'),
+    ],
+)
+def test_raw_questions_are_found_with_or_without_a_header(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content.encode())
+    assert [record.question for record in reading.read(tmp_path / name).records] == ["Who, then?", "[sic] Why?", "How?"]
+
+
+def test_marks_that_are_not_one_accepted_label_are_named_and_not_taken(tmp_path):
+    tasks = [
+        {"text": "a b", "spans": [{"start": 0, "end": 1}, {"start": 2, "end": 3}], "answer": "accept"},
+        {"text": "c", "label": "X", "answer": "reject"},
+        {"text": "d", "spans": [{"start": 0, "end": 9}], "answer": "accept"},
+        {"text": "e", "spans": 5},
+    ]
+    (tmp_path / "p.jsonl").write_text("\n".join([*map(json.dumps, tasks), "{oops"]))
+    contents = reading.read(tmp_path / "p.jsonl")
+    assert [(record.question, record.label) for record in contents.records] == [("a b", None), ("c", None)]
+    assert [problem.split(":")[0] for problem in contents.problems] == [f"line {n}" for n in range(1, 6)]
+
+
+def test_a_doccano_zip_keeps_each_persons_labels(exchange, tmp_path):
+    with zipfile.ZipFile(tmp_path / "export.zip", "w") as archive:
+        for person, code in [("first", "HUM:ind"), ("second", "HUM:gr")]:
+            archive.writestr(f"{person}.jsonl", json.dumps({"id": 1, "text": DUNE, "label": [code]}))
+    assert exchange.import_file(tmp_path / "export.zip").labels == 2
+    assert exchange.labels.get(DUNE, "second").correction.answer_type == "HUM:gr"
+
+
+@pytest.mark.parametrize(
+    "name, content, cause",
+    [
+        ("empty.txt", b"", "no questions"),
+        ("table.csv", b"a,b\n1,2\n", r"columns \(a, b\)"),
+        ("broken.jsonl", b"{oops", "line 1: It is not JSON"),
+        ("cut.zip", b"PK\3\4cut", "damaged"),
+    ],
+)
+def test_a_file_without_questions_is_refused_with_its_cause(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(AskwellError, match=f"{name}.*{cause}"):
+        reading.read(tmp_path / name)
