@@ -1,0 +1,76 @@
+"""What a user's labels add to shipped weights, kept up to date as labels come and go.
+
+At the optimum the addition is a sum over labels of their features times their residuals. So a label is unlearned by
+taking its term away, and a change is learned by refitting the terms of a few related labels while the others hold
+still (block coordinate ascent in the dual). That costs the same however many labels there are.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from askwell.questions import linear, softmax
+from askwell.questions.linear import Choices, Rows, Weights
+
+NEIGHBOURS = 64
+OTHERS = 32
+"""Labels picked at random for each refit, so that all of them settle in time."""
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """One label, ready to train on."""
+
+    rows: Rows
+    offsets: np.ndarray
+    """What the shipped weights score each candidate."""
+    right: np.ndarray
+    topic: np.ndarray
+    """A unit vector: lessons with near topics are refitted together."""
+
+
+@dataclass(frozen=True, eq=False)
+class Adapter:
+    weights: Weights | None = None
+    terms: Mapping[Lesson, np.ndarray] = field(default_factory=dict)
+    """Each lesson's residuals. They are not saved, so a loaded adapter retrains from nothing."""
+
+    def added_to(self, scores: np.ndarray, rows: Rows) -> np.ndarray:
+        return scores + self.weights.scores(rows) if self.weights else scores
+
+    def retrained(self, lessons: Sequence[Lesson], choices: Callable[[list[int]], Choices], pull: float) -> "Adapter":
+        """The adapter for exactly these lessons. `choices` is given each one's number of rows."""
+        if not lessons:
+            return Adapter()
+        kept = {lesson: self.terms[lesson] for lesson in lessons if lesson in self.terms}
+        new = [lesson for lesson in lessons if lesson not in kept]
+        gone = [lesson for lesson in self.terms if lesson not in kept]
+        if not new and not gone:
+            return self
+        changed = new + gone
+        revised = _related(list(kept), changed) if len(kept) > NEIGHBOURS + OTHERS + 2 * len(changed) else list(kept)
+        active, held = new + revised, None
+        if self.weights and len(revised) < len(kept):
+            undone = gone + revised
+            residuals = np.concatenate([self.terms[lesson] for lesson in undone])
+            held = self.weights + Weights.summing(Rows.stack([lesson.rows for lesson in undone]), -residuals)
+
+        rows, lengths = Rows.stack([lesson.rows for lesson in active]), [len(lesson.rows) for lesson in active]
+        candidates, right = choices(lengths), np.concatenate([lesson.right for lesson in active])
+        offsets = np.concatenate([lesson.offsets for lesson in active])
+        if held:
+            offsets = offsets + candidates.forward(held.scores(rows))
+        fitted = linear.train(rows, candidates, right, pull, offsets=offsets, tolerance=pull / 20)
+        chances = softmax.probabilities(offsets + candidates.forward(fitted.scores(rows)), candidates.sizes)
+        residuals = (candidates.backward(right - chances) / pull).astype(np.float32)
+        learned = Weights.summing(rows, residuals)
+        terms = (part.copy() for part in np.split(residuals, np.cumsum(lengths)[:-1]))
+        return Adapter(held + learned if held else learned, kept | dict(zip(active, terms, strict=True)))
+
+
+def _related(lessons: list[Lesson], changed: list[Lesson]) -> list[Lesson]:
+    topics, changed_topics = (np.array([lesson.topic for lesson in group]) for group in (lessons, changed))
+    nearest, others = np.split(np.argsort(-(topics @ changed_topics.T).max(axis=1)), [NEIGHBOURS + 2 * len(changed)])
+    sample = np.random.default_rng(len(lessons)).choice(others, OTHERS, replace=False)
+    return [lessons[place] for place in (*nearest, *sample)]

@@ -1,0 +1,137 @@
+"""Ground constants: the question's words that should appear almost unchanged near its answer (Chakrabarti, 2004)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import lru_cache
+
+import numpy as np
+
+from askwell.language.wordnet import wordnet
+from askwell.language.words import STOPWORDS, stem
+from askwell.questions.linear import Rows, Weights, keys_of
+from askwell.questions.parsing import Parsed
+from askwell.questions.span_features import earlier, later
+from askwell.store.arrays import Arrays
+
+RAREST = 9.0
+_CLASSES = {
+    "NNP": "a name",
+    "NN": "a noun",
+    "VB": "a verb",
+    "JJ": "an adjective",
+    "CD": "a number",
+    "IN": "a preposition",
+}
+LOCAL_MEASURES = (
+    *(f"{who} {what}" for who in ("is", "follows", "precedes") for what in _CLASSES.values()),
+    "is capitalised",
+    "words after the question word",
+)
+MEASURES = (*LOCAL_MEASURES, "rarity (IDF)", "senses", "lemmas per sense", "is in the informer", "words in question")
+_SCALES = np.array([1 if name.split()[0] in ("is", "follows", "precedes") else 8 for name in MEASURES], np.float32)
+
+
+def content_places(question: Parsed) -> list[int]:
+    """The tokens that could be ground constants."""
+    return [
+        place
+        for place, word in enumerate(question.words)
+        if word[0].isalnum() and word != "n't" and (word not in STOPWORDS or _is_acronym(question, place))
+    ]
+
+
+def _is_acronym(question: Parsed, place: int) -> bool:
+    """As "US" and "WHO" are, unless the whole question is in capitals."""
+    word = question.tokens[place].text
+    return len(word) > 1 and word.isupper() and not question.text.isupper()
+
+
+def measures(question: Parsed, informer: range, places: Sequence[int], commonness: Weights) -> np.ndarray:
+    """A row of `MEASURES` for each of these tokens. `commonness` holds how far below `RAREST` a stem's IDF is."""
+    tags, wh = [token.tag for token in question.tokens], question.outline.wh or 0
+    around = tags, earlier(tags), later(tags)
+    rarities = RAREST - commonness.lookup(keys_of(stem(question.words[place]) for place in places))[:, 0]
+    rows = [
+        [
+            *(column[place].startswith(tag) for column in around for tag in _CLASSES),
+            question.tokens[place].text[0].isupper(),
+            place - wh,
+            rarity,
+            *_ambiguity(question.words[place]),
+            place in informer,
+            len(tags),
+        ]
+        for place, rarity in zip(places, rarities.tolist(), strict=True)
+    ]
+    return np.array(rows, np.float32).reshape(len(places), len(MEASURES))
+
+
+@lru_cache(1 << 16)
+def _ambiguity(word: str) -> tuple[int, float]:
+    senses = [sense for pos in "nvar" for sense in wordnet().senses(word, pos)]
+    return len(senses), sum(len(wordnet().synonyms(sense)) for sense in senses) / max(len(senses), 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """A decision tree over `MEASURES`. Node 0 is the root, and a leaf's children are -1."""
+
+    measure: np.ndarray
+    threshold: np.ndarray
+    at_most: np.ndarray
+    above: np.ndarray
+    share: np.ndarray
+    """Of the training words that reached the node, those that were ground constants."""
+    words: np.ndarray
+
+    @classmethod
+    def load(cls, arrays: Arrays) -> "Tree":
+        return cls(*(arrays[f"tree_{field.name}"] for field in fields(cls)))
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {f"tree_{field.name}": getattr(self, field.name) for field in fields(self)}
+
+    def leaf(self, row: np.ndarray) -> int:
+        node = 0
+        while self.above[node] >= 0:
+            node = (self.above if row[self.measure[node]] > self.threshold[node] else self.at_most)[node]
+        return int(node)
+
+    def branches(self, node: int) -> list[tuple[str, int]]:
+        """The condition that leads to each child of a node, in words."""
+        if self.above[node] < 0:
+            return []
+        name, limit = MEASURES[self.measure[node]], f"{self.threshold[node]:.1f}"
+        flag = _SCALES[self.measure[node]] == 1
+        yes, no = (name, f"not: {name}") if flag else (f"{name} > {limit}", f"{name} ≤ {limit}")
+        return [(yes, int(self.above[node])), (no, int(self.at_most[node]))]
+
+
+def ground_rows(question: Parsed, informer: range, places: Sequence[int], commonness: Weights, tree: Tree) -> Rows:
+    """The measures, the tree's leaf, each word with its neighbours, and its vector."""
+    table, tokens, words = measures(question, informer, places, commonness), question.tokens, question.words
+    before, after, wh = earlier(words), later(words), question.outline.wh or 0
+    features = []
+    for place, row in zip(places, table, strict=True):
+        token, word = tokens[place], stem(words[place])
+        names = (
+            "bias",
+            f"leaf={tree.leaf(row)}",
+            f"word={words[place]}",
+            f"stem={word}",
+            f"stem, in informer={word} {place in informer}",
+            f"stem, arc={word} {token.dependency}",
+            f"previous={before[place]}",
+            f"next={after[place]}",
+            f"with previous={before[place]} {word}",
+            f"with next={word} {after[place]}",
+            f"tag, arc={token.tag} {token.dependency} {tokens[token.head].dependency}",
+            f"entity={token.entity}",
+            f"asks, arc={words[wh]} {token.dependency} {place in informer}",
+            f"from informer={max(-4, min(6, place - informer[-1]))} {token.tag[:2]}",
+            f"from end={min(6, len(words) - place)} {token.tag[:2]}",
+        )
+        features.append(dict.fromkeys(names, 1.0))
+    vectors = question.token_vectors[list(places)]
+    centrality = (vectors @ question.vector)[:, None]
+    return Rows.of(features, np.hstack([table / _SCALES, 3 * centrality, 3 * vectors]))

@@ -1,0 +1,161 @@
+"""The things that a conversation mentions, and which pronouns and descriptions could stand for them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from askwell.language.neural import encoder
+from askwell.language.wordnet import wordnet
+from askwell.language.words import STOPWORDS, normal_words
+from askwell.once import once
+from askwell.questions import softmax
+from askwell.questions.analysis import Token
+from askwell.questions.linear import Rows, Weights
+from askwell.questions.parsing import span_of, tokenize
+from askwell.questions.shipped import WEIGHTS
+from askwell.store.arrays import unpack
+
+AGREEMENTS = ("he", "she", "it", "they")
+PRONOUNS = {
+    **dict.fromkeys(["he", "him", "his"], "he"),
+    **dict.fromkeys(["she", "her", "hers"], "she"),
+    **dict.fromkeys(["it", "its"], "it"),
+    **dict.fromkeys(["they", "them", "their", "theirs"], "they"),
+}
+_QUANTITIES = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"})
+_MODIFIERS = frozenset({"amod", "compound", "nmod", "nummod"})
+_JOINERS = frozenset({"of", "the", "&", "-", "de", "van", "von", "'s"})
+
+weights = once(lambda: unpack(WEIGHTS / "followups.npz"))
+
+
+@dataclass(frozen=True)
+class Mention:
+    text: str
+    """With its article, ready to stand in a question."""
+    is_name: bool
+    head: str
+    """The lemma of its main noun."""
+    plural: bool = False
+    entity: str = ""
+    places: range = range(0)
+
+    @property
+    def words(self) -> frozenset[str]:
+        return frozenset(normal_words(self.text)) - STOPWORDS
+
+    def agreement(self, pronoun: str) -> float:
+        """How likely it is to be called "he", "she", "it" or "they"."""
+        if self.is_name:
+            return float(_name_agreements(self.text)[AGREEMENTS.index(pronoun)])
+        if self.plural:
+            return float(pronoun == "they")
+        kinds = wordnet().ancestors(senses[0]) if (senses := wordnet().senses(self.head)) else {}
+        if "person.n.01" in kinds:
+            return 0.4 * (pronoun in ("he", "she"))
+        return {"it": 0.9, "they": 0.4 if "social_group.n.01" in kinds else 0.04}.get(pronoun, 0.0)
+
+    def is_a(self, noun: str) -> bool:
+        """Whether "the <noun>" could mean it, by its own words or by WordNet."""
+        if noun == self.head or (self.is_name and noun in self.words):
+            return True
+        senses = wordnet().senses(noun)[:3]
+        own = wordnet().senses(self.text.removeprefix("the ") if self.is_name else self.head)[:2]
+        return any(sense in wordnet().ancestors(one) for one in own for sense in senses)
+
+
+def text_rows(texts: Sequence[str]) -> Rows:
+    """What the two follow-up models see of a name or a question: its words and its vector."""
+    features = []
+    for text in texts:
+        words = normal_words(text) or [""]
+        names = [
+            "bias",
+            f"first={words[0]}",
+            f"last={words[-1]}",
+            f"ending={words[-1][-1:]}",
+            f"length={min(len(words), 9)}",
+        ]
+        names += [f"word={word}" for word in words] + [f"end={' '.join(words[-2:])}"]
+        features.append(dict.fromkeys(names, 1.0))
+    return Rows.of(features, 4 * encoder().embed(texts))
+
+
+def classify(text: str, model: str) -> np.ndarray:
+    scores = Weights.load(weights(), model).scores(text_rows([text]))[0]
+    return softmax.probabilities(scores, np.array([len(scores)]))
+
+
+@lru_cache(1024)
+def _name_agreements(name: str) -> np.ndarray:
+    return classify(name, "agreement")
+
+
+@lru_cache(1024)
+def mentions(text: str) -> tuple[Mention, ...]:
+    """The names and noun phrases of a text, in order."""
+    tokens = tokenize(text)
+    found = [_mention(text, tokens, places, is_name=True) for places in _names(tokens)]
+    taken = {place for mention in found for place in mention.places}
+    for place in reversed(range(len(tokens))):
+        token = tokens[place]
+        if token.tag.startswith("NN") and place not in taken and token.entity not in _QUANTITIES:
+            first = place
+            while first and first - 1 not in taken and _modifies(tokens, first - 1):
+                first -= 1
+            taken.update(range(first, place))
+            found.append(_mention(text, tokens, range(first, place + 1), is_name=token.tag.startswith("NNP")))
+    return tuple(sorted(found, key=lambda mention: mention.places.start))
+
+
+def whole(text: str) -> Mention:
+    """A topic or a short answer, as one mention."""
+    tokens = tokenize(text)
+    is_name = any(token.text[0].isupper() or token.tag.startswith("NNP") for token in tokens[-2:])
+    head = next((token for place, token in enumerate(tokens) if token.head == place), tokens[-1])
+    plural = head.tag in ("NNS", "NNPS") or any(token.tag == "CC" for token in tokens)
+    return Mention(text, is_name, head.lemma, plural, tokens[-1].entity)
+
+
+def is_quantity(text: str) -> bool:
+    return any(token.entity in _QUANTITIES and token.head == place for place, token in enumerate(tokenize(text)))
+
+
+def _modifies(tokens: Sequence[Token], place: int) -> bool:
+    token = tokens[place]
+    return token.tag == "HYPH" or (token.dependency in _MODIFIERS and token.text.lower() not in STOPWORDS)
+
+
+def _names(tokens: Sequence[Token]) -> list[range]:
+    """Runs of capitalised words, through the small words inside names such as "Bank of England"."""
+    runs: list[range] = []
+    for place, token in enumerate(tokens):
+        opens = place == 0 or tokens[place - 1].tag == "."
+        capital = token.text[0].isupper() and token.text != "I" and not (opens and not token.tag.startswith("NNP"))
+        if not capital or token.entity in _QUANTITIES:
+            continue
+        gap = [other.text for other in tokens[runs[-1].stop : place]] if runs else ["."]
+        if len(gap) <= 2 and _JOINERS.issuperset(gap) and gap[:1] != ["the"]:
+            runs[-1] = range(runs[-1].start, place + 1)
+        else:
+            runs.append(range(place, place + 1))
+    named = []
+    for run in runs:
+        stop = run.stop
+        while stop < len(tokens) and tokens[stop - 1].dependency in _MODIFIERS and tokens[stop].tag in ("NN", "NNS"):
+            stop += 1  # "Lyme disease"
+        if stop > run.stop or tokens[stop - 1].entity != "NORP":
+            named.append(range(run.start, stop))
+    return named
+
+
+def _mention(text: str, tokens: Sequence[Token], places: range, is_name: bool) -> Mention:
+    head = tokens[places[-1]]
+    if places.start and tokens[places.start - 1].text.lower() in ("the", "a", "an"):
+        places = range(places.start - 1, places.stop)
+    is_name = is_name and (head.text[0].isupper() or head.tag.startswith("NNP"))
+    return Mention(
+        span_of(tokens, places).of(text), is_name, head.lemma, head.tag in ("NNS", "NNPS"), head.entity, places
+    )

@@ -1,0 +1,167 @@
+"""The published methods and Askwell's own, as feature sets of one pipeline: find the informer, then the type."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from askwell.progress import Progress, silent
+from askwell.questions import crf, linear
+from askwell.questions.analysis import Correction
+from askwell.questions.linear import Classes, Rows, Weights
+from askwell.questions.parsing import Parsed, parse_all, places_of, span_of
+from askwell.questions.span_features import span_rows
+from askwell.questions.type_features import VECTORS, Marked
+
+Labelled = Sequence[tuple[Parsed, Correction]]
+
+
+@dataclass(frozen=True)
+class SpanMethod:
+    families: tuple[str, ...] = ()
+    """None at all leaves the span to the rules."""
+    pull: float = 1.0
+
+    def train(self, labelled: Labelled, min_count: int = 1) -> Weights | None:
+        spans = [(question, marked_places(question, label)) for question, label in labelled]
+        spans = [(question, places) for question, places in spans if places]
+        if not self.families or not spans:
+            return None
+        rows = Rows.stack([span_rows(question, self.families) for question, _ in spans])
+        right = np.concatenate([crf.marking(len(question.tokens), places) for question, places in spans])
+        return linear.train(
+            rows, self._spans([question for question, _ in spans]), right, self.pull, min_count=min_count
+        )
+
+    def predict(self, weights: Weights | None, questions: Sequence[Parsed]) -> list[range]:
+        if weights is None:
+            return [question.outline.informer for question in questions]
+        rows = Rows.stack([span_rows(question, self.families) for question in questions])
+        return self._spans(questions).best(weights.scores(rows))[0]
+
+    def _spans(self, questions: Sequence[Parsed]) -> crf.Spans:
+        return crf.Spans([len(question.tokens) for question in questions], edges="edges" in self.families)
+
+
+@dataclass(frozen=True)
+class TypeMethod:
+    families: tuple[str, ...]
+    spans: SpanMethod | None = SpanMethod()
+    """What finds the informer; None takes it from the labels, even when testing."""
+    svm: bool = True
+    pull: float = 1.0
+    most_informative: int | None = None
+    """Keep only so many features."""
+
+    def train(self, marked: Sequence[Marked], classes: np.ndarray, count: int, min_count: int = 1) -> Weights:
+        rows = self.rows(marked)
+        if self.svm and len(set(classes)) > 1:
+            return self._train_svm(rows, classes, count)
+        right = (classes[:, None] == np.arange(count)).ravel()
+        return linear.train(rows, Classes(len(rows), count), right, self.pull, min_count=min_count)
+
+    def rows(self, marked: Sequence[Marked]) -> Rows:
+        return Rows.stack([question.rows(self.families) for question in marked])
+
+    def _train_svm(self, rows: Rows, classes: np.ndarray, count: int) -> Weights:
+        from sklearn.svm import LinearSVC
+
+        keys, matrix = rows.sparse
+        if self.most_informative:
+            kept = np.sort(np.argsort(-_information_gain(matrix.T @ np.eye(count)[classes]))[: self.most_informative])
+            keys, matrix = keys[kept], matrix[:, kept]
+        svm = LinearSVC(C=1 / self.pull, fit_intercept=False, dual=True, tol=0.05, random_state=0).fit(matrix, classes)
+        columns = svm.coef_.T if count > 2 else svm.coef_.T * [-1, 1]
+        return Weights(keys, columns.astype(np.float32), np.zeros((0, count), np.float32))
+
+
+def _information_gain(counts: np.ndarray) -> np.ndarray:
+    """Up to a constant, from each feature's count in each class. The bias is in every row, so it gives the totals."""
+    from scipy.special import xlogy
+
+    def order(part: np.ndarray) -> np.ndarray:
+        return xlogy(part, part).sum(axis=1) - xlogy(part.sum(axis=1), part.sum(axis=1))
+
+    gain = order(counts) + order(counts.max(axis=0) - counts)
+    gain[counts.sum(axis=1).argmax()] = np.inf
+    return gain
+
+
+RULES = SpanMethod()
+KRISHNAN_SPANS = SpanMethod(("tags", "counts", "neighbours", "edges"))
+SPANS = SpanMethod((*KRISHNAN_SPANS.families, "words", "frame", "arcs", "lexicon", "vectors"), pull=3.0)
+_KRISHNAN = ("unigrams", "bigrams", "informer", "hypernyms")
+_HUANG = ("question word", "head word", "unigrams", "shapes")
+_WORDS = ("question word", "unigrams", "bigrams", "informer", "ranked hypernyms", "context")
+TYPES = TypeMethod((*_WORDS, *VECTORS), SPANS, svm=False, pull=0.5)
+
+METHODS: dict[str, SpanMethod | TypeMethod] = {
+    "Spans by rule": RULES,
+    "Krishnan spans: tags": SpanMethod(("tags",)),
+    "Krishnan spans: + counts": SpanMethod(("tags", "counts")),
+    "Krishnan spans: + neighbours": SpanMethod(("tags", "counts", "neighbours")),
+    "Krishnan spans: + edges": KRISHNAN_SPANS,
+    "Hacioglu and Ward": TypeMethod(("stems",), most_informative=2000),
+    "Hacioglu and Ward, entities": TypeMethod(("stems and entities",), most_informative=2000),
+    "Krishnan: bigrams": TypeMethod(("unigrams", "bigrams")),
+    "Krishnan: rule spans": TypeMethod(_KRISHNAN),
+    "Krishnan: CRF spans": TypeMethod(_KRISHNAN, KRISHNAN_SPANS),
+    "Krishnan: true spans": TypeMethod(_KRISHNAN, None),
+    "Huang: SVM": TypeMethod(_HUANG),
+    "Huang: maximum entropy": TypeMethod(_HUANG, svm=False, pull=0.1),
+    "Askwell without the encoder": replace(TYPES, families=_WORDS, spans=replace(SPANS, families=SPANS.families[:-1])),
+    "Askwell": TYPES,
+}
+
+
+def marked_places(question: Parsed, label: Correction) -> range:
+    return places_of(question.tokens, label.informer) if label.informer else range(0)
+
+
+def compare(
+    training: Sequence[tuple[str, Correction]],
+    test: Sequence[tuple[str, Correction]],
+    names: Sequence[str] = tuple(METHODS),
+    progress: Progress = silent,
+) -> dict[str, list[Correction]]:
+    """Train each named method from nothing, and give its reading of each test question.
+
+    A part that a method does not predict is None. Only "true spans" looks at the test's labels.
+    """
+    labels, parsed = [*training, *test], []
+    for question, (_, label) in zip(parse_all([text for text, _ in labels]), labels, strict=True):
+        progress("Reading questions", len(parsed), len(labels))
+        parsed.append((question, label))
+    return compare_parsed(parsed[: len(training)], parsed[len(training) :], names, progress)
+
+
+def compare_parsed(
+    training: Labelled, test: Labelled, names: Sequence[str], progress: Progress = silent
+) -> dict[str, list[Correction]]:
+    if not test:
+        return {name: [] for name in names}
+    everything = [*training, *test]
+    typed = [place for place, (_, label) in enumerate(training) if label.answer_type]
+    types, classes = np.unique([training[place][1].answer_type or "" for place in typed], return_inverse=True)
+    found: dict[SpanMethod | None, list[range]] = {
+        None: [marked_places(question, label) or question.outline.informer for question, label in everything]
+    }
+    readings = {}
+    for done, name in enumerate(names):
+        progress(f"Training: {name}", done, len(names))
+        method = METHODS[name]
+        finder = method if isinstance(method, SpanMethod) else method.spans
+        if finder not in found and finder is not None:
+            found[finder] = finder.predict(finder.train(training), [question for question, _ in everything])
+        marked = [Marked(question, places) for (question, _), places in zip(everything, found[finder], strict=True)]
+        tested = marked[len(training) :]
+        predicted = [None] * len(test)
+        if isinstance(method, TypeMethod) and typed:
+            weights = method.train([marked[place] for place in typed], classes, len(types))
+            predicted = types[weights.scores(method.rows(tested)).argmax(axis=1)].tolist()
+        gives_span = method is finder or finder not in (None, RULES)
+        readings[name] = [
+            Correction(span_of(one.question.tokens, one.informer) if gives_span else None, answer_type)
+            for one, answer_type in zip(tested, predicted, strict=True)
+        ]
+    return readings
