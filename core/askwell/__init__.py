@@ -1,1 +1,36 @@
 """Answers questions from your own documents, shows how, and learns from your corrections."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from askwell.answers.model import Answer, Answers, Evidence, Verdict
+    from askwell.documents.model import Document
+    from askwell.errors import AskwellError, ModelUnavailable
+    from askwell.project import Project
+    from askwell.questions.analysis import Analysis, Correction, Turn
+    from askwell.spans import Span
+
+__all__ = [
+    "Analysis",
+    "Answer",
+    "Answers",
+    "AskwellError",
+    "Correction",
+    "Document",
+    "Evidence",
+    "ModelUnavailable",
+    "Project",
+    "Span",
+    "Turn",
+    "Verdict",
+]
+_HOMES = ("errors", "spans", "documents.model", "questions.analysis", "answers.model", "project")
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on demand, so that a worker process can limit its threads before NumPy loads.
+    if name not in __all__:
+        raise AttributeError(f"module 'askwell' has no attribute {name!r}")
+    homes = (import_module(f"askwell.{home}") for home in _HOMES)
+    return next(getattr(home, name) for home in homes if hasattr(home, name))

@@ -87,6 +87,15 @@ class Answers:
     stages: tuple[tuple[str, str], ...] = ()
     """Each stage that ran, and what it left: ("Primary search", "300 passages")."""
 
+    @property
+    def best(self) -> Answer | None:
+        return self.answers[0] if self.answered else None
+
+    @property
+    def explanation(self) -> str | None:
+        """For why, how and definitions: the sentence or two that answer."""
+        return self.best.evidence[0].quotation if self.best and self.form == "explanation" else None
+
 
 @dataclass(frozen=True)
 class Verdict:

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from typing import Literal
 
 from askwell.documents.model import Document, Extent, FieldValue
@@ -47,6 +49,23 @@ class Library:
     def id_of(self, name: str) -> int | None:
         found = self.store.rows("SELECT id FROM documents WHERE name = ?", [name])
         return found[0][0] if found else None
+
+    def ids_within(self, places: Iterable[str]) -> set[int]:
+        """The documents that have one of these names, or came from one of these files or folders."""
+        ids: set[int] = set()
+        for place in places:
+            if (named := self.id_of(place)) is not None:
+                ids.add(named)
+                continue
+            path = str(Path(place).resolve())
+            below = path.rstrip(os.sep) + os.sep
+            found = self.store.rows(
+                "SELECT id FROM documents WHERE path = ? OR path BETWEEN ? AND ?", [path, below, below + "\U0010ffff"]
+            )
+            if not found:
+                raise AskwellError(f"The project has no document, file or folder named {place}.")
+            ids.update(id for (id,) in found)
+        return ids
 
     @property
     def revision(self) -> int:

@@ -89,6 +89,11 @@ def is_fetched(name: str) -> bool:
     return (models_folder() / MODELS[name].folder).is_dir()
 
 
+def needed(reader: bool) -> list[str]:
+    """The models that answering takes, with or without the reranker and readers."""
+    return list(MODELS) if reader else ["spacy", "encoder"]
+
+
 def fetch_all(names: Iterable[str] = MODELS, progress: Progress = silent) -> None:
     for name in names:
         fetch(name, progress)

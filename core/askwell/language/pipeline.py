@@ -15,3 +15,14 @@ def nlp() -> "Language":
     import spacy
 
     return spacy.load(folder, exclude=["senter"])
+
+
+@once
+def use_faster_products() -> None:
+    """Half again as fast by NumPy's BLAS. Only for workers: elsewhere its threads would fight the readers'."""
+    from thinc.api import NumpyOps
+
+    operations = NumpyOps(use_blis=False)
+    for name in ("tok2vec", "tagger", "parser", "ner"):
+        for layer in nlp().get_pipe(name).model.walk():  # type: ignore[attr-defined]
+            layer.ops = operations

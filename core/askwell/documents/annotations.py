@@ -1,0 +1,146 @@
+"""The parses of the project's documents: made in the background, or on demand when needed sooner."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+
+from askwell.documents.library import DocumentGone, Library
+from askwell.language.downloads import fetch
+from askwell.language.parses import Parse, parse_sentences
+from askwell.language.pipeline import use_faster_products
+from askwell.language.sentences import split_sentences
+from askwell.progress import Progress, silent
+from askwell.spans import Span
+from askwell.workers import Workers, cores
+
+BLOCK_CHARACTERS = 4_000
+TASK_CHARACTERS = 40_000
+ACTIVITY = "Annotating"
+
+
+@dataclass(frozen=True)
+class _Block:
+    """Consecutive sentences, each with its offset: what one row stores."""
+
+    document: int
+    span: Span
+    sentences: list[tuple[int, str]]
+    is_last: bool
+
+
+class Annotations:
+    def __init__(self, library: Library) -> None:
+        self.library, self.store = library, library.store
+        self._stored_block = lru_cache(maxsize=256)(Parse.from_bytes)
+        self._on_demand: dict[tuple[int, str], Parse] = {}
+
+    @property
+    def enabled(self) -> bool:
+        return self.store.setting("annotate", True)
+
+    def pending(self) -> list[int]:
+        """The documents that are not yet wholly annotated."""
+        rows = self.store.rows("SELECT id FROM documents WHERE id NOT IN (SELECT document FROM annotated) ORDER BY id")
+        return [id for (id,) in rows]
+
+    def of_document(self, id: int) -> Parse:
+        if not self.store.rows("SELECT 1 FROM annotated WHERE document = ?", [id]):
+            for block in self._missing_blocks(id):
+                self._save([block], [Parse.joined(parse_sentences(block.sentences)).to_bytes()])
+        rows = self.store.rows("SELECT parse FROM annotations WHERE document = ? ORDER BY start", [id])
+        return Parse.joined(Parse.from_bytes(stored) for (stored,) in rows)
+
+    def of_sentences(self, sentences: Sequence[tuple[int, Span]]) -> list[Parse]:
+        """The parse of each (document, sentence). It writes nothing, so it never waits for an import."""
+        stored = [self._stored(*sentence) for sentence in sentences]
+        texts = [(span.start, span.of(self.library.get(document).text)) for document, span in sentences]
+        known = self._on_demand if len(self._on_demand) < 5000 else {}
+        missing = [text for text, parse in zip(texts, stored, strict=True) if parse is None and text not in known]
+        if missing:
+            known.update(zip(missing, parse_sentences(missing), strict=True))
+        self._on_demand = known
+        return [known[text] if parse is None else parse for text, parse in zip(texts, stored, strict=True)]
+
+    def run(self, progress: Progress = silent) -> None:
+        """Annotate all that is pending. Whatever is done before a stop stays done."""
+        if not (self.enabled and self.pending()):
+            return
+        from filelock import FileLock, Timeout
+
+        fetch("spacy", progress)
+        self.store.cache_folder.mkdir(exist_ok=True)
+        lock = FileLock(self.store.cache_folder / "annotating.lock")
+        while self.pending():
+            with suppress(Timeout), lock.acquire(timeout=0.2):
+                self._run_workers(progress)
+            progress(ACTIVITY, 0, 0)  # Another process has the job, or more documents came meanwhile.
+
+    def _run_workers(self, progress: Progress) -> None:
+        ((total,),) = self.store.rows(
+            "SELECT total(length - coalesce((SELECT max(end) FROM annotations WHERE document = id), 0))"
+            " FROM documents WHERE id NOT IN (SELECT document FROM annotated)"
+        )
+        done, tasks = 0, self._tasks()
+        running: deque[tuple[list[_Block], Future[list[bytes]]]] = deque()
+        with Workers() as workers:
+            while True:
+                progress(ACTIVITY, min(done, int(total)), int(total))
+                while len(running) < 2 * cores() and (blocks := next(tasks, None)):
+                    running.append((blocks, workers.submit(_parse_blocks, [block.sentences for block in blocks])))
+                if not running:
+                    return
+                with suppress(TimeoutError):
+                    blocks, parses = running[0]
+                    self._save(blocks, parses.result(timeout=0.2))
+                    done += sum(block.span.end - block.span.start for block in running.popleft()[0])
+
+    def _tasks(self) -> Iterator[list[_Block]]:
+        blocks, size = [], 0
+        for id in self.pending():
+            with suppress(DocumentGone):
+                for block in self._missing_blocks(id):
+                    blocks.append(block)
+                    size += block.span.end - block.span.start + 100
+                    if size >= TASK_CHARACTERS:
+                        yield blocks
+                        blocks, size = [], 0
+        yield blocks
+
+    def _missing_blocks(self, id: int) -> Iterator[_Block]:
+        text = self.library.load(id).text
+        ((start,),) = self.store.rows("SELECT coalesce(max(end), 0) FROM annotations WHERE document = ?", [id])
+        sentences: list[tuple[int, str]] = []
+        for sentence in split_sentences(text):
+            if sentence.start >= start:
+                sentences.append((sentence.start, sentence.of(text)))
+            if sentence.end - start >= BLOCK_CHARACTERS and sentence.end < len(text):
+                yield _Block(id, Span(start, sentence.end), sentences, False)
+                start, sentences = sentence.end, []
+        yield _Block(id, Span(start, len(text)), sentences, True)
+
+    def _save(self, blocks: Sequence[_Block], parses: Sequence[bytes]) -> None:
+        with self.store.transaction() as db:
+            for block, parse in zip(blocks, parses, strict=True):
+                still_there = "FROM documents WHERE id = ?"
+                row = [block.span.start, block.span.end, parse, block.document]
+                db.execute(f"INSERT OR IGNORE INTO annotations SELECT id, ?, ?, ? {still_there}", row)
+                if block.is_last:
+                    db.execute(f"INSERT OR IGNORE INTO annotated SELECT id {still_there}", [block.document])
+
+    def _stored(self, document: int, sentence: Span) -> Parse | None:
+        found = self.store.rows(
+            "SELECT end, parse FROM annotations WHERE document = ? AND start <= ? ORDER BY start DESC LIMIT 1",
+            [document, sentence.start],
+        )
+        if not found or found[0][0] < sentence.end:
+            return None
+        return self._stored_block(found[0][1]).within(sentence)
+
+
+def _parse_blocks(blocks: list[list[tuple[int, str]]]) -> list[bytes]:
+    use_faster_products()
+    parses = iter(parse_sentences([sentence for sentences in blocks for sentence in sentences]))
+    return [Parse.joined([next(parses) for _ in sentences]).to_bytes() for sentences in blocks]

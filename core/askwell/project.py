@@ -1,0 +1,228 @@
+"""The one door for the window, the command line and scripts."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import platformdirs
+
+from askwell.answers.model import Answer, Answers
+from askwell.documents.annotations import Annotations
+from askwell.documents.intake import AddReport, FileState, Intake, Location
+from askwell.documents.library import Library
+from askwell.documents.model import Document
+from askwell.errors import AskwellError
+from askwell.labels.labels import Labels
+from askwell.labels.models import Models
+from askwell.language import downloads
+from askwell.progress import Progress, silent
+from askwell.questions.analysis import Analysis, Turn
+from askwell.search.index import Index
+from askwell.store.database import Store
+
+if TYPE_CHECKING:
+    from askwell.answers.answerer import Answerer
+    from askwell.labels.exchange import Exchange
+    from askwell.labels.team import Team
+    from askwell.labels.versions import Version
+    from askwell.search.searcher import Searcher
+
+
+def default_path() -> Path:
+    """The project that opens when none is named."""
+    return platformdirs.user_data_path("askwell", appauthor=False) / "default.askwell"
+
+
+@dataclass(frozen=True)
+class Status:
+    documents: int
+    labels: int
+    unannotated: int
+    """Documents that can be searched and asked, but are still waiting for their parse."""
+    problems: int
+    """Files that could not be read, or only in part."""
+
+
+class Project:
+    """Documents, labels and models in one file, which is created if missing. Any thread may call any method."""
+
+    def __init__(self, path: Location | None = None) -> None:
+        self.path = Path(os.path.abspath(path)) if path else default_path()  # noqa: PTH100 (also folds "..")
+        self.store = Store(self.path)
+        self.library = Library(self.store)
+        self.intake = Intake(self.library)
+        self.annotations = Annotations(self.library)
+        self.index = Index(self.library, self.annotations)
+        self.labels = Labels(self.store)
+        self.models = Models(self.labels)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.store.close()
+
+    # These parts load large libraries, so they wait for their first use.
+
+    @cached_property
+    def searcher(self) -> Searcher:
+        from askwell.search.searcher import Searcher
+
+        return Searcher(self.index)
+
+    @cached_property
+    def answerer(self) -> Answerer:
+        from askwell.answers.answerer import Answerer
+
+        return Answerer(self.index)
+
+    @cached_property
+    def exchange(self) -> Exchange:
+        from askwell.labels.exchange import Exchange
+
+        return Exchange(self.models)
+
+    @cached_property
+    def team(self) -> Team:
+        from askwell.labels.team import Team
+
+        return Team(self.labels)
+
+    def init(
+        self,
+        *,
+        stemmer: str | None = None,
+        stopwords: str | Iterable[str] | None = None,
+        annotate: bool | None = None,
+        fields: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Change the settings given, and leave the others."""
+        self.index.configure(stemmer, stopwords, fields)
+        if annotate is not None:
+            self.store.set_setting("annotate", annotate)
+
+    def add(
+        self,
+        paths: Location | Iterable[Location],
+        *,
+        wait: bool = True,
+        passwords: Mapping[str, str] | None = None,
+        progress: Progress = silent,
+    ) -> AddReport:
+        """Add files and folders. Without `wait` it returns once their words can be searched; `annotate` does the rest."""
+        report = self.intake.add(_several(paths), progress, passwords)
+        self._catch_up(wait, progress)
+        return report
+
+    def rescan(self, progress: Progress = silent, *, wait: bool = False) -> AddReport:
+        """Follow the files that are new, changed, moved or deleted in the folders that were added."""
+        report = self.intake.rescan(progress)
+        self._catch_up(wait, progress)
+        return report
+
+    def annotate(self, progress: Progress = silent) -> None:
+        self.annotations.run(progress)
+        self.index.sync(progress)
+
+    def remove(self, names: Location | Iterable[Location]) -> int:
+        """Take out documents, files or folders, and say how many documents went. The files stay on disk."""
+        removed = self.intake.remove(_several(names))
+        self.index.sync()
+        return removed
+
+    def files(self) -> list[FileState]:
+        return self.intake.files()
+
+    def document(self, name: str) -> Document:
+        id = self.library.id_of(name)
+        if id is None:
+            raise AskwellError(f"The project has no document named {name}.")
+        return self.library.get(id)
+
+    def status(self) -> Status:
+        waiting = len(self.annotations.pending()) if self.annotations.enabled else 0
+        problems = sum(file.state != "skipped" and bool(file.problem) for file in self.files())
+        return Status(len(self.library), len(self.labels), waiting, problems)
+
+    def search(self, query: str, **options: Any) -> Any:
+        return self.searcher.search(query, **options)
+
+    def analyze(self, question: str, target: str | None = None, history: Sequence[Turn] = ()) -> Analysis:
+        """Read a question, made to stand alone if it follows others. A saved label wins over any prediction."""
+        from askwell.questions.followups import resolve
+
+        resolved = resolve(question, target, history)
+        return self.models.analyzer().analyze(resolved, self.labels.correction(resolved))
+
+    def ask(
+        self,
+        question: str,
+        target: str | None = None,
+        history: Sequence[Turn] = (),
+        *,
+        within: Location | Iterable[Location] | None = None,
+        reader: bool = True,
+        on_partial: Callable[[Answers], object] | None = None,
+        progress: Progress = silent,
+    ) -> Answers:
+        """Answer from all the documents, or from those `within` some names, files or folders.
+
+        `on_partial` is shown the answers before they settle, and may raise `Cancelled`.
+        """
+        from askwell.answers.answerer import Request
+
+        downloads.fetch_all(downloads.needed(reader), progress)
+        documents = None if within is None else self.library.ids_within(_several(within))
+        request = Request(self.models.ranker(), self.analyze, self.labels.verdicts, documents, reader, progress)
+        return self.answerer.answer(self.analyze(question, target, history), request, on_partial)
+
+    def ask_each(
+        self,
+        question: str,
+        within: Location | Iterable[Location] | None = None,
+        *,
+        reader: bool = True,
+        progress: Progress = silent,
+    ) -> list[tuple[str, Answer | None]]:
+        """Each document's name with its own answer, if it has one."""
+        chosen = None if within is None else self.library.ids_within(_several(within))
+        names = [summary.name for summary in self.library.summaries() if chosen is None or summary.id in chosen]
+        rows = []
+        for name in names:
+            progress("Asking each document", len(rows), len(names))
+            rows.append((name, self.ask(question, within=name, reader=reader).best))
+        return rows
+
+    def export_table(self, rows: Iterable[tuple[str, Answer | None]], path: Location) -> None:
+        """Write what `ask_each` gave as CSV."""
+        from askwell.answers.table import write_table
+
+        write_table(rows, Path(path))
+
+    def train(self, progress: Progress = silent) -> Version:
+        return self.models.train(progress)
+
+    def warm_up(self, progress: Progress = silent, *, reader: bool = True) -> None:
+        """Download and load all that `ask` needs, so that the first question is as quick as the rest."""
+        downloads.fetch_all(downloads.needed(reader), progress)
+        progress("Loading the models", 0, 0)
+        self.analyze("Who is ready?")
+        self.models.ranker()
+        self.answerer.warm_up(reader, progress)
+
+    def _catch_up(self, wait: bool, progress: Progress) -> None:
+        self.index.sync(progress)
+        if wait:
+            self.annotate(progress)
+
+
+def _several(locations: Location | Iterable[Location]) -> list[str]:
+    return list(map(os.fspath, [locations] if isinstance(locations, str | os.PathLike) else locations))

@@ -1,0 +1,57 @@
+import json
+
+import pytest
+
+from askwell import Project
+from askwell.cli.main import main
+from askwell.language import downloads
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_folders(tmp_path_factory):
+    """Tests share the user's downloaded models, and nothing else of theirs."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ASKWELL_MODELS", str(downloads.models_folder()))
+        for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
+            patch.setenv(name, str(home / name))
+        yield
+
+
+@pytest.fixture
+def project(tmp_path):
+    with Project(tmp_path / "test.askwell") as opened:
+        yield opened
+
+
+@pytest.fixture
+def write_jsonl(tmp_path):
+    def write(name, records):
+        path = tmp_path / name
+        path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def askwell(tmp_path, capsys):
+    """Run a command on the `project` fixture's file; gives (exit status, standard output, standard error)."""
+
+    def run(*arguments):
+        status = main(["-p", str(tmp_path / "test.askwell"), *map(str, arguments)])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def askwell_json(askwell):
+    """Run a command that must succeed, with --json; gives its objects."""
+
+    def run(*arguments):
+        status, out, err = askwell(*arguments, "--json")
+        assert status == 0, err
+        return [json.loads(line) for line in out.splitlines()]
+
+    return run
