@@ -1,11 +1,17 @@
 """Reading many files, so that one that hangs or crashes its reader costs only itself."""
 
+import faulthandler
 import hashlib
+import os
 import re
+import sys
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from queue import Empty, LifoQueue
 from typing import Any
@@ -17,6 +23,7 @@ from askwell.documents.model import Document
 from askwell.documents.readers import Format
 from askwell.documents.readers.outline import check_length
 from askwell.documents.readers.source import Locked, Loss, Source
+from askwell.documents.wording import some_of
 from askwell.workers import Workers, cores
 
 FILES_AHEAD = 32
@@ -27,7 +34,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 class Job:
     path: str
     format: Format
-    size: int
+    seconds: float
     known_digest: str = ""
     password: str = ""
 
@@ -38,30 +45,47 @@ class Reading:
 
     digest: str = ""
     documents: tuple[Document, ...] = ()
-    losses: tuple[str, ...] = ()
+    losses: tuple[Loss, ...] = ()
     """Parts that could not be read; with no documents, why the whole file could not."""
     locked: bool = False
     foreign: bool = False
 
+    @property
+    def problem(self) -> str:
+        return some_of([loss.cause for loss in self.losses], "; ")
 
-def read_file(job: Job) -> Reading:
+
+def read_file(job: Job, still_working: Callable[[], None] = lambda: None) -> Reading:
+    path = Path(job.path)
     try:
-        data = read_bytes(Path(job.path))
+        data = read_bytes(path)
         digest = hashlib.sha256(data).hexdigest()
         if digest == job.known_digest:
             return Reading(digest)
-        findings = list(job.format.read(Source(Path(job.path), data, job.password))) if data else []
+        findings = job.format.read(Source(path, data, job.password, seconds=job.seconds, still_working=still_working))
         documents = tuple(_storable(found) for found in findings if isinstance(found, Document))
     except Unreadable as error:
-        return Reading(losses=(str(error),), locked=isinstance(error, Locked))
-    except MemoryError:
-        return Reading(losses=("reading it takes more memory than there is",))
-    except Exception as error:  # Each format's library has its own ways to fail on a damaged file.
-        return Reading(losses=(f"it is not a readable {job.format.name} file ({error or type(error).__name__})",))
-    losses = tuple(found.cause for found in findings if isinstance(found, Loss))
+        return Reading(losses=(Loss(_whole(str(error))),), locked=isinstance(error, Locked))
+    losses = tuple(replace(found, cause=_whole(found.cause)) for found in findings if isinstance(found, Loss))
     if all(document.name == job.path and not document.text.strip() for document in documents):
-        return Reading(losses=losses or ("it has no text",))
+        return Reading(losses=losses or (Loss("it has no text"),))
     return Reading(digest, documents, losses, foreign=is_foreign(documents))
+
+
+def _read_under_watch(job: Job) -> Reading:
+    """Read in a worker, which ends if the reader stalls. This watchdog works even while C code holds the GIL."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # There is a lower limit already.
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.READER_MEMORY, limits.READER_MEMORY))
+    with Path(os.devnull).open("w") as nowhere:
+        still_working = partial(faulthandler.dump_traceback_later, job.seconds, file=nowhere, exit=True)
+        still_working()
+        try:
+            return read_file(job, still_working)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
 
 def _storable(document: Document) -> Document:
@@ -112,14 +136,13 @@ class Extractor:
 
     def _read_apart(self, job: Job) -> Reading:
         workers = self._idle_workers()
-        seconds = limits.READING_SECONDS + limits.READING_SECONDS_PER_MEGABYTE * job.size / limits.MEGABYTE
+        started = time.monotonic()
         try:
-            reading = workers.submit(read_file, job).result(seconds)
-        except TimeoutError:
-            workers.kill()
-            return Reading(losses=(f"reading it took longer than the limit of {seconds:.0f} seconds",))
+            reading = workers.submit(_read_under_watch, job).result()
         except BrokenExecutor:
-            return Reading(losses=(f"it crashed the {job.format.name} reader, so it is probably damaged",))
+            stalled = time.monotonic() - started > job.seconds
+            fate = f"stalled on it for {job.seconds:.0f} seconds" if stalled else "crashed on it"
+            return Reading(losses=(Loss(f"the {job.format.name} reader {fate}, so it is probably damaged"),))
         self._idle.put(workers)
         return reading
 

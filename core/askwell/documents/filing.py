@@ -12,10 +12,10 @@ from askwell.documents.ledger import Entry, Ledger
 from askwell.documents.library import Library
 from askwell.documents.model import Document
 from askwell.documents.scanning import Found
+from askwell.documents.wording import some_of
 
 TRANSACTION_SECONDS = 0.01
 STEPS_HELD = 100
-EXAMPLES_NAMED = 5
 NOT_ENGLISH = "it does not seem to be in English; it can be searched, but answers are tuned for English"
 
 
@@ -44,11 +44,6 @@ class AddReport:
     @property
     def changed(self) -> bool:
         return bool(self.added or self.replaced or self.removed)
-
-
-def some_of(items: Sequence[str], separator: str = ", ") -> str:
-    more = len(items) - EXAMPLES_NAMED
-    return separator.join(items[:EXAMPLES_NAMED]) + (f"{separator}and {more:,} more" if more > 0 else "")
 
 
 class Filer:
@@ -97,16 +92,21 @@ class Filer:
         kept_out = self._ledger.removed_records(path)
         documents = {document.name: document for document in reading.documents}
         repeated = list(dict.fromkeys(d.name for d in reading.documents if d != documents[d.name]))
-        losses = list(reading.losses)
-        if repeated:
-            losses.insert(0, f"of records with the same id only the last was kept: {some_of(repeated)}")
+        repeats = f"of records with the same id only the last was kept: {some_of(repeated)}" if repeated else ""
         placed: dict[str, tuple[str, str]] = {}
         if len(documents) > 1:
             self._queue(self._ledger.save, Entry(path, "waiting", device=found.device))
         for name, document in documents.items():
             if kept_out.isdisjoint((name, f"{path}#{name}")):
                 self._queue(self._put, document, placed)
-        entry = Entry(path, "added", found.stamp, reading.digest, found.device, some_of(losses, "; "))
+        entry = Entry(
+            path,
+            "added",
+            found.stamp,
+            reading.digest,
+            found.device,
+            "; ".join(filter(None, [repeats, reading.problem])),
+        )
         self._queue(self._conclude, entry, reading, placed)
 
     def remove(self, names: Sequence[str]) -> None:
@@ -159,7 +159,8 @@ class Filer:
         entry = replace(entry, note="; ".join(notes))
         self.mention(entry)
         # A record that is missing may be on a line that could not be read, so then none is removed.
-        left = [] if reading.losses else [name for name in self._ledger.names_within(entry.path) if name not in placed]
+        unsure = any(loss.may_hide_records for loss in reading.losses)
+        left = [] if unsure else [name for name in self._ledger.names_within(entry.path) if name not in placed]
         self._steps.appendleft(partial(self._ledger.save, entry))
         self._steps.extendleft(partial(self._remove, name) for name in left)
 

@@ -7,8 +7,9 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from askwell.documents import limits
 from askwell.documents.extraction import Extractor, Job
-from askwell.documents.filing import AddReport, Filer, some_of
+from askwell.documents.filing import AddReport, Filer
 from askwell.documents.ledger import Entry, FileState, Ledger, State
 from askwell.documents.library import Library
 from askwell.documents.scanning import Found, inspect, is_deleted, is_project_file, walk
@@ -127,7 +128,7 @@ class _Pass:
                     filer.file(file, reading)
                 else:
                     state: State = "locked" if reading.locked else "failed"
-                    entry = Entry(job.path, state, file.stamp, "", file.device, some_of(reading.losses, "; "))
+                    entry = Entry(job.path, state, file.stamp, "", file.device, reading.problem)
                     filer.record(entry, before, report=self._asked or not before or entry.problem != before.problem)
                 self._done += 1
                 self._tick()
@@ -170,8 +171,10 @@ class _Pass:
             return None
         if file.format is None:
             entry = Entry(file.path, "skipped" if file.skipped else "failed", problem=file.skipped or file.problem)
-            if file.problem and not os.path.lexists(file.path):
-                filer.mention(entry)  # A mistyped name or an absent drive is no file to remember.
+            if file.is_absent and not self._asked:
+                return None
+            if file.is_absent:
+                filer.mention(entry)  # A mistyped name is no file to remember.
             else:
                 filer.record(entry, before, report=self._asked or entry != before)
             return None
@@ -180,7 +183,8 @@ class _Pass:
             self._leave(before, filer)
             return None
         password = next((self._passwords[p] for p in _and_parents(file.path, self._passwords)), "")
-        return Job(file.path, file.format, file.size, before.digest if before and not retried else "", password)
+        known_digest = before.digest if before and not retried else ""
+        return Job(file.path, file.format, limits.reading_seconds(file.size), known_digest, password)
 
     def _leave(self, entry: Entry, filer: Filer) -> None:
         unchanged = self._counts.get(entry.path, 0)

@@ -30,6 +30,10 @@ class Found:
     skipped: str = ""
     problem: str = ""
 
+    @property
+    def is_absent(self) -> bool:
+        return bool(self.problem) and not os.path.lexists(self.path)
+
 
 def inspect(path: str, *, named: bool) -> Found:
     """Look at one file, which the user `named` or which lies in a folder."""

@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,9 @@ from askwell.errors import AskwellError
 DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
 SEPARATORS = "\t;,|"
 ROWS_SAMPLED = 50
+CHARACTERS_SAMPLED = 1_000_000
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_QUOTED_CELL = re.compile(r"""(?<![^\t;,|\r\n]) ?"(?:[^"]|"")*+(?:"(?![^\t;,|\r\n])|\Z)""")
 _NOT_JSON = ("```", "//", "#")
 
 csv.field_size_limit(limits.DOCUMENT_CHARACTERS)
@@ -97,15 +98,17 @@ def delimited_cells(text: str) -> list[Cells]:
     if lines and (stated := _SEPARATOR_LINE.fullmatch(lines[0])):
         lines[0], separator = "", stated[1]
     else:
-        separator = max(SEPARATORS, key=lambda candidate: _regularity(lines, candidate))
+        opening = _QUOTED_CELL.sub("x", text[:CHARACTERS_SAMPLED]).splitlines()
+        unquoted = [line for line in opening if line.strip()][:ROWS_SAMPLED]
+        separator = max(SEPARATORS, key=lambda candidate: _regularity(unquoted, candidate))
     return list(_split(lines, separator))
 
 
 def _regularity(lines: Sequence[str], separator: str) -> int:
-    """How many of the first rows a separator cuts into one and the same number of cells."""
-    widths = Counter(len(row.cells) for row in islice(_split(lines, separator), ROWS_SAMPLED))
+    """How many of the first rows a separator cuts into one and the same number of cells, less those it does not."""
+    widths = Counter(line.count(separator) + 1 for line in lines)
     count = max((count for width, count in widths.items() if width > 1), default=0)
-    return count if 2 * count >= widths[1] else 0
+    return 2 * count - widths.total() if count and 2 * count >= widths[1] else -2 * ROWS_SAMPLED
 
 
 def _split(lines: Sequence[str], separator: str) -> Iterator[Cells]:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from askwell.documents.decoding import suffix_of
-from askwell.documents.readers.source import Findings, Source
+from askwell.documents.decoding import Unreadable, suffix_of
+from askwell.documents.model import Document
+from askwell.documents.readers.source import Loss, Source
 
 
 @dataclass(frozen=True)
@@ -17,9 +18,18 @@ class Format:
     isolated: bool = False
     """Read in a worker process, since a damaged file could hang or crash its reader."""
 
-    def read(self, source: Source) -> Findings:
+    def read(self, source: Source) -> list[Document | Loss]:
+        """Raises `Unreadable`, however the reader fails."""
         module, function = self.reader.split(".")
-        return getattr(import_module(f"{__name__}.{module}"), function)(source)
+        reader = getattr(import_module(f"{__name__}.{module}"), function)
+        try:
+            return list(reader(source)) if source.data else []
+        except Unreadable:
+            raise
+        except MemoryError as error:
+            raise Unreadable("reading it takes more memory than there is") from error
+        except Exception as error:  # Each format's library has its own ways to fail on a damaged file.
+            raise Unreadable(f"it is not a readable {self.name} file ({error!r:.200})") from error
 
 
 TEXT = Format("Text", ".txt .text .rst .log .tex .org .adoc", "plain.read")
@@ -35,12 +45,12 @@ FORMATS = (
     Format("PDF", ".pdf", "pdf.read", isolated=True),
     Format("Word", ".docx .docm .dotx", "word.read", isolated=True),
     Format("PowerPoint", ".pptx .pptm", "slides.read", isolated=True),
-    Format("Spreadsheet", ".xlsx .xlsm .xls .xlsb .ods", "sheets.read", isolated=True),
-    Format("OpenDocument", ".odt .odp", "opendocument.read", isolated=True),
+    Format("Excel", ".xlsx .xlsm", "sheets.read", isolated=True),
+    Format("OpenDocument", ".odt .odp .ods", "opendocument.read", isolated=True),
     Format("RTF", ".rtf", "rtf.read", isolated=True),
     Format("EPUB", ".epub", "epub.read", isolated=True),
     Format("Mail", ".eml .mbox", "mail.read", isolated=True),
-    Format("Old Word or PowerPoint", ".doc .ppt", "libreoffice.read", isolated=True),
+    Format("Old Office", ".doc .ppt .xls", "libreoffice.read", isolated=True),
     SCAN,
 )
 BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes.split()}

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Collection
 from datetime import date, datetime
+from typing import Any
 
+AS_TYPED = "date_as_typed"
 _YEAR_FIRST = re.compile(r"(?:D:)?(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)(?!\d)|(\d\d)(\d\d)(?:\d{6}|$))")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(?!\d)")
 _NAMED_MONTH = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
@@ -26,6 +28,12 @@ def iso_date(stated: object, day_first: bool | None = None) -> str:
         except ValueError:
             continue
     return ""
+
+
+def date_field(stated: Any, day_first: bool | None = None) -> dict[str, Any]:
+    """A `date` field, but under another name if searching by it would be guessing which number is the month."""
+    iso = iso_date(stated, day_first)
+    return {AS_TYPED if not iso and _YEAR_LAST.match(str(stated)) else "date": iso or stated}
 
 
 def puts_day_first(column: Collection[str]) -> bool | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
 from askwell.documents import limits
 from askwell.documents.decoding import Unreadable
@@ -23,8 +23,27 @@ def check_cell_count(cells: int) -> None:
 
 
 def table_paragraphs(rows: Grid, headed: bool, caption: str) -> Iterator[str]:
-    """Any titles above the header, then a paragraph for each row."""
-    rows = _trimmed(rows)
+    """A paragraph for each row, after any titles above the header. A sheet may hold one table below another."""
+    tables: list[Grid] = [[]]
+    has_values = False
+    for filled, group in groupby(rows, any):
+        if filled:
+            block = list(group)
+            if has_values and _opens_table(block):
+                tables.append([])
+            tables[-1] += block
+            has_values = any(map(_is_quantity, block[-1][1:]))
+    for table in tables:
+        yield from _paragraphs(_trimmed(table), headed, caption)
+
+
+def _opens_table(block: Grid) -> bool:
+    """Whether rows that follow an empty one start with a header of their own."""
+    wide = [row for row in block[:HEADER_ROWS] if sum(map(bool, _unmerged(row))) > 1]
+    return len(wide) > 1 and not any(map(_is_quantity, wide[0])) and any(map(_is_quantity, wide[1]))
+
+
+def _paragraphs(rows: Grid, headed: bool, caption: str) -> Iterator[str]:
     if len(rows) < 2 or len(rows[0]) < 2:
         yield from (cell for row in rows for cell in row)
         return
@@ -37,18 +56,17 @@ def table_paragraphs(rows: Grid, headed: bool, caption: str) -> Iterator[str]:
     titles = [" ".join(filter(None, _unmerged(row))) for row in rows[:start]]
     yield from titles
     caption = next((text for text in [*titles, caption] if len(text) <= CAPTION_LENGTH), "")
-    headers, body = _split_header(rows[start:])
+    headers, body = _split_header(table := _trimmed(rows[start:]))
     if not body:
         yield ", ".join(filter(None, headers))
     # A header with no cell under it is still visible text.
     elif unused := [header for column, header in enumerate(headers) if not any(row[column] for row in body)]:
         yield ", ".join(unused)
-    yield from (_row_paragraph(row, headers, caption.rstrip(".:")) for row in body if row != rows[start])
+    yield from (_row_paragraph(row, headers, caption.rstrip(".:")) for row in body if row != table[0])
 
 
 def _trimmed(rows: Grid) -> Grid:
-    """A rectangle with no empty row or column."""
-    rows = [row for row in rows if any(row)]
+    """A rectangle with no empty column."""
     check_cell_count(len(rows) * max(map(len, rows), default=0))
     columns = [column for column in zip_longest(*rows, fillvalue="") if any(column)]
     return [list(row) for row in zip(*columns, strict=True)]
@@ -68,7 +86,7 @@ def _looks_headed(rows: Grid) -> bool:
     first, rest = rows[0], rows[1:]
     if 2 * sum(map(_is_quantity, first[1:])) >= len(first):
         return False
-    return len(first) > 2 or 2 * sum(any(map(str.isdigit, row[1])) for row in rest) > len(rest)
+    return len(first) > 2 or 2 * sum(_is_quantity(row[1]) for row in rest) > len(rest)
 
 
 def _spans_columns(row: Sequence[str]) -> bool:

@@ -14,10 +14,12 @@ HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 UNSEEN = frozenset({"script", "style", "template", "title", "noscript", "iframe", "datalist", "desc", "metadata", "rp"})
 BLOCKS = frozenset(
     """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer form
-    header hr legend li main menu nav ol p pre section summary table td th tr ul""".split()
+    header hr legend li main menu nav ol p pre section summary table td th tr ul""".split()  # noqa: SIM905
 )
 SET_APART = frozenset({"button", "option", "label", "textarea", "text", "img", "input", "rt"})
 DATE_NAMES = ("date", "article:published_time", "citation_publication_date", "citation_date", "dc.date", "dcterms.date")
+# Browsers show what follows the end of the body, and in XHTML an empty <title/> is closed.
+_TRIPS_PARSER = re.compile(r"</(?:body|html)\s*>|<(?:title|script|style|iframe|textarea)\b[^<>]*/>", re.IGNORECASE)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
@@ -35,9 +37,7 @@ def read(source: Source) -> Findings:
 def write_html(outline: Outline, source: Source, markup: str) -> Element:
     """Add a page's blocks to an outline, and return its tree."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    # Browsers show what follows the end of the body, where libxml2 would start another tree.
-    markup = re.sub(r"</(?:body|html)\s*>", "", markup, flags=re.IGNORECASE)
-    root = etree.fromstring(markup.encode(errors="replace") + b"<p></p>", parser)
+    root = etree.fromstring(_TRIPS_PARSER.sub("", markup).encode(errors="replace") + b"<p></p>", parser)
     check_nesting(root)
     writer = _Writer(outline, source)
     writer.children(root)
@@ -143,7 +143,7 @@ def _shown_rows(table: Element) -> list[Element]:
 
 _LAYS_OUT = etree.XPath(
     """@role = 'presentation' or .//table or .//h1 or .//h2 or .//h3 or .//td[count(.//p) > 2]
-    or .//text()[normalize-space()][not(ancestor::td[1]/parent::tr or ancestor::th[1]/parent::tr or ancestor::caption)]"""
+    or .//text()[normalize-space()][not(ancestor::td[1]/parent::tr | ancestor::th[1]/parent::tr | ancestor::caption)]"""
 )
 
 

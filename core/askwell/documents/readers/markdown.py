@@ -6,7 +6,7 @@ from html import escape
 import pyromark
 from lxml.html.defs import tags as html_tags
 
-from askwell.documents.readers.dates import iso_date
+from askwell.documents.readers.dates import date_field
 from askwell.documents.readers.html import BLOCKS, write_html
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Findings, Source
@@ -29,7 +29,7 @@ def read(source: Source) -> Findings:
         text = text[front.end() :]
         fields = {name.lower(): _setting(value) for name, value in _SETTING.findall(front[2])}
     if "date" in fields:
-        fields["date"] = iso_date(fields["date"]) or fields["date"]
+        fields |= date_field(fields.pop("date"))
     outline = Outline()
     write_html(outline, source, _TAG.sub(_shown_unless_html, pyromark.html(text, options=OPTIONS)))
     return [outline.document(source, fields.pop("title", ""), fields)]

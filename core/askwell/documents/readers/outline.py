@@ -13,6 +13,10 @@ from askwell.documents.readers.source import Source
 
 BLOCK_BREAK = "\n\n"
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+_NO_TITLE = re.compile(
+    r"\(?(untitled|anonymous)\)?|(word )?document\d*|powerpoint presentation|.*\.(docx?|dvi|indd|pdf)", re.IGNORECASE
+)
+"""What programs put down when the author gave none."""
 _TYPESETTING = re.compile("[ﬀ-ﬆ\u00ad\u200b\ufeff\0]")
 
 
@@ -96,7 +100,9 @@ class Outline:
         return Document(
             name=str(source.path),
             text="".join(self._parts),
-            title=tidy(title) or self._opening_heading or source.plain_title,
+            title=("" if _NO_TITLE.fullmatch(tidy(title)) else tidy(title))
+            or self._opening_heading
+            or source.plain_title,
             path=str(source.path),
             fields={name: value for name, value in (fields or {}).items() if value},
             extents=tuple(Extent(element.field, element.start, element.end) for element in self._elements),

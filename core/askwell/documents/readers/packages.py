@@ -7,7 +7,7 @@ from lxml import etree
 
 from askwell.documents import limits
 from askwell.documents.decoding import Unreadable, check_unpacked_size
-from askwell.documents.readers.source import Source
+from askwell.documents.readers.source import TOO_DEEP, Source
 
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
@@ -32,11 +32,13 @@ def parse_xml(data: bytes) -> Element:
     try:
         root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:
-        raise Unreadable(f"its XML is not well formed ({error.msg})") from error
+        raise Unreadable(
+            TOO_DEEP if "Excessive depth" in error.msg else f"its XML is not well formed ({error.msg})"
+        ) from error
     check_nesting(root)
     return root
 
 
 def check_nesting(root: Element) -> None:
     if root.xpath(f"boolean({'/'.join('*' * limits.NESTING)})"):
-        raise Unreadable(f"its elements nest deeper than the limit of {limits.NESTING}")
+        raise Unreadable(TOO_DEEP)

@@ -4,10 +4,11 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from askwell.documents.model import Document, FieldValue
-from askwell.documents.readers.dates import iso_date, puts_day_first
+from askwell.documents.readers.dates import AS_TYPED, date_field, puts_day_first
 from askwell.documents.readers.grids import check_cell_count
 from askwell.documents.readers.outline import BLOCK_BREAK, Outline
 from askwell.documents.readers.plain import paragraphs
@@ -37,8 +38,14 @@ def read_delimited(source: Source) -> Findings:
     rows = list(keyed_rows(table, (*ID_KEYS, *TEXT_KEYS)))
     keys = next((row.values.keys() for row in rows if row.values), set[str]())
     if keys & set(TEXT_KEYS) or ("title" in keys and keys <= {"title", *ID_KEYS}):
-        return _records(source, [Row(row.line, _typed(row.values), row.problem) for row in rows])
-    return [*_bad_lines(table), _table(source, [row.cells for row in table])]
+        ids = [id for row in rows if (id := _take(dict(row.values), ID_KEYS))]
+        # In a table, an id that repeats is a customer's or a case's, not the row's.
+        id_keys = ID_KEYS if len(set(ids)) == len(ids) else ()
+        return _records(source, [Row(row.line, _typed(row.values), row.problem) for row in rows], id_keys)
+    cells = [row.cells for row in table[:1]]
+    for above, row in pairwise(table):
+        cells += [[], row.cells] if row.line > above.line + 1 else [row.cells]  # A gap may part two tables.
+    return [*_bad_lines(table), _table(source, cells)]
 
 
 def _table(source: Source, cells: Sequence[Sequence[str]]) -> Document:
@@ -48,7 +55,7 @@ def _table(source: Source, cells: Sequence[Sequence[str]]) -> Document:
 
 
 def _bad_lines(rows: Sequence[Row] | Sequence[Cells]) -> list[Loss]:
-    return [Loss(f"line {row.line} {row.problem}") for row in rows if row.problem]
+    return [Loss(f"line {row.line} {row.problem}", may_hide_records=True) for row in rows if row.problem]
 
 
 def _typed(cells: Mapping[str, str]) -> dict[str, Any]:
@@ -60,20 +67,22 @@ def _typed(cells: Mapping[str, str]) -> dict[str, Any]:
     }
 
 
-def _records(source: Source, rows: Sequence[Row]) -> Findings:
+def _records(source: Source, rows: Sequence[Row], id_keys: Sequence[str] = ID_KEYS) -> Findings:
     yield from _bad_lines(rows)
     rows = [row for row in rows if not row.problem]
     dates = [str(value) for row in rows for key, value in row.values.items() if column_key(key) == "date"]
     day_first = puts_day_first(dates)
     for number, row in enumerate(rows, 1):
         values = dict(row.values)
-        id = _as_text(_take(values, ID_KEYS)).strip()
+        id = _as_text(_take(values, id_keys)).strip()
         title = _as_text(_take(values, ["title"]))
         text = _as_text(_take(values, TEXT_KEYS), BLOCK_BREAK)
         if date := _take(values, ["date"]):
-            values["date"] = iso_date(date, day_first) or date
+            values |= date_field(date, day_first)
+            if AS_TYPED in values:
+                yield Loss(f"line {row.line} has a date, {date}, that reads in two ways; write it as YYYY-MM-DD")
         if not (id or title or text):
-            yield Loss(f"line {row.line} has no id, title or text")
+            yield Loss(f"line {row.line} has no id, title or text", may_hide_records=True)
             continue
         name = id or f"{source.path}:{number}"
         yield Document(name, text, title, str(source.path), dict(_flattened(values)), tuple(paragraphs(text)))

@@ -4,8 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from askwell.documents import limits
 from askwell.documents.decoding import Unreadable, decode, suffix_of
 from askwell.documents.model import Document
+
+TOO_DEEP = f"its elements nest deeper than the limit of {limits.NESTING}"
 
 
 class Locked(Unreadable):
@@ -20,6 +23,9 @@ class Source:
     password: str = ""
     depth: int = 0
     """How many mail messages it is an attachment of."""
+    seconds: float = limits.READING_SECONDS
+    still_working: Callable[[], None] = lambda: None
+    """Tells the watchdog that a page or a message is done, which allows the reader another `seconds`."""
 
     def text(self) -> str:
         return decode(self.data)
@@ -36,7 +42,7 @@ class Loss:
     """A part of a file that could not be read, such as one line or a scanned page."""
 
     cause: str
+    may_hide_records: bool = False
 
 
 Findings = Iterable[Document | Loss]
-Reader = Callable[[Source], Findings]

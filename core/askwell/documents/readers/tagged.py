@@ -8,7 +8,7 @@ from askwell.documents import limits
 from askwell.documents.decoding import Unreadable
 from askwell.documents.model import Document, Extent
 from askwell.documents.readers.outline import BLOCK_BREAK
-from askwell.documents.readers.source import Findings, Loss, Source
+from askwell.documents.readers.source import TOO_DEEP, Findings, Loss, Source
 
 _DOC = re.compile(r"<DOC(?:\s[^<>]*)?>", re.IGNORECASE)
 _DOC_END = re.compile(r"</DOC\s*>", re.IGNORECASE)
@@ -36,7 +36,7 @@ class _TaggedText:
         if self._is_open(tag, innermost=True) and len(self.open_indexes) >= limits.NESTING:
             self.end(tag)  # SGML leaves tags such as <P> unclosed.
         if len(self.open_indexes) >= limits.NESTING:
-            raise Unreadable(f"its elements nest deeper than the limit of {limits.NESTING}")
+            raise Unreadable(TOO_DEEP)
         self.open_indexes.append(len(self.extents))
         self.extents.append(Extent(tag, self.length, self.length))
         self._part_words(tag)
@@ -99,7 +99,7 @@ def read_trec(source: Source) -> Findings:
         if after:
             yield _trec_text(_UNINDEXED.sub(" ", body)).document(name or f"{source.path}:{number}", source)
         else:
-            yield Loss(f"document {name or number} has no closing </DOC>")
+            yield Loss(f"document {name or number} has no closing </DOC>", may_hide_records=True)
 
 
 def _trec_text(body: str) -> _TaggedText:

@@ -1,0 +1,78 @@
+"""XLSX: each visible sheet under its name, with values as its cells show them."""
+
+import io
+import re
+import warnings
+from datetime import datetime, time
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Any
+
+from openpyxl import load_workbook
+
+from askwell.documents.readers.grids import Grid, check_cell_count
+from askwell.documents.readers.ooxml import drawn_paragraphs, properties
+from askwell.documents.readers.outline import Outline
+from askwell.documents.readers.packages import open_package, parse_xml
+from askwell.documents.readers.source import Findings, Source
+
+_UNNAMED_SHEET = re.compile(r"Sheet ?\d*")
+_DIGITS = re.compile(r"(?P<before>[^#0?]*)(?P<whole>[#,]*0*)(?:\.(?P<decimals>0+))?(?P<after>[^#0?,]*)")
+_PADDING = re.compile(r'[_*].|\[(?!\$)[^\]]*\]|["\\]')
+_CURRENCY = re.compile(r"\[\$([^\]-]*)[^\]]*\]")
+
+
+def read(source: Source) -> Findings:
+    package = open_package(source)
+    title, fields = properties(package)
+    title = title or source.plain_title
+    outline = Outline()
+    with warnings.catch_warnings(action="ignore"):  # Of features that openpyxl would lose on saving.
+        for sheet in load_workbook(io.BytesIO(source.data), read_only=True, data_only=True).worksheets:
+            if sheet.sheet_state == "visible" and (grid := _grid(sheet)):
+                name = "" if _UNNAMED_SHEET.fullmatch(sheet.title) else sheet.title
+                outline.close_sections()
+                outline.heading(name, 1)
+                outline.table(grid, headed=True, caption=name or title)
+    outline.close_sections()
+    for name in package.namelist():
+        if re.fullmatch(r"xl/(comments|drawings/drawing).*\.xml", name):
+            tree = parse_xml(package.read(name))
+            comments = ("".join(comment.itertext("{*}t")) for comment in tree.iter("{*}comment"))
+            for text in [*comments, *drawn_paragraphs(tree)]:
+                outline.paragraph(text)
+    return [outline.document(source, title, fields)]
+
+
+def _grid(sheet: Any) -> Grid:
+    sheet.reset_dimensions()  # Some programs state the wrong ones.
+    grid: Grid = []
+    size = 0
+    for row in sheet.rows:
+        cells = ["" if cell.value is None else _shown(cell.value, cell.number_format or "") for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells or (grid and grid[-1]):
+            grid.append(cells)
+        size += len(cells)
+        check_cell_count(size)
+    return grid
+
+
+def _shown(value: object, number_format: str) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime):
+        return str(value.date() if value.time() == time() else value.replace(microsecond=0))
+    return _number(value, number_format) if isinstance(value, int | float) else str(value)
+
+
+def _number(value: float, number_format: str) -> str:
+    """Percentages, currencies, units, decimals and thousands as in the sheet; any other format gives the value."""
+    plain = f"{value:.15g}"
+    form = _DIGITS.fullmatch(_CURRENCY.sub(r"\1", _PADDING.sub("", number_format.partition(";")[0])))
+    if not form or not form["whole"] or abs(value) > 1e15:
+        return plain
+    size = abs(Decimal(plain)) * (100 if "%" in form["after"] and '"%' not in number_format else 1)
+    rounded = size.quantize(Decimal(1).scaleb(-min(len(form["decimals"] or ""), 10)), ROUND_HALF_UP)
+    digits = f"{rounded:,f}" if "," in form["whole"] else f"{rounded:f}".zfill(form["whole"].count("0"))
+    return f"{'-' if value < 0 else ''}{form['before']}{digits}{form['after']}"
