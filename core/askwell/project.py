@@ -27,7 +27,10 @@ from askwell.store.database import Store
 
 if TYPE_CHECKING:
     from askwell.answers.answerer import Answerer
+    from askwell.labels.evaluation import Evaluation
     from askwell.labels.exchange import Exchange
+    from askwell.labels.queue import Queue
+    from askwell.labels.table import Table
     from askwell.labels.team import Team
     from askwell.labels.versions import Version
     from askwell.search.searcher import Searcher
@@ -95,6 +98,24 @@ class Project:
         from askwell.labels.team import Team
 
         return Team(self.labels)
+
+    @cached_property
+    def table(self) -> Table:
+        from askwell.labels.table import Table
+
+        return Table(self.labels)
+
+    @cached_property
+    def queue(self) -> Queue:
+        from askwell.labels.queue import Queue
+
+        return Queue(self.models)
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        from askwell.labels.evaluation import Evaluation
+
+        return Evaluation(self.models)
 
     def init(
         self,
