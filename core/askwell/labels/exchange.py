@@ -10,6 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from askwell.documents.intake import Location
 from askwell.errors import AskwellError
 from askwell.labels.formats import reading, writing
 from askwell.labels.formats.reading import Contents
@@ -23,6 +24,7 @@ from askwell.labels.rows import JUDGEMENT, read_judgement
 from askwell.labels.table import EVERYTHING, Filter, Table
 from askwell.progress import Progress, silent
 from askwell.store.database import Store
+from askwell.wording import counted
 
 PARTS = ("train", "dev", "test")
 
@@ -36,7 +38,7 @@ class ExportReport:
     needs: str = ""
 
     def __str__(self) -> str:
-        written = ", ".join(f"{count:,} row{'s' * (count != 1)} to {path}" for path, count in self.rows.items())
+        written = ", ".join(f"{counted(count, 'row')} to {path}" for path, count in self.rows.items())
         left_out = [f"{self.unlabelled:,} unlabelled"] * bool(self.unlabelled)
         left_out += [f"{self.unfit:,} without {self.needs}"] * bool(self.unfit)
         return f"Wrote {written}." + f" Left out {' and '.join(left_out)}." * bool(left_out)
@@ -49,7 +51,7 @@ class Exchange:
 
     def import_file(
         self,
-        path: Path,
+        path: Location,
         *,
         format: str = "",
         column: str = "",
@@ -58,19 +60,27 @@ class Exchange:
         progress: Progress = silent,
     ) -> ImportReport:
         """Add a file of any format, or another project. With `test`, its questions join the frozen test set."""
+        path = Path(path)
         progress(f"Reading {path.name}", 0, 0)
         contents = self._project_contents(path) if _is_project(path) else reading.read(path, format, column)
-        if test:
-            contents = replace(contents, records=[replace(record, use="test") for record in contents.records])
-        return Importer(self.labels, contents, person.strip()).run(f"Import {path.name}", progress)
+        return Importer(self.labels, contents, person, test).run(f"Import {path.name}", progress)
 
-    def import_text(self, text: str, progress: Progress = silent) -> ImportReport:
+    def import_text(
+        self,
+        text: str,
+        *,
+        format: str = "",
+        column: str = "",
+        person: str = "",
+        test: bool = False,
+        progress: Progress = silent,
+    ) -> ImportReport:
         """Add pasted questions: one a line, or in any format that is text."""
         try:
-            contents = reading.read_text(text)
+            contents = reading.read_text(text, format=format, column=column)
         except AskwellError as error:
-            raise AskwellError(f"Cannot read the pasted text: {str(error).rstrip('.')}.") from error
-        return Importer(self.labels, contents).run("Paste questions", progress)
+            raise AskwellError(f"Cannot read the text: {str(error).rstrip('.')}.") from error
+        return Importer(self.labels, contents, person, test).run("Paste questions", progress)
 
     def import_history(self, progress: Progress = silent) -> ImportReport:
         """Add the questions that were asked."""
@@ -87,7 +97,7 @@ class Exchange:
 
     def export(
         self,
-        path: Path,
+        path: Location,
         format: str = "jsonl",
         filter: Filter = EVERYTHING,
         *,
@@ -102,6 +112,7 @@ class Exchange:
         `predictions` adds the unlabelled questions with the models' readings, marked as such.
         `split` gives the shares of a train, a dev and a test file.
         """
+        path = Path(path)
         if format not in FORMATS:
             raise AskwellError(f"There is no format {format}. Choose from {', '.join(FORMATS)}.")
         if predictions and not FORMATS[format].marks_predictions:

@@ -5,18 +5,18 @@ import sqlite3
 import time
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from askwell.labels import rows
 from askwell.labels.formats.reading import Contents
 from askwell.labels.formats.record import Record, unspaced
-from askwell.labels.formats.sheets import cell_text
 from askwell.labels.formats.tokens import respaced, squeezed
 from askwell.labels.labels import Labels
-from askwell.labels.model import Label, Share, now
+from askwell.labels.model import Label, Share, now, over
 from askwell.progress import Progress
-from askwell.questions.analysis import Correction
+from askwell.spreadsheet import cell_text
+from askwell.wording import counted
 
 ROWS_AT_ONCE = 250
 CHECK_EVERY = 10
@@ -44,8 +44,8 @@ class ImportReport:
     problems: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        added = {"questions": self.questions, "labels": self.labels, "judged answers": self.verdicts}
-        counts = [f"{n:,} {name[: -1 if n == 1 else None]}" for name, n in added.items() if n]
+        added = {"question": self.questions, "label": self.labels, "judged answer": self.verdicts}
+        counts = [counted(number, noun) for noun, number in added.items() if number]
         parts = [
             f"Read as {self.format}. Added {', '.join(counts) or 'nothing new'}.",
             self.updated and f"Labels changed: {self.updated:,}.",
@@ -61,9 +61,10 @@ class ImportReport:
 class Importer:
     """One import. With a `person`, all labels go under that name; otherwise under the file's, or the user's."""
 
-    def __init__(self, labels: Labels, contents: Contents, person: str = "") -> None:
+    def __init__(self, labels: Labels, contents: Contents, person: str = "", test: bool = False) -> None:
         self.labels, self.store = labels, labels.store
-        self.contents, self.person, self.me = contents, person, labels.journal.person
+        self.contents, self.person, self.me = contents, person.strip(), labels.journal.person
+        self.test = test
         self.counts: Counter[str] = Counter()
         self.seen: set[tuple[int, str]] = set()
         self.types: set[str | None] = set()
@@ -72,7 +73,7 @@ class Importer:
     def run(self, name: str, progress: Progress) -> ImportReport:
         known = {text for (text,) in self.store.rows("SELECT text FROM questions")}
         records = self._in_local_spelling(known)
-        shares = _shares([record for record in records if record.question not in known])
+        shares = {} if self.test else _shares([record for record in records if record.question not in known])
         types, start, revision = [], self.labels.journal.revision, None
         for done in range(0, len(records), ROWS_AT_ONCE):
             progress("Adding questions", done, len(records))
@@ -118,7 +119,7 @@ class Importer:
                 outcomes.append("verdicts")
         if record.use == "blind" and not record.label:
             connection.execute("INSERT OR IGNORE INTO assignments VALUES (NULL, ?, ?)", [id, self.me])
-        if record.use == "test":
+        if self.test or record.use == "test":
             connection.execute("UPDATE questions SET share = 'test' WHERE id = ? AND share != 'test'", [id])
         if self._add_source(connection, id, record.fields) and not outcomes:
             outcomes = ["duplicates"]
@@ -132,13 +133,13 @@ class Importer:
         self.seen.add((id, person))
         if old:
             # A format that cannot hold a part of a label must not erase it.
-            merged = replace(label, correction=_over(label.correction, old.correction))
+            merged = replace(label, correction=over(label.correction, old.correction))
             label = replace(
                 merged, comment=(is_first and label.comment) or old.comment, suggested=old.suggested or label.suggested
             )
             if replace(label, person=old.person, at=old.at) == old:
                 return []
-            contradicts = label.state != old.state or _over(old.correction, label.correction) != label.correction
+            contradicts = label.state != old.state or over(old.correction, label.correction) != label.correction
             if (contradicts and not is_first) or "" < label.at < old.at:
                 return ["outdated"]
         settled = bool(standing and self.store.rows("SELECT 1 FROM labels WHERE question = ? AND settles", [id]))
@@ -169,11 +170,6 @@ class Importer:
 
 def _cells(values: Mapping[str, Any]) -> dict[str, str]:
     return {key: text for key, value in values.items() if (text := cell_text(value))}
-
-
-def _over(new: Correction, old: Correction) -> Correction:
-    said = {part.name: value for part in fields(new) if (value := getattr(new, part.name)) is not None}
-    return replace(old, **said)
 
 
 def _shares(new: Sequence[Record]) -> dict[str, Share]:

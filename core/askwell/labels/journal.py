@@ -16,6 +16,7 @@ from askwell.labels.model import now
 from askwell.store.database import Store
 
 TABLES = ("questions", "question_sources", "labels", "verdicts", "assignments", "answer_types")
+_TO_UNDO, _TO_REDO = "undone = 0 ORDER BY id DESC", "undone = 1 ORDER BY id"
 _LAST_STEP = "(SELECT max(id) FROM steps WHERE undone = 0)"
 
 
@@ -67,22 +68,27 @@ class Journal:
             connection.execute(f"DELETE FROM steps WHERE {'undone = 1' if self.revision else f'id = {_LAST_STEP}'}")
 
     def undo(self) -> str | None:
-        return self._replay("undone = 0 ORDER BY id DESC", "before", "DESC")
+        return self._replay(_TO_UNDO, "before", "DESC")
 
     def redo(self) -> str | None:
-        return self._replay("undone = 1 ORDER BY id", "after", "ASC")
+        return self._replay(_TO_REDO, "after", "ASC")
 
     def steps(self, limit: int = 50) -> list[Step]:
         """Newest first."""
         rows = self.store.rows("SELECT name, person, at, undone FROM steps ORDER BY id DESC LIMIT ?", [limit])
         return [Step(name, person, at, bool(undone)) for name, person, at, undone in rows]
 
-    def last_question(self) -> str | None:
-        """The question that the last step labelled or judged, if it was about just one."""
+    def next_steps(self) -> tuple[str | None, str | None]:
+        """The names of the steps that `undo` and `redo` would take."""
+        names = ", ".join(f"(SELECT name FROM steps WHERE {next_step} LIMIT 1)" for next_step in (_TO_UNDO, _TO_REDO))
+        return self.store.rows(f"SELECT {names}")[0]
+
+    def undone_question(self) -> str | None:
+        """The question that the step undone last had labelled or judged, if it was about just one."""
         found = self.store.rows(
             f"""SELECT DISTINCT text FROM step_changes
                 JOIN questions q ON q.id = json_extract(coalesce(after, before), '$.question')
-                WHERE step = {_LAST_STEP} AND table_name IN ('labels', 'verdicts') LIMIT 2"""
+                WHERE step = (SELECT id FROM steps WHERE {_TO_REDO}) AND table_name IN ('labels', 'verdicts') LIMIT 2"""
         )
         return found[0][0] if len(found) == 1 else None
 

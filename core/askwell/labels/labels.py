@@ -90,10 +90,16 @@ class Labels:
                 standing, mine = self.get(question), self.get(question, person)
                 # The first suggestion is the models' own; a later one may only echo this person's label.
                 label = replace(label, person=person, at=at, suggested=(mine and mine.suggested) or label.suggested)
+                if label.state == "labelled" and label.correction == NOTHING:
+                    label = replace(label, state="skipped")
                 if standing and not settles and replace(standing, at=at, suggested=label.suggested) == label:
                     continue
                 settled = settles or bool(self.store.rows("SELECT 1 FROM labels WHERE question = ? AND settles", [id]))
                 stands = settled or label.state != "skipped" or standing is None or standing.person == person
+                if settled and not self.store.rows(
+                    "SELECT 1 FROM labels WHERE question = ? AND person != ?", [id, person]
+                ):
+                    connection.execute("DELETE FROM labels WHERE question = ?", [id])  # There is no other side to keep.
                 rows.put_label(connection, id, label, stands=stands, settles=settled)
 
     def clear(self, question: str) -> None:

@@ -1,11 +1,13 @@
 """A label, and how it is written as JSON."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, Literal, get_args
 
 from askwell.errors import AskwellError
 from askwell.questions.analysis import Analysis, Correction
+from askwell.questions.parsing import check
 from askwell.spans import Span
 
 State = Literal["labelled", "skipped", "ambiguous", "not a question"]
@@ -13,7 +15,7 @@ STATES: tuple[State, ...] = get_args(State)
 Share = Literal["train", "check", "test"]
 
 NOTHING = Correction()
-LONGEST_QUESTION = 5000
+LONGEST_CODE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +39,34 @@ def suggestion(reading: Analysis | Correction) -> Correction:
     return Correction(reading.informer, reading.answer_type, reading.ground_constants, reading.sense)
 
 
+def over(new: Correction, old: Correction) -> Correction:
+    """The parts that `new` says, and the others from `old`."""
+    return replace(old, **{part: value for part, value in vars(new).items() if value is not None})
+
+
+def find_words(question: str, words: str) -> Span:
+    """The span that a person names by its words, or as `START:END`."""
+    found = list(re.finditer(rf"(?<!\w){re.escape(words.strip())}(?!\w)", question, re.IGNORECASE))
+    if not found and re.fullmatch(r"\d{1,9}:\d{1,9}", words):
+        return Span(*map(int, words.split(":")))
+    if len(found) != 1:
+        raise AskwellError(f"The words {words!r:.40} stand {len(found)} times in the question, not once; give offsets.")
+    return Span(*found[0].span())
+
+
 def validate(question: str, correction: Correction = NOTHING) -> None:
-    if not question.strip():
-        raise AskwellError("The question is empty.")
-    if len(question) > LONGEST_QUESTION:
-        raise AskwellError(f"The question has {len(question):,} characters; the limit is {LONGEST_QUESTION:,}.")
-    if "\0" in question or question.encode(errors="replace").decode() != question:
+    if "\0" in check(question):
         raise AskwellError("The question holds bytes that are not text.")
+    if correction.answer_type is not None:
+        validate_code(correction.answer_type)
     for span in filter(None, [correction.informer, *(correction.ground_constants or ())]):
         if not 0 <= span.start < span.end <= len(question) or span.of(question).isspace():
             raise AskwellError(f"The span {span.start}-{span.end} is empty or lies outside the question.")
+
+
+def validate_code(code: str) -> None:
+    if not 0 < len(code) <= LONGEST_CODE or not code.isprintable():
+        raise AskwellError(f"A type needs a code of 1 to {LONGEST_CODE} printable characters, such as ENTY:drug.")
 
 
 def span_to_json(span: Span) -> dict[str, int]:

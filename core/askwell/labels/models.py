@@ -2,55 +2,204 @@
 
 from __future__ import annotations
 
+import json
 import threading
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from askwell.labels import measures
+from askwell.labels.hints import hints
 from askwell.labels.labels import Labels
+from askwell.labels.measures import Hits
 from askwell.labels.model import now
+from askwell.labels.rows import CORRECTION, STANDING
+from askwell.labels.scheme import SHIPPED
 from askwell.labels.versions import Version, Versions
 from askwell.progress import Progress, silent
+from askwell.questions.analysis import Correction
+from askwell.questions.analyzer import Analyzer
 from askwell.store.arrays import Arrays
 
 if TYPE_CHECKING:
     from askwell.answers.ranking import Ranker
-    from askwell.questions.analyzer import Analyzer
+
+MOST_TAUGHT = 20_000
+"""Of more labels than this, the newest train: each takes some 30 KB of memory while it does."""
+READ_AT_ONCE = 2000
+ENOUGH_TO_TELL = 50
+"""With fewer set-aside labels, no version is held back."""
+
+
+@dataclass(frozen=True)
+class Point:
+    """A version's accuracy on the labels that are set aside now."""
+
+    version: int
+    labels: int
+    type_accuracy: float | None
+    span_accuracy: float | None
 
 
 class Models:
     def __init__(self, labels: Labels) -> None:
-        self.labels = labels
+        self.labels, self.store = labels, labels.store
         self.versions = Versions(labels.store)
         self._training = threading.Lock()
-        self._analyzer = lru_cache(2)(self._load_analyzer)
-        self._ranker = lru_cache(2)(self._load_ranker)
+        self._learner: tuple[int, Analyzer] | None = None
+        """The analyzer trained last, with its base. It remembers its lessons, so the next training is quick."""
+        self._trained: dict[int, Analyzer] = {}
+        self._stored_analyzer = lru_cache(3)(self._load_analyzer)
+        self._stored_ranker = lru_cache(1)(self._load_ranker)
+        self._check_pool = lru_cache(1)(lambda questions: Analyzer.shipped().pool(questions))
 
-    def analyzer(self) -> Analyzer:
-        return self._analyzer(self.versions.in_use)
+    def analyzer(self, version: int | None = None) -> Analyzer:
+        id = self.versions.in_use if version is None else version
+        return self._trained.get(id) or self._stored_analyzer(id)
 
     def ranker(self) -> Ranker:
-        return self._ranker(self.versions.in_use)
+        return self._stored_ranker(self.versions.in_use)
+
+    def predict(self, questions: Sequence[str], progress: Progress = silent) -> list[Correction]:
+        """The span and type that the models in use give each question, whatever label it has."""
+        analyzer, readings = self.analyzer(), []
+        for first in range(0, len(questions), READ_AT_ONCE):
+            pool = analyzer.pool(
+                questions[first : first + READ_AT_ONCE],
+                lambda activity, done, _, first=first: progress(activity, first + done, len(questions)),  # type: ignore[misc]
+            )
+            readings += analyzer.predict(pool).readings()
+        return readings
+
+    def disagreements(self, progress: Progress = silent) -> list[str]:
+        """The questions whose saved type or span the models in use would not give. The test set stays unseen."""
+        labelled = self.labels.labelled("train") + self.labels.labelled("check")
+        readings = self.predict([question for question, _ in labelled], progress)
+        return [
+            question for (question, said), read in zip(labelled, readings, strict=True) if measures.differs(said, read)
+        ]
 
     def train(self, progress: Progress = silent) -> Version:
+        """Learn from the labels as they are now. If nothing that teaches has changed, give the version in use."""
         with self._training:
-            revision, labelled, verdicts = (
-                self.labels.journal.revision,
-                self.labels.labelled(),
-                self.labels.all_verdicts(),
-            )
-            progress("Training", 0, 0)
-            weights = _prefixed("analyzer", self._analyzer(0).adapted(labelled).adapter_arrays())
-            if verdicts:
-                types = {
-                    question: kind for question in verdicts if (kind := self.labels.correction(question).answer_type)
-                }
-                weights |= _prefixed("ranker", self._ranker(0).adapted(verdicts, types, {}).adapter_arrays())
-            return self.versions.add(Version(0, now(), revision, len(labelled), len(verdicts)), weights, use=True)
+            digest = self._digest()
+            if digest == self.store.setting("trained_on", ""):
+                return self.versions.get(self.versions.in_use)
+            if digest:
+                version = self._new_version(progress)
+            else:
+                version = self.versions.get(self.versions.base)
+                self.versions.use(version.id)
+            self.store.set_setting("trained_on", digest)
+            return version
+
+    def warm_up(self, progress: Progress = silent) -> None:
+        """Go over the saved labels again after a restart, so that the next correction is learned as fast as any."""
+        with self._training:
+            if self._learner is None and (labelled := self.labels.labelled()):
+                self._learner = self.versions.base, self.taught(labelled, progress)
+                self._hits(self._learner[1], self.labels.labelled("check"))
+
+    def taught(self, labelled: Sequence[tuple[str, Correction]], progress: Progress = silent) -> Analyzer:
+        """An analyzer for the project's types that has learned these labels and no others. It is not put in use."""
+        types, base = self.labels.scheme.types(), self.versions.base
+        if self._learner and self._learner[0] == base:
+            start = self._learner[1]
+        else:
+            arrays = _part("analyzer", self.versions.weights(base))
+            start = Analyzer.shipped().on_top_of(arrays) if arrays else Analyzer.shipped()
+        held_out = {text for (text,) in self.store.rows("SELECT text FROM questions WHERE share != 'train'")}
+        lessons = [*(hint for hint in hints(types.values()) if hint[0] not in held_out), *labelled[-MOST_TAUGHT:]]
+        return start.adapted(lessons, {code: type.inherits for code, type in types.items()}, progress)
+
+    def curve(self, progress: Progress = silent) -> list[Point]:
+        """Every kept version, scored on the same set-aside labels; empty while there are none."""
+        checks, versions = self.labels.labelled("check"), self.versions.all()
+        points = []
+        for done, version in enumerate(versions if checks else []):
+            progress("Scoring versions", done, len(versions))
+            hits = self._hits(self.analyzer(version.id), checks)
+            points.append(Point(version.id, version.labels, *hits.accuracies))
+        return points
+
+    def _new_version(self, progress: Progress) -> Version:
+        labelled, base = self.labels.labelled(), self.versions.base
+        analyzer = self.taught(labelled, progress)
+        self._learner = base, analyzer
+        verdicts, ranker_arrays = self._train_ranker(analyzer)
+        frozen = self.store.rows("SELECT count(*) FROM questions WHERE share = 'test'")[0][0]
+        version = Version(at=now(), labels=min(len(labelled), MOST_TAUGHT), verdicts=verdicts, frozen=frozen, base=base)
+        version, use = self._checked(version, analyzer)
+        weights = _prefixed("analyzer", analyzer.adapter_arrays()) | _prefixed("ranker", ranker_arrays)
+        version = self.versions.add(version, weights, use=use)
+        if use:
+            self._trained = {version.id: analyzer}
+        return version
+
+    def _digest(self) -> str:
+        """Of everything that teaches; empty if nothing does."""
+        taught = self.store.rows(
+            f"""SELECT (SELECT group_concat(json_array(q.id, {CORRECTION})) FROM {STANDING}
+                        WHERE q.share = 'train' AND l.state = 'labelled'),
+                       (SELECT group_concat(json_array(question, v.text, is_right, at)) FROM verdicts v
+                        JOIN questions q ON q.id = question WHERE q.share != 'test')"""
+        )[0]
+        types = self.labels.scheme.types()
+        if not any(taught) and types == SHIPPED:
+            return ""
+        parts = [*taught, repr(types), self.versions.base, Analyzer.shipped().weights.stamp]
+        return f"{zlib.crc32(json.dumps(parts).encode()):08x}"
+
+    def _train_ranker(self, analyzer: Analyzer) -> tuple[int, Arrays]:
+        verdicts = self.labels.all_verdicts()
+        own = [type for code, type in self.labels.scheme.types().items() if type.senses and type != SHIPPED.get(code)]
+        inherited = _part("ranker", self.versions.weights(self.versions.base))
+        if not verdicts and (inherited or not own):
+            return 0, inherited
+        readings = analyzer.predict(analyzer.pool(list(verdicts))).readings() if verdicts else []
+        types = {
+            question: self.labels.correction(question).answer_type or reading.answer_type or ""
+            for question, reading in zip(verdicts, readings, strict=True)
+        }
+        start = self._load_ranker(self.versions.base)
+        ranker = start.adapted(verdicts, types, {type.code: type.senses for type in own})
+        return sum(map(len, verdicts.values())), ranker.adapter_arrays()
+
+    def _checked(self, version: Version, analyzer: Analyzer) -> tuple[Version, bool]:
+        """The version with its scores on the set-aside labels, and whether they allow its use."""
+        checks = self.labels.labelled("check")
+        hits = self._hits(analyzer, checks)
+        version = replace(
+            version, checked=len(checks), type_accuracy=hits.accuracies[0], span_accuracy=hits.accuracies[1]
+        )
+        in_use, kept = self.versions.get(self.versions.in_use), self.versions.all()
+        # One that predicts types since removed, or that learned from what is now the test set, has to go anyway.
+        has_to_go = (
+            in_use.id and in_use.frozen != version.frozen
+        ) or self.analyzer().types.keys() - analyzer.types.keys()
+        if len(checks) < ENOUGH_TO_TELL or has_to_go:
+            return version, True
+        present = self._hits(self.analyzer(), checks)
+        # Many small steps down would each pass against the last, so the best so far is a rival too.
+        best = max(kept, key=lambda one: (one.checked >= ENOUGH_TO_TELL, one.type_accuracy or 0))
+        for rival in dict.fromkeys([in_use.id, best.id, 0]) if hits.below(present) else ():
+            if hits.clearly_below(self._hits(self.analyzer(rival), checks)):
+                return replace(version, note=f"held back: clearly worse than version {rival}"), False
+        return version, True
+
+    def _hits(self, analyzer: Analyzer, checks: Sequence[tuple[str, Correction]]) -> Hits:
+        questions = tuple(question for question, _ in checks)
+        readings = analyzer.predict(self._check_pool(questions)).readings() if checks else []
+        return Hits.of([said for _, said in checks], readings)
 
     def _load_analyzer(self, id: int) -> Analyzer:
-        from askwell.questions.analyzer import Analyzer
+        return self.analyzer_from(self.versions.weights(id))
 
-        arrays = _part("analyzer", self.versions.weights(id))
+    @staticmethod
+    def analyzer_from(weights: Arrays) -> Analyzer:
+        arrays = _part("analyzer", weights)
         return Analyzer.shipped().with_adapter(arrays) if arrays else Analyzer.shipped()
 
     def _load_ranker(self, id: int) -> Ranker:

@@ -7,10 +7,9 @@ from dataclasses import astuple, dataclass, replace
 
 from askwell.errors import AskwellError
 from askwell.labels.journal import Journal
+from askwell.labels.model import validate, validate_code
 from askwell.language.wordnet import wordnet
 from askwell.questions.scheme import TYPES, AnswerType, coarse, plain_name
-
-LONGEST_CODE = 100
 
 
 @dataclass(frozen=True)
@@ -60,11 +59,12 @@ class Scheme:
             self.store.rows("SELECT answer_type, count(*) FROM labels WHERE stands AND state = 'labelled' GROUP BY 1")
         )
 
-    def add(self, code: str, name: str = "", definition: str = "", example: str = "", sense: str = "") -> None:
+    def add(self, code: str, *description: str | None) -> None:
+        """With any of the parts that `describe` takes."""
         code = self._unused(code)
         with self.journal.step(f"Add the type {code}"):
             self.admit([code])
-            self.describe(code, name or None, definition or None, example or None, sense or None)
+            self.describe(code, *description)
 
     def admit(self, codes: Iterable[str]) -> list[str]:
         """Add, undescribed, those of the codes that are new; return them."""
@@ -87,8 +87,8 @@ class Scheme:
             old,
             name=name or old.name,
             definition=old.definition if definition is None else definition,
-            example=old.example if example is None else example,
-            senses=old.senses if sense is None else tuple(map(_known_sense, sense.split())),
+            example=old.example if example is None else example.strip(),
+            senses=old.senses if sense is None else tuple(sense.split()),
         )
         with self.journal.step(f"Describe the type {code}"):
             self.put([new])
@@ -97,6 +97,8 @@ class Scheme:
         """Add or overwrite types."""
         known = self.types()
         changed = [type for type in types if known.get(type.code) != type]
+        for type in changed:
+            _validate(type)
         if changed:
             with self.journal.step("Change the types") as connection:
                 for type in changed:
@@ -159,8 +161,7 @@ class Scheme:
 
     def _unused(self, code: str, but: str = "") -> str:
         code = " ".join(code.split())
-        if not 0 < len(code) <= LONGEST_CODE:
-            raise AskwellError(f"A type needs a code of 1 to {LONGEST_CODE} characters, such as ENTY:drug.")
+        validate_code(code)
         for known in self.types():
             if known.casefold() == code.casefold() and known != but:
                 raise AskwellError(f"There is already a type {known}.")
@@ -183,7 +184,10 @@ def _write(connection: sqlite3.Connection, type: SchemeType, *, removed: bool) -
     )
 
 
-def _known_sense(sense: str) -> str:
-    if sense not in wordnet():
-        raise AskwellError(f"WordNet has no sense {sense}. Write it like drug.n.01.")
-    return sense
+def _validate(type: AnswerType) -> None:
+    validate_code(type.code)
+    if type.example:
+        validate(type.example)
+    for sense in type.senses:
+        if sense not in wordnet():
+            raise AskwellError(f"WordNet has no sense {sense}. Write it like drug.n.01.")

@@ -8,6 +8,7 @@ from askwell.labels import rows
 from askwell.labels.labels import Labels
 from askwell.labels.model import NOTHING, Label, Share, State
 from askwell.labels.rows import LABEL, STANDING
+from askwell.wording import counted
 
 UNLABELLED = "unlabelled"
 
@@ -105,20 +106,20 @@ class Table:
             new = replace(old, correction=said, state=state)
             if new != entry.label and (state != "labelled" or said != NOTHING):
                 changed.append((entry.question, new))
-        self.labels.save_many(changed, f"Mark {len(changed):,} questions as {answer_type or state}")
+        self.labels.save_many(changed, f"Mark {counted(len(changed), 'question')} as {answer_type or state}")
         return len(changed)
 
     def clear(self, ids: Sequence[int]) -> int:
         """Remove the labels that stand, as one step; the questions go back to the queue."""
         labelled = [entry.question for entry in self.entries(ids) if entry.label]
-        with self.labels.journal.step(f"Clear {len(labelled):,} labels"):
+        with self.labels.journal.step(f"Clear {counted(len(labelled), 'label')}"):
             for question in labelled:
                 self.labels.clear(question)
         return len(labelled)
 
     def remove(self, ids: Sequence[int]) -> int:
         """Remove questions with all that was said about them, as one step."""
-        with self.labels.journal.step(f"Remove {len(ids):,} questions") as connection:
+        with self.labels.journal.step(f"Remove {counted(len(ids), 'question')}") as connection:
             for table in ("labels", "verdicts", "assignments", "question_sources"):
                 connection.executemany(f"DELETE FROM {table} WHERE question = ?", zip(ids))
             return connection.executemany("DELETE FROM questions WHERE id = ?", zip(ids)).rowcount
@@ -126,5 +127,6 @@ class Table:
 
 def _source(person: str) -> tuple[str, list[Any]]:
     if person:
-        return "questions q JOIN labels l ON l.question = q.id AND l.person = ? AND NOT l.settles", [person]
+        own = "SELECT id FROM labels WHERE question = q.id AND person = ? ORDER BY settles"
+        return f"questions q JOIN labels l ON l.id = ({own})", [person]
     return STANDING, []

@@ -13,7 +13,7 @@ from askwell.errors import AskwellError
 from askwell.labels.formats import writing
 from askwell.labels.formats.record import Record
 from askwell.labels.labels import Labels
-from askwell.labels.measures import span_f1
+from askwell.labels.measures import figure, span_f1
 from askwell.labels.model import Label
 from askwell.labels.rows import LABEL, STANDING, read_label
 from askwell.questions.analysis import Correction
@@ -38,6 +38,13 @@ class Agreement:
     """Krippendorff's, of the types, over everyone."""
     prompted: int
     """Labels left out because they were made with a suggestion in sight."""
+
+    def __str__(self) -> str:
+        if self.pairs:
+            summary = f"Krippendorff's alpha of the types, over everyone: {figure(self.alpha)}."
+        else:
+            summary = "No two people have labelled the same question without a suggestion."
+        return summary + f" Labels left out for having had a suggestion: {self.prompted:,}." * bool(self.prompted)
 
 
 @dataclass(frozen=True)

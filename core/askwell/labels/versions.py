@@ -8,6 +8,7 @@ from askwell.errors import AskwellError
 from askwell.store.arrays import Arrays, pack, unpack
 from askwell.store.database import Store
 
+NEGLIGIBLE = 0.004
 RECENT = 10
 GROWTH = 1.15
 """Every label makes a version, so old ones are thinned to one for each such growth in the number of labels."""
@@ -19,7 +20,6 @@ class Version:
 
     id: int = 0
     at: str = ""
-    revision: int = 0
     labels: int = 0
     verdicts: int = 0
     frozen: int = 0
@@ -30,8 +30,8 @@ class Version:
     note: str = ""
     pinned: bool = False
     """Never thinned out, because someone chose it."""
-    stamp: str = ""
-    """Of the shipped weights that its adapters were trained on top of."""
+    base: int = 0
+    """The version that it was trained on top of: 0, or one from another project, which is its own base."""
 
 
 _COLUMNS = ", ".join(field.name for field in fields(Version))
@@ -56,24 +56,41 @@ class Versions:
     def in_use(self) -> int:
         return self.store.setting("model_version", 0)
 
+    @property
+    def base(self) -> int:
+        """The version that the next training builds on."""
+        found = self.store.rows("SELECT base FROM model_versions WHERE id = ?", [self.in_use])
+        return found[0][0] if found else 0
+
     def weights(self, id: int) -> dict[str, np.ndarray]:
         found = self.store.rows("SELECT weights FROM model_versions WHERE id = ?", [id])
-        return unpack(found[0][0]) if found else {}
+        return _filled(unpack(found[0][0])) if found else {}
 
     def add(self, version: Version, weights: Arrays, *, use: bool) -> Version:
-        values = [*astuple(version)[1:], pack(weights)]
+        values = [*astuple(version)[1:], pack(_pruned(weights))]
         with self.store.transaction() as db:
             id = db.execute(f"INSERT INTO model_versions VALUES (NULL{', ?' * len(values)})", values).lastrowid or 0
             if use:
-                self.store.set_setting("model_version", id)
+                self.use(id)
             self._thin()
         return replace(version, id=id)
+
+    def add_base(self, version: Version, weights: Arrays) -> Version:
+        """Put in use a version that later ones build on."""
+        with self.store.transaction(durable=True) as db:
+            id = self.add(replace(version, pinned=True), weights, use=True).id
+            db.execute("UPDATE model_versions SET base = id WHERE id = ?", [id])
+        return self.get(id)
+
+    def use(self, id: int) -> None:
+        if id != self.in_use:
+            self.store.set_setting("model_version", id)
 
     def restore(self, id: int) -> None:
         """Put any version back in use, until new labels train a newer one."""
         with self.store.transaction(durable=True) as db:
             db.execute("UPDATE model_versions SET pinned = 1 WHERE id = ?", [self.get(id).id])
-            self.store.set_setting("model_version", id)
+            self.use(id)
 
     def _thin(self) -> None:
         kept, in_use = 0, self.in_use
@@ -83,3 +100,23 @@ class Versions:
                 kept = size
             else:
                 self.store.db.execute("DELETE FROM model_versions WHERE id = ?", [version.id])
+
+
+def _pruned(arrays: Arrays) -> dict[str, np.ndarray]:
+    """Nearly all of a feature's weights, one for each of 50 types, are too small to matter. Leave those out."""
+    kept = {}
+    for name, array in arrays.items():
+        if name.endswith("_sparse"):
+            matters = np.abs(array) >= NEGLIGIBLE
+            kept |= {name: array[matters], f"{name}@": np.packbits(matters), f"{name}#": np.array(array.shape)}
+        else:
+            kept[name] = array
+    return kept
+
+
+def _filled(arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    for name in [name for name in arrays if f"{name}@" in arrays]:
+        whole = np.zeros(arrays.pop(f"{name}#"), arrays[name].dtype)
+        whole.ravel()[np.unpackbits(arrays.pop(f"{name}@"), count=whole.size).view(bool)] = arrays[name]
+        arrays[name] = whole
+    return arrays

@@ -36,7 +36,7 @@ def test_a_label_saved_during_an_import_is_kept_and_a_cancelled_import_can_be_fi
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        exchange.import_text("\n".join(numbered(600)), progress)
+        exchange.import_text("\n".join(numbered(600)), progress=progress)
     assert [step.name for step in labels.journal.steps()] == [
         "Paste questions",
         "Correct “Who else?”",

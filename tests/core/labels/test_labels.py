@@ -98,7 +98,7 @@ def test_a_type_cannot_take_a_used_code_or_an_unknown_sense(labels):
     with pytest.raises(AskwellError, match="already a type LOC:city"):
         labels.scheme.add("loc:CITY")
     with pytest.raises(AskwellError, match="no sense"):
-        labels.scheme.add("Drug", sense="zorblat.n.01")
+        labels.scheme.add("Drug", "drug", "", "", "zorblat.n.01")
     assert "Drug" not in labels.scheme.types()
 
 

@@ -1,7 +1,6 @@
 """One row of an exchanged file, and Askwell's own JSON for it, through which every format passes."""
 
 import json
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,6 +15,7 @@ from askwell.labels.model import (
     Label,
     correction_from_json,
     correction_to_json,
+    find_words,
     span_from_json,
     span_to_json,
     validate,
@@ -127,10 +127,7 @@ def _informer(question: str, own: Json) -> Span | None:
     if own.keys() & {"informer_start", "informer_end"}:
         span = span_from_json([own.get("informer_start"), own.get("informer_end")])
     if isinstance(given, str) and (span is None or span.of(question).strip() != given.strip()):
-        found = list(re.finditer(rf"(?<!\w){re.escape(given.strip())}(?!\w)", question, re.IGNORECASE))
-        if len(found) != 1:
-            raise AskwellError(f"Its informer {given!r:.40} stands {len(found)} times in the question, not once.")
-        span = Span(*found[0].span())
+        span = find_words(question, given)
     elif given and not isinstance(given, str):
         span = span_from_json(given)
     if span is None:

@@ -1,6 +1,5 @@
 """CSV, for spreadsheets."""
 
-import csv
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -9,10 +8,8 @@ from typing import Any
 
 from askwell.documents.tables import Cells, column_key, delimited_cells, header_index, keyed_rows
 from askwell.labels.formats.record import NESTED_KEYS, OWN_KEYS, QUESTION_KEYS, Item, Record, to_json
+from askwell.spreadsheet import restored, write_csv
 
-# A leading apostrophe keeps a spreadsheet from running a cell; a word joiner keeps spaces at its end from being cut.
-_RUNS = re.compile(r"(?!-[\d.]+\Z)'*[=+\-@\s]")
-_JOINER = "\u2060"
 _FIRST_COLUMNS = ("question", "answer_type", "informer", "informer_start", "informer_end")
 
 
@@ -23,11 +20,7 @@ def write(records: Sequence[Record], path: Path) -> None:
             row |= {"informer": span.of(record.question), "informer_start": span.start, "informer_end": span.end}
     used = dict.fromkeys(key for row in table for key in row)
     columns = list(dict.fromkeys([*(["id"] if "id" in used else []), *_FIRST_COLUMNS, *used]))
-    # Without the byte order mark, Excel reads UTF-8 as Windows-1252.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(inert, columns))
-        writer.writerows([inert(cell_text(row.get(column))) for column in columns] for row in table)
+    write_csv(path, columns, (map(row.get, columns) for row in table))
 
 
 def read(text: str, column: str = "") -> Iterator[Item]:
@@ -37,9 +30,9 @@ def read(text: str, column: str = "") -> Iterator[Item]:
     header = table[header_index([row.cells for row in table], expected)].cells
     if not expected & set(map(column_key, header)):
         table, header = _with_header(table, header, text)
-    headings = {column_key(heading): _restored(heading.strip()) for heading in header if column_key(heading) != "id"}
+    headings = {column_key(heading): restored(heading.strip()) for heading in header if column_key(heading) != "id"}
     for row in keyed_rows(table, expected):
-        values = {headings.get(key, key): _value(key, _restored(cell)) for key, cell in row.values.items()}
+        values = {headings.get(key, key): _value(key, restored(cell)) for key, cell in row.values.items()}
         yield Item(f"line {row.line}", values, row.problem and f"It {row.problem}.")
 
 
@@ -47,19 +40,6 @@ def has_header(text: str) -> bool:
     """Whether a text of unknown kind begins as a table of questions does."""
     first = delimited_cells(text[:10_000])[:5]
     return any(len(row.cells) > 1 and set(map(column_key, row.cells)) & set(QUESTION_KEYS) for row in first)
-
-
-def cell_text(value: Any) -> str:
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
-
-
-def inert(text: str) -> str:
-    """A cell that a spreadsheet shows as text."""
-    return "'" * bool(_RUNS.match(text)) + text + _JOINER * (text[-1:].isspace() or text.endswith(_JOINER))
-
-
-def _restored(cell: str) -> str:
-    return (cell[1:] if cell.startswith("'") and _RUNS.match(cell[1:]) else cell).removesuffix(_JOINER)
 
 
 def _value(key: str, cell: str) -> Any:

@@ -105,7 +105,6 @@ def create_labels(db: Database) -> None:
         CREATE TABLE model_versions (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             at TEXT NOT NULL,
-            revision INTEGER NOT NULL,
             labels INTEGER NOT NULL,
             verdicts INTEGER NOT NULL,
             frozen INTEGER NOT NULL,
@@ -114,6 +113,6 @@ def create_labels(db: Database) -> None:
             span_accuracy REAL,
             note TEXT NOT NULL,
             pinned INTEGER NOT NULL,
-            stamp TEXT NOT NULL,
+            base INTEGER NOT NULL,
             weights BLOB NOT NULL
         )""")

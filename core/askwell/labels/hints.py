@@ -1,0 +1,25 @@
+"""What a type's description teaches before it has any labels."""
+
+from collections.abc import Iterable
+
+from askwell.labels.scheme import SHIPPED, SchemeType
+from askwell.language.wordnet import wordnet
+from askwell.questions.analysis import Correction
+from askwell.spans import Span
+
+
+def hints(types: Iterable[SchemeType]) -> list[tuple[str, Correction]]:
+    """Made-up labels: each type's example, and a question about each of its WordNet senses.
+
+    The shipped weights know the shipped descriptions already.
+    """
+    made = []
+    for type in types:
+        known = [SHIPPED[code] for code in type.inherits]
+        if type.example and type.example not in {one.example for one in known}:
+            made.append((type.example, Correction(answer_type=type.code)))
+        for sense in type.senses:
+            if all(sense not in one.senses for one in known):
+                word = wordnet().synonyms(sense)[0]
+                made.append((f"Which {word} was it?", Correction(Span(6, 6 + len(word)), type.code, sense=sense)))
+    return made

@@ -1,0 +1,85 @@
+"""Taking a scheme, or a scheme with its trained models, to another project."""
+
+import json
+import zipfile
+import zlib
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from askwell.documents.decoding import check_unpacked_size, read_text
+from askwell.errors import AskwellError
+from askwell.files import replacing
+from askwell.labels.model import now
+from askwell.labels.models import Models
+from askwell.labels.scheme import SHIPPED, Scheme, SchemeType
+from askwell.labels.versions import Version
+from askwell.store.arrays import pack, unpack
+
+
+def export_scheme(scheme: Scheme, path: Path) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(_scheme_json(scheme), "utf-8")
+
+
+def import_scheme(scheme: Scheme, path: Path) -> int:
+    """Adopt a file's types, and count them. Of the project's other types, only those that have labels stay."""
+    return _adopt(scheme, _types(read_text(path), path), path)
+
+
+def export_models(models: Models, path: Path) -> None:
+    """Write the version in use and the scheme. The file holds weights, and none of the questions."""
+    weights = models.versions.weights(models.versions.in_use)
+    if not weights:
+        raise AskwellError("The shipped models are in use, and every project has those. Train on some labels first.")
+    with replacing(path) as scratch:
+        scratch.write_bytes(pack(weights | {"scheme": np.array(_scheme_json(models.labels.scheme))}))
+
+
+def import_models(models: Models, path: Path) -> Version:
+    """Put another project's models in use. This project's labels then train on top of them."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            check_unpacked_size(sum(member.file_size for member in archive.infolist()))
+        weights = unpack(path)
+        text = str(weights.pop("scheme"))
+        models.analyzer_from(weights).analyze("Does it work?")
+    except OSError as error:
+        raise AskwellError(f"Cannot read {path}: {error.strerror}.") from error
+    except (LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+        raise AskwellError(f"Cannot read {path}: it does not hold models that Askwell exported.") from error
+    with models.store.transaction(durable=True):
+        _adopt(models.labels.scheme, _types(text, path), path)
+        return models.versions.add_base(Version(at=now(), note=f"from {path.name}"), weights)
+
+
+def _scheme_json(scheme: Scheme) -> str:
+    return (
+        json.dumps({"types": [asdict(type) for type in scheme.types().values()]}, ensure_ascii=False, indent=1) + "\n"
+    )
+
+
+def _types(text: str, path: Path) -> list[SchemeType]:
+    try:
+        return [
+            SchemeType(
+                entry["code"].strip(),
+                *(entry.get(key, "").strip() for key in ("name", "definition", "example")),
+                senses=tuple(sense.strip() for sense in entry.get("senses", ())),
+                inherits=tuple(SHIPPED[code].code for code in entry.get("inherits", ())),
+            )
+            for entry in json.loads(text)["types"]
+        ]
+    except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+        raise AskwellError(
+            f"Cannot read {path}: it is not a scheme as `askwell labels types export` writes one."
+        ) from error
+
+
+def _adopt(scheme: Scheme, types: list[SchemeType], path: Path) -> int:
+    used = {code for (code,) in scheme.store.rows("SELECT DISTINCT answer_type FROM labels")}
+    with scheme.journal.step(f"Import the types of {path.name}"):
+        scheme.remove(list(scheme.types().keys() - used - {type.code for type in types}))
+        scheme.put(types)
+    return len(types)
