@@ -137,7 +137,9 @@ class Annotations:
         )
         if not found or found[0][0] < sentence.end:
             return None
-        return self._stored_block(found[0][1]).within(sentence)
+        parse = self._stored_block(found[0][1]).within(sentence)
+        # A passage split by itself may be cut elsewhere than its whole document was.
+        return parse if len(parse) and 0 <= parse.heads.min() <= parse.heads.max() < len(parse) else None
 
 
 def _parse_blocks(blocks: list[list[tuple[int, str]]]) -> list[bytes]:
