@@ -6,12 +6,13 @@ from itertools import groupby, zip_longest
 
 from askwell.documents import limits
 from askwell.documents.decoding import Unreadable
-from askwell.documents.tables import header_index
+from askwell.documents.tables import ROWS_SAMPLED, header_index
 
 CAPTION_LENGTH = 80
 CELLS_IN_A_SENTENCE = 8
 HEADER_ROWS = 3
 _QUANTITY = re.compile(r"[^\w]{0,3}\d[\d.,\s]*\W{0,2}\w{0,2}")
+_METADATA = re.compile(r"^#|\d[-/.]\d\d?[-/.]\d")
 _YEAR = re.compile(r"(1[5-9]|20)\d\d")
 
 Grid = list[list[str]]
@@ -49,20 +50,34 @@ def _paragraphs(rows: Grid, headed: bool, caption: str) -> Iterator[str]:
         return
     start = header_index([_unmerged(row) for row in rows])
     if not (headed or _looks_headed(rows[start:])):
-        yield from (_row_paragraph(row, [""] * len(row), "") for row in rows)
+        yield from (_row_paragraph(_unmerged(row), [""] * len(row), "") for row in rows)
         return
     if start and _spans_columns(rows[start - 1]):
         start -= 1
     titles = [" ".join(filter(None, _unmerged(row))) for row in rows[:start]]
     yield from titles
-    caption = next((text for text in [*titles, caption] if len(text) <= CAPTION_LENGTH), "")
-    headers, body = _split_header(table := _trimmed(rows[start:]))
-    if not body:
-        yield ", ".join(filter(None, headers))
+    # A row such as `Exported: 2022-08-28` is no title.
+    named = [text for text in titles if len(text) <= CAPTION_LENGTH and not _METADATA.search(text)]
+    caption = named[0] if named else caption[:CAPTION_LENGTH]
+    table = _trimmed(rows[start:])
+    headers, body = _split_header(table)
+    body = [row for row in body if row != table[0]]  # A long table repeats its header.
     # A header with no cell under it is still visible text.
-    elif unused := [header for column, header in enumerate(headers) if not any(row[column] for row in body)]:
+    if unused := [header for column, header in enumerate(headers) if not any(row[column] for row in body)]:
         yield ", ".join(unused)
-    yield from (_row_paragraph(row, headers, caption.rstrip(".:")) for row in body if row != table[0])
+    subject = _subject_column(body)
+    for row in body:
+        yield _row_paragraph(_fronted(_unmerged(row), subject), _fronted(headers, subject), caption.rstrip(".:"))
+
+
+def _subject_column(body: Grid) -> int:
+    """The column that names the rows: the first that does not hold quantities."""
+    columns = enumerate(zip(*body[:ROWS_SAMPLED], strict=True))
+    return next((index for index, cells in columns if 2 * sum(map(_is_quantity, cells)) <= len(cells)), 0)
+
+
+def _fronted(row: list[str], column: int) -> list[str]:
+    return [row[column], *row[:column], *row[column + 1 :]]
 
 
 def _trimmed(rows: Grid) -> Grid:
@@ -116,14 +131,14 @@ def _filled_rightwards(row: Sequence[str]) -> list[str]:
 
 
 def _row_paragraph(row: Sequence[str], headers: Sequence[str], caption: str) -> str:
-    """`Sales, Region Europe: 2021 is 4.1; 2022 is 4.6.` A wide row names itself again in each sentence."""
-    row = _unmerged(row)
+    """`Europe (Region), Sales: 2021 is 4.1; 2022 is 4.6.` A wide row names itself again in each sentence."""
     cells = [
         f"{header} is {cell}" if header else cell for header, cell in zip(headers[1:], row[1:], strict=True) if cell
     ]
     if not cells:
         return row[0]
-    subject = ", ".join(filter(None, [caption, row[0] and f"{headers[0]} {row[0].rstrip(':')}".strip()]))
+    name = row[0].rstrip(":") + (f" ({headers[0]})" if row[0] and headers[0] else "")
+    subject = ", ".join(filter(None, [name, caption]))
     groups = (cells[start : start + CELLS_IN_A_SENTENCE] for start in range(0, len(cells), CELLS_IN_A_SENTENCE))
     sentences = (": ".join(filter(None, [subject, "; ".join(group)])) for group in groups)
     return " ".join(sentence if sentence.endswith((".", "?", "!")) else sentence + "." for sentence in sentences)

@@ -24,7 +24,7 @@ _TAG = re.compile(r"</?([A-Za-z][\w-]*+)[^<>]*>")
 
 
 def read(source: Source) -> Findings:
-    text, fields = source.text().replace("\r\n", "\n").replace("\r", "\n"), {}
+    text, fields = source.text().replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "), {}
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]
         fields = {name.lower(): _setting(value) for name, value in _SETTING.findall(front[2])}

@@ -55,6 +55,8 @@ class _Writer:
         for block in container:
             if block.tag == TEXT + "h":
                 self.outline.heading(self._inline(block), count(block.get(TEXT + "outline-level")))
+            elif block.get(TEXT + "style-name") == "Title":
+                self.outline.heading(self._inline(block), 0)
             elif block.tag == TEXT + "p":
                 self.outline.paragraph(self._inline(block))
             elif block.tag == TABLE + "table" and block.find(f".//{TABLE}table") is None:

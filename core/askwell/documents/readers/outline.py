@@ -13,16 +13,18 @@ from askwell.documents.readers.source import Source
 
 BLOCK_BREAK = "\n\n"
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+_PLAIN_FORMS = _LIGATURES | {"\uf0a7": "•", "\uf0b7": "•"}  # Word's bullets, from its symbol fonts.
 _NO_TITLE = re.compile(
-    r"\(?(untitled|anonymous)\)?|(word )?document\d*|powerpoint presentation|.*\.(docx?|dvi|indd|pdf)", re.IGNORECASE
+    r"\(?(untitled|anonymous|unknown title)\)?|(word )?document\d*|powerpoint presentation|.*\.(docx?|dvi|indd|pdf)",
+    re.IGNORECASE,
 )
 """What programs put down when the author gave none."""
-_TYPESETTING = re.compile("[ﬀ-ﬆ\u00ad\u200b\ufeff\0]")
+_TYPESETTING = re.compile("[ﬀ-ﬆ\uf0a7\uf0b7\u00ad\u200b\ufeff\0]")
 
 
 def tidy(text: str) -> str:
     """One line with single spaces, and no ligatures or soft hyphens to hide its words."""
-    return " ".join(_TYPESETTING.sub(lambda found: _LIGATURES.get(found[0], ""), text).split())
+    return " ".join(_TYPESETTING.sub(lambda found: _PLAIN_FORMS.get(found[0], ""), text).split())
 
 
 def check_length(characters: int) -> None:

@@ -18,7 +18,7 @@ from askwell.documents.tables import Cells, Row, column_key, delimited_cells, js
 ID_KEYS = ("id", "_id", "docno", "docid", "doc_id")
 TEXT_KEYS = ("text", "contents", "content", "body", "abstract")
 FIELD_NESTING = 3
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{0,14}[1-9])?")
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.0|\.\d{0,14}[1-9])?")
 
 
 def read_json(source: Source) -> Findings:

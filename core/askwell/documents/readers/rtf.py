@@ -17,40 +17,37 @@ _REWRITES = {
     "line": r"\tab ",
     "deleted": r"\comment ",  # A destination, so the rest of its group is left out.
 }
-_CONTROL = re.compile(r"\\(?:[^a-z]|([a-z]+)(-?\d*) ?)", re.DOTALL)
+_CONTROL = re.compile(r"\\(?:[^a-z]|([a-z]+-?\d*) ?)", re.DOTALL)
+_HEADING_STYLE = re.compile(r"\{\\(s\d+)\b[^{};]*?[Hh]eading (\d);")
 _BRACE = re.compile(
     r"\\(?:[^a-z*]|\*)|\{(\\\*\s*)?\\(?:footnote|shptxt|annotation|(?:header|footer)[lrf]?)\b|[{}]", re.DOTALL
 )
 
 
 def read(source: Source) -> Findings:
-    rtf = source.data.decode("cp1252", "replace").strip()
+    rtf = source.text().strip()
     if not rtf.startswith(r"{\rtf"):
         raise Unreadable("it is not RTF")
-    text = rtf_to_text(_CONTROL.sub(_rewritten, _with_asides_last(rtf)), errors="replace")
+    levels = [(f"outlinelevel{level}", level + 1) for level in range(9)] + _HEADING_STYLE.findall(rtf)
+    rewrites = _REWRITES | {control: rf"\'1d{level}" for control, level in levels}
+    marked = _CONTROL.sub(lambda control: rewrites.get(control[1], control[0]), _with_asides_last(rtf))
+    text = rtf_to_text(marked, errors="replace")
     outline = Outline()
     table: Grid = []
     for block in _rows_whole(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")):
-        levels = re.findall(f"{HEADING}(\\d)", block)
+        marks = re.findall(f"{HEADING}(\\d)", block)
         block = re.sub(f"{HEADING}\\d", "", block)
         if block.endswith(ROW_END):
             table.append(block.split(CELL_END)[:-1])
             continue
         outline.table(table)
         table = []
-        if levels:
-            outline.heading(block, int(levels[-1]) + 1)
+        if marks:
+            outline.heading(block, int(marks[-1]))
         else:
             outline.paragraph(block)
     outline.table(table)
     return [outline.document(source)]
-
-
-def _rewritten(control: re.Match[str]) -> str:
-    word, number = control[1], control[2]
-    if word == "outlinelevel" and number in tuple("012345678"):
-        return rf"\'1d{number}"
-    return _REWRITES[word] if word in _REWRITES and not number else control[0]
 
 
 def _with_asides_last(rtf: str) -> str:

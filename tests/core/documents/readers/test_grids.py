@@ -1,6 +1,6 @@
 import pytest
 
-ROWS = ["Revenue, Region Europe: 2021 is 4.1; 2022 is 4.6.", "Revenue, Region Asia: 2021 is 7.2; 2022 is 8.9."]
+ROWS = ["Europe (Region), Revenue: 2021 is 4.1; 2022 is 4.6.", "Asia (Region), Revenue: 2021 is 7.2; 2022 is 8.9."]
 
 
 @pytest.mark.parametrize(
@@ -8,6 +8,7 @@ ROWS = ["Revenue, Region Europe: 2021 is 4.1; 2022 is 4.6.", "Revenue, Region As
     [
         ("Revenue.csv", "Region,2021,2022\nEurope,4.1,4.6\nAsia,7.2,8.9\n"),
         ("a.csv", "Revenue;;\n\n;Region;;2021;2022\n;Europe;;4.1;4.6\n\n;Asia;;7.2;8.9\n"),
+        ("Revenue.csv", "# Exported: 2022-08-28\n2021,Region,2022\n4.1,Europe,4.6\n7.2,Asia,8.9\n"),
         ("Revenue.jsonl", '{"Region":"Europe","2021":4.1,"2022":4.6}\n{"Region":"Asia","2021":7.2,"2022":8.9}'),
         ("a.md", "# Revenue\n\nIt grew.\n\n|Region|2021|2022|\n|-|-|-|\n|Europe|4.1|4.6|\n|Asia|7.2|8.9|\n"),
         (
@@ -28,21 +29,26 @@ def test_merged_cells_head_all_that_they_cover(read, texts):
         "<tr><td>Europe<td>4.1<td>4.6<td rowspan=2>30<tr><td>Asia<td>7.2<td></table>",
     )
     assert texts(document) == [
-        "Region Europe: Revenue 2021 is 4.1; Revenue 2022 is 4.6; Staff is 30.",
-        "Region Asia: Revenue 2021 is 7.2; Staff is 30.",
+        "Europe (Region): Revenue 2021 is 4.1; Revenue 2022 is 4.6; Staff is 30.",
+        "Asia (Region): Revenue 2021 is 7.2; Staff is 30.",
     ]
 
 
 def test_a_header_of_two_rows_in_a_csv(read, texts):
     document = read("s.csv", ",Revenue,,Cost,\nRegion,2021,2022,2021,2022\nEurope,1,2,3,4\nAsia,5,6,7,8\n")
     assert (
-        texts(document)[0] == "s, Region Europe: Revenue 2021 is 1; Revenue 2022 is 2; Cost 2021 is 3; Cost 2022 is 4."
+        texts(document)[0]
+        == "Europe (Region), s: Revenue 2021 is 1; Revenue 2022 is 2; Cost 2021 is 3; Cost 2022 is 4."
     )
 
 
 def test_a_second_table_has_its_own_header(read, texts):
     document = read("s.csv", "Region,Sales\nEurope,4\nAsia,7\n\nStaff\nOffice,People\nOslo,30\nRome,12\n")
-    assert texts(document)[-3:] == ["Staff", "Staff, Office Oslo: People is 30.", "Staff, Office Rome: People is 12."]
+    assert texts(document)[-3:] == [
+        "Staff",
+        "Oslo (Office), Staff: People is 30.",
+        "Rome (Office), Staff: People is 12.",
+    ]
 
 
 def test_labels_beside_values_have_no_header(read, texts):

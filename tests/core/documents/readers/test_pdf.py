@@ -3,7 +3,8 @@ import shutil
 import pypdfium2
 import pytest
 from reportlab import platypus
-from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.lib.enums import TA_JUSTIFY
+from reportlab.lib.styles import ParagraphStyle, getSampleStyleSheet
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
@@ -84,6 +85,14 @@ def test_columns_are_read_one_after_the_other(draw, read, row_by_row):
     assert read(draw(page)).text == " ".join(LEFT + RIGHT)
 
 
+def test_widely_justified_lines_are_no_table(read, tmp_path):
+    style = ParagraphStyle("narrow", alignment=TA_JUSTIFY, rightIndent=330)
+    text = "The international telecommunications organization recommended standardization of all the transatlantic "
+    text += "cables, and its responsibilities nevertheless remained extraordinarily small for a very long time."
+    platypus.SimpleDocTemplate(str(tmp_path / "narrow.pdf")).build([platypus.Paragraph(text, style)])
+    assert read("narrow.pdf").text == text
+
+
 def test_running_heads_and_footnotes_do_not_break_a_sentence(draw, read, texts):
     def page(number, body):
         return [("Harbour Board Report", 72, 800, 9), *body, (f"Page {number} of 3", 280, 40, 9)]
@@ -124,8 +133,8 @@ def test_typeset_tables_lists_and_superscripts(read, texts, tmp_path):
     assert document.title == "Annual report"
     assert texts(document) == [
         "Revenue",
-        "Revenue, Region Europe: 2021 is 4.1; 2022 is 4.6.",
-        "Revenue, Region Asia and the Pacific: 2022 is 8.9.",
+        "Europe (Region), Revenue: 2021 is 4.1; 2022 is 4.6.",
+        "Asia and the Pacific (Region), Revenue: 2022 is 8.9.",
         "The firm was founded in 1815^2 and it has grown in every year since then.",
         "• ships and boats",
         "• trains",

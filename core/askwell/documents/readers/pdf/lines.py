@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from ctypes import c_double, create_string_buffer
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ MARKER = re.compile(r"[•◦▪■●○‣·*–\x7f\uf0a7\uf0b7-]|\(?(\d{1,2}
 """What opens an item of a list."""
 LETTER_WIDTH = 0.55
 CELL_GAP = 1.0
-"""Both in units of the type size."""
+WIDEST_SPACE = 4.0
+"""All three in units of the type size."""
 # PDFium joins a line that ends in a hyphen to the next, and writes the hyphen as U+FFFE or U+0002.
 _LINE = re.compile(r"[^\s\ufffe\x02][^\r\n\ufffe\x02]*[\ufffe\x02]?")
 _WORD = re.compile(r"\S+")
@@ -31,7 +33,7 @@ class Piece(NamedTuple):
     right: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Line:
     pieces: tuple[Piece, ...]
     baseline: float
@@ -39,7 +41,7 @@ class Line:
     size: float
     bold: bool
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " ".join(piece.text for piece in self.pieces)
 
@@ -81,12 +83,13 @@ class PageText:
         sparse = whole.right - whole.left > 1.2 * LETTER_WIDTH * size * (end - start)
         if not (sparse or self._is_drawn_apart(start, end, size)):
             return (whole,)
-        pieces = []
         words = list(_WORD.finditer(self._text, start, end))
-        for before, word in pairwise(words):
-            gap = self._origin(word.start())[0] - self._origin(before.end() - 1)[0]
-            opens_item = before is words[0] and MARKER.fullmatch(before[0])
-            if gap > (CELL_GAP + LETTER_WIDTH) * size and not opens_item:
+        gaps = [(self._origin(b.start())[0] - self._origin(a.end())[0]) / size for a, b in pairwise(words)]
+        if len(gaps) > 1 and max(gaps) < min(WIDEST_SPACE, min(gaps) + 0.15):  # Justified text, stretched evenly.
+            return (whole,)
+        pieces = []
+        for (before, word), gap in zip(pairwise(words), gaps, strict=True):
+            if gap > CELL_GAP and not (before is words[0] and MARKER.fullmatch(before[0])):
                 pieces.append(self._piece(start, before.end(), size))
                 start = word.start()
         return (*pieces, self._piece(start, end, size))

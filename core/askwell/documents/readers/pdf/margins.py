@@ -42,9 +42,12 @@ def _margin_lines(lines: Sequence[Line], body_size: float) -> list[Line]:
 
 
 def _keys(line: Line, page: int, body_size: float) -> Iterator[Key]:
-    """What may stay the same from page to page: the whole line, or the place of a number that counts the pages."""
+    """What may stay the same from page to page: a line, but for a number that counts the pages, or its place."""
     text = line.text
     yield text, 0
-    if _PAGE_NUMBER.fullmatch(text) or (line.size <= 1.05 * body_size and not text.endswith((".", "?", "!"))):
+    is_large = line.size > 1.05 * body_size
+    if _PAGE_NUMBER.fullmatch(text) or not (text.endswith((".", "?", "!")) or (is_large and line.bold)):
         for number in _NUMBER.findall(text):
-            yield round(line.baseline), int(number) - page
+            yield _NUMBER.sub("", text), int(number) - page
+            if not is_large:  # The words beside the number change with each chapter.
+                yield round(line.baseline), int(number) - page
