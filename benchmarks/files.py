@@ -88,7 +88,7 @@ def time_extraction(
     sample = paths[:50]
     peer = seconds(lambda: list(map(bare, sample))) * count / len(sample)
     print(
-        f"{count:,} {suffix.upper()} files of {WORDS_IN_A_FILE:,} words: {took:.1f} s, {count / took:.0f} files a second; "
+        f"{count:,} {suffix.upper()} files of {WORDS_IN_A_FILE:,} words: {took:.1f} s, {count / took:.0f} a second; "
         f"{took / peer:.2f} times the bare library's text in one process (scaled from {len(sample)} files)"
     )
 

@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +14,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from queue import Empty, LifoQueue
 from typing import Any
 
 from askwell.documents import limits
@@ -108,8 +108,10 @@ class Extractor:
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(cores())
-        self._idle: LifoQueue[Workers] = LifoQueue()
+        self._idle: list[Workers] = []
         self._started: list[Workers] = []
+        self._starting = threading.Lock()
+        self._closed = False
 
     def read(self, jobs: Iterable[Job], waiting: Callable[[], None]) -> Iterator[tuple[Job, Reading]]:
         """Each file's reading, in order. `waiting` is called now and then during a slow one, and may raise."""
@@ -122,6 +124,8 @@ class Extractor:
             yield self._finish(*ahead.popleft(), waiting)
 
     def close(self) -> None:
+        with self._starting:
+            self._closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
         for workers in self._started:
             workers.kill()
@@ -135,20 +139,19 @@ class Extractor:
         return job, future.result()
 
     def _read_apart(self, job: Job) -> Reading:
-        workers = self._idle_workers()
-        started = time.monotonic()
+        with self._starting:
+            if self._closed:
+                return Reading()
+            if not self._idle:
+                self._started.append(Workers(1))
+                self._idle.append(self._started[-1])
+            workers = self._idle.pop()
+            started, future = time.monotonic(), workers.submit(_read_under_watch, job)
         try:
-            reading = workers.submit(_read_under_watch, job).result()
+            reading = future.result()
         except BrokenExecutor:
             stalled = time.monotonic() - started > job.seconds
             fate = f"stalled on it for {job.seconds:.0f} seconds" if stalled else "crashed on it"
             return Reading(losses=(Loss(f"the {job.format.name} reader {fate}, so it is probably damaged"),))
-        self._idle.put(workers)
+        self._idle.append(workers)
         return reading
-
-    def _idle_workers(self) -> Workers:
-        try:
-            return self._idle.get_nowait()
-        except Empty:
-            self._started.append(workers := Workers(1))
-            return workers

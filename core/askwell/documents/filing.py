@@ -65,7 +65,10 @@ class Filer:
         self.flush()
         entries = sorted(self._entries, key=lambda entry: entry.path)
         return AddReport(
-            *(self._counts[outcome] for outcome in ("added", "replaced", "unchanged", "removed")),
+            added=self._counts["added"],
+            replaced=self._counts["replaced"],
+            unchanged=self._counts["unchanged"],
+            removed=self._counts["removed"],
             problems=tuple(Remark(e.path, e.problem) for e in entries if e.problem and e.state != "skipped"),
             skipped=tuple(Remark(e.path, e.problem) for e in entries if e.state == "skipped"),
             notes=tuple(Remark(e.path, e.note) for e in entries if e.note),
@@ -94,8 +97,7 @@ class Filer:
         repeated = list(dict.fromkeys(d.name for d in reading.documents if d != documents[d.name]))
         repeats = f"of records with the same id only the last was kept: {some_of(repeated)}" if repeated else ""
         placed: dict[str, tuple[str, str]] = {}
-        if len(documents) > 1:
-            self._queue(self._ledger.save, Entry(path, "waiting", device=found.device))
+        self._queue(self._ledger.save, Entry(path, "waiting", device=found.device))
         for name, document in documents.items():
             if kept_out.isdisjoint((name, f"{path}#{name}")):
                 self._queue(self._put, document, placed)
@@ -113,10 +115,11 @@ class Filer:
         for name in names:
             self._queue(self._remove, name)
 
-    def forget(self, path: str) -> None:
+    def forget(self, entry: Entry) -> None:
         """Drop a file that is gone, with its documents."""
-        self.remove(self._ledger.names_within(path))
-        self._queue(self._ledger.forget, path)
+        self._queue(self._ledger.save, replace(entry, stamp="", digest=""))
+        self.remove(self._ledger.names_in(entry.path))
+        self._queue(self._ledger.forget, entry.path)
 
     def flush(self) -> None:
         while self._steps:
@@ -160,7 +163,7 @@ class Filer:
         self.mention(entry)
         # A record that is missing may be on a line that could not be read, so then none is removed.
         unsure = any(loss.may_hide_records for loss in reading.losses)
-        left = [] if unsure else [name for name in self._ledger.names_within(entry.path) if name not in placed]
+        left = [] if unsure else [name for name in self._ledger.names_in(entry.path) if name not in placed]
         self._steps.appendleft(partial(self._ledger.save, entry))
         self._steps.extendleft(partial(self._remove, name) for name in left)
 

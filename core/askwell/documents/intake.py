@@ -12,7 +12,7 @@ from askwell.documents.extraction import Extractor, Job
 from askwell.documents.filing import AddReport, Filer
 from askwell.documents.ledger import Entry, FileState, Ledger, State
 from askwell.documents.library import Library
-from askwell.documents.scanning import Found, inspect, is_deleted, is_project_file, walk
+from askwell.documents.scanning import Found, inspect, is_deleted, is_project_file, is_within, walk
 from askwell.errors import AskwellError
 from askwell.progress import Progress, silent
 
@@ -70,9 +70,8 @@ class Intake:
                     self._ledger.keep_out_record(path, target)
                     filer.remove([target])
                 else:
-                    filer.remove(self._ledger.names_within(target))
-                    filer.flush()
                     self._ledger.keep_out(target)
+                    filer.remove(self._ledger.names_within(target))
             return filer.report().removed
 
     def files(self) -> list[FileState]:
@@ -114,7 +113,7 @@ class _Pass:
         # Deleted files go first, so that the records of a moved file keep their ids.
         removed_digests = {entry.digest for entry in deleted if entry.state == "removed" and entry.digest}
         for entry in deleted:
-            filer.forget(entry.path)
+            filer.forget(entry)
         jobs = [job for file in found.values() if (job := self._triage(file, filer))]
         self._total = len(jobs)
         with closing(Extractor()) as extractor:
@@ -154,14 +153,13 @@ class _Pass:
             seen = found.get(path)
             if seen and not (seen.skipped and entry.state != "skipped"):
                 continue
-            folder = max((f for f in folders if path.startswith(f.rstrip(os.sep) + os.sep)), key=len, default="")
-            if folder and is_deleted(path, entry.device, folder):
+            folder = max((f for f in folders if is_within(path, f)), key=len, default="")
+            was_unlistable = not seen and path not in self._counts and Path(path).is_dir()
+            if folder and (was_unlistable or is_deleted(path, entry.device, folder)):
                 deleted.append(entry)
             elif entry.state != "skipped" and (folder or not self._asked):
                 if (file := inspect(path, named=True)).format:
                     found[path] = file
-                elif entry.state == "failed" and path not in self._counts and Path(path).is_dir():
-                    deleted.append(entry)  # A folder that could not be listed before.
         return deleted
 
     def _triage(self, file: Found, filer: Filer) -> Job | None:

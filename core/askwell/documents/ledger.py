@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from typing import Literal
 
+from askwell.documents.scanning import is_within
 from askwell.store.database import Store
 
 State = Literal["added", "failed", "locked", "skipped", "removed", "waiting"]
@@ -71,6 +72,9 @@ class Ledger:
         queries = (f"SELECT 1 FROM {table} WHERE {condition} LIMIT 1" for table in ("files", "folders", "documents"))
         return any(self._store.rows(query, values) for query in queries)
 
+    def names_in(self, file: str) -> list[str]:
+        return [name for (name,) in self._store.rows("SELECT name FROM documents WHERE path = ?", [file])]
+
     def names_within(self, path: str) -> list[str]:
         """The documents of a file, or of all the files under a folder."""
         condition, values = _within(path)
@@ -97,7 +101,7 @@ class Ledger:
         """Stop following a file or folder."""
         condition, values = _within(path)
         with self._store.transaction():
-            watched = any(path.startswith(folder.rstrip(os.sep) + os.sep) for folder in self.folders())
+            watched = any(is_within(path, folder) for folder in self.folders() if folder != path)
             if watched and self._write("UPDATE files SET state = 'removed' WHERE path = ?", [path]):
                 return
             self._write(f"DELETE FROM files WHERE {condition}", values)

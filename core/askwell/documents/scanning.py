@@ -82,6 +82,10 @@ def walk(folder: str, project: str, left_out: Collection[str]) -> Iterator[Found
         pending.extend(reversed(inner))
 
 
+def is_within(path: str, folder: str) -> bool:
+    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+
+
 def is_project_file(path: str, project: str) -> bool:
     """Whether a path is this project or another, or the journal, cache or backups beside one."""
     return bool(_PROJECT_PART.search(path)) or bool(path.startswith(project) and _BESIDE.match(path, len(project)))

@@ -18,8 +18,10 @@ BLOCKS = frozenset(
 )
 SET_APART = frozenset({"button", "option", "label", "textarea", "text", "img", "input", "rt"})
 DATE_NAMES = ("date", "article:published_time", "citation_publication_date", "citation_date", "dc.date", "dcterms.date")
-# Browsers show what follows the end of the body, and in XHTML an empty <title/> is closed.
-_TRIPS_PARSER = re.compile(r"</(?:body|html)\s*>|<(?:title|script|style|iframe|textarea)\b[^<>]*/>", re.IGNORECASE)
+# Browsers show what follows the end of the body; old pages never close <font>; in XHTML <title/> is closed.
+_TRIPS_PARSER = re.compile(
+    r"</(?:body|html)\s*>|</?font\b[^<>]*>|<(?:title|script|style|iframe|textarea)\b[^<>]*/>", re.IGNORECASE
+)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 

@@ -4,12 +4,12 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from email import message_from_bytes, policy
-from email.message import EmailMessage
+from email.message import MIMEPart
 from pathlib import Path
 
 from askwell.documents import limits
 from askwell.documents.decoding import Unreadable, decode, suffix_of
-from askwell.documents.model import Document, FieldValue
+from askwell.documents.model import Document
 from askwell.documents.readers import BY_SUFFIX
 from askwell.documents.readers.html import write_html
 from askwell.documents.readers.outline import Outline
@@ -35,7 +35,7 @@ def _message(source: Source, data: bytes, name: str) -> Findings:
     message = message_from_bytes(data, policy=policy.default)
     outline = Outline()
     outline.heading(str(message["subject"] or ""), 1)
-    fields: dict[str, FieldValue] = {}
+    fields: dict[str, str] = {}
     for header in ("From", "To", "Cc", "Date"):
         if value := message[header]:
             outline.paragraph(f"{header}: {value}")
@@ -57,7 +57,7 @@ def _message(source: Source, data: bytes, name: str) -> Findings:
         yield from _attachment(source, attachment, f"{name}:{number}")
 
 
-def _shown_parts(part: EmailMessage) -> list[EmailMessage]:
+def _shown_parts(part: MIMEPart) -> list[MIMEPart]:
     """The bodies and attachments; of several forms of one body, the last that is text, which is the richest."""
     if part.get_content_maintype() != "multipart":
         return [part]
@@ -68,7 +68,7 @@ def _shown_parts(part: EmailMessage) -> list[EmailMessage]:
     return [shown for parts in inner for shown in parts]
 
 
-def _text_of(part: EmailMessage) -> str:
+def _text_of(part: MIMEPart) -> str:
     """Where a part names no character set, or one unknown to Python, it is read like a text file."""
     with suppress(LookupError):
         if part.get_content_charset() not in (None, "us-ascii"):
@@ -76,14 +76,14 @@ def _text_of(part: EmailMessage) -> str:
     return decode(_bytes_of(part))
 
 
-def _bytes_of(part: EmailMessage) -> bytes:
+def _bytes_of(part: MIMEPart) -> bytes:
     if part.get_content_type() == "message/rfc822":
         return part.get_content().as_bytes()
     payload = part.get_payload(decode=True)
     return payload if isinstance(payload, bytes) else b""
 
 
-def _attachment(source: Source, part: EmailMessage, place: str) -> Findings:
+def _attachment(source: Source, part: MIMEPart, place: str) -> Findings:
     filename = "message.eml" if part.get_content_type() == "message/rfc822" else part.get_filename() or ""
     path = Path(Path(filename).name)
     format = BY_SUFFIX.get(path.suffix.lower())

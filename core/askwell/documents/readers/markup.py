@@ -28,18 +28,17 @@ def count(attribute: str | None) -> int:
 def spread(rows: Iterable[Iterable[Cell]]) -> Grid:
     """A grid in which a merged cell stands in every place that it covers."""
     grid: Grid = []
-    hanging: dict[int, Cell] = {}
+    placed: dict[int, tuple[str, int]] = {}  # For each column, a text and the row before which it ends.
     size = 0
-    for cells in rows:
-        placed, column = hanging, 0
+    for row, cells in enumerate(rows):
+        placed, column = {at: cell for at, cell in placed.items() if cell[1] > row}, 0
         for cell in cells:
             while column in placed:
                 column += 1
-            placed.update(dict.fromkeys(range(column, column + cell.columns), cell))
-        grid.append([placed[at].text if at in placed else "" for at in range(max(placed, default=-1) + 1)])
-        hanging = {at: cell._replace(rows=cell.rows - 1) for at, cell in placed.items() if cell.rows > 1}
+            placed.update(dict.fromkeys(range(column, column + cell.columns), (cell.text, row + cell.rows)))
+            check_cell_count(size + column)
+        grid.append([placed[at][0] if at in placed else "" for at in range(max(placed, default=-1) + 1)])
         size += len(grid[-1])
-        check_cell_count(size)
     return grid
 
 

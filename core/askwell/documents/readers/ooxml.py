@@ -3,7 +3,6 @@
 from typing import Any
 from zipfile import ZipFile
 
-from askwell.documents.model import FieldValue
 from askwell.documents.readers.dates import iso_date
 from askwell.documents.readers.markup import raised
 from askwell.documents.readers.outline import Outline
@@ -17,7 +16,7 @@ GRAPHICS = (f"{CHART}chart", f"{DIAGRAM}relIds")
 _PROPERTIES = "docProps/core.xml"
 
 
-def properties(package: ZipFile) -> tuple[str, dict[str, FieldValue]]:
+def properties(package: ZipFile) -> tuple[str, dict[str, str]]:
     """The title that a file states, and its fields."""
     if _PROPERTIES not in package.namelist():
         return "", {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from askwell.documents import limits
 from askwell.documents.decoding import Unreadable
-from askwell.documents.model import Document, Extent, FieldValue
+from askwell.documents.model import Document, Extent
 from askwell.documents.readers.grids import CAPTION_LENGTH, table_paragraphs
 from askwell.documents.readers.markup import link_target
 from askwell.documents.readers.source import Source
@@ -14,7 +14,7 @@ from askwell.documents.readers.source import Source
 BLOCK_BREAK = "\n\n"
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 _PLAIN_FORMS = _LIGATURES | {"\uf0a7": "•", "\uf0b7": "•"}  # Word's bullets, from its symbol fonts.
-_NO_TITLE = re.compile(
+_PLACEHOLDER = re.compile(
     r"\(?(untitled|anonymous|unknown title)\)?|(word )?document\d*|powerpoint presentation|.*\.(docx?|dvi|indd|pdf)",
     re.IGNORECASE,
 )
@@ -25,6 +25,10 @@ _TYPESETTING = re.compile("[ﬀ-ﬆ\uf0a7\uf0b7\u00ad\u200b\ufeff\0]")
 def tidy(text: str) -> str:
     """One line with single spaces, and no ligatures or soft hyphens to hide its words."""
     return " ".join(_TYPESETTING.sub(lambda found: _PLAIN_FORMS.get(found[0], ""), text).split())
+
+
+def _stated(value: str) -> str:
+    return "" if _PLACEHOLDER.fullmatch(value) else tidy(value)
 
 
 def check_length(characters: int) -> None:
@@ -95,18 +99,16 @@ class Outline:
         self._start_elements()
         self._page = self._open("page")
 
-    def document(self, source: Source, title: str = "", fields: Mapping[str, FieldValue] | None = None) -> Document:
+    def document(self, source: Source, title: str = "", fields: Mapping[str, str] | None = None) -> Document:
         """The finished document; fields with no value are left out."""
         self._start_elements()
         self.close_sections()
         return Document(
             name=str(source.path),
             text="".join(self._parts),
-            title=("" if _NO_TITLE.fullmatch(tidy(title)) else tidy(title))
-            or self._opening_heading
-            or source.plain_title,
+            title=_stated(title) or self._opening_heading or source.plain_title,
             path=str(source.path),
-            fields={name: value for name, value in (fields or {}).items() if value},
+            fields={name: text for name, value in (fields or {}).items() if (text := _stated(value))},
             extents=tuple(Extent(element.field, element.start, element.end) for element in self._elements),
             links=tuple(dict.fromkeys(self._links)),
         )

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -11,7 +12,7 @@ from askwell.documents.readers.source import TOO_DEEP, Source
 
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 def open_package(source: Source) -> zipfile.ZipFile:

@@ -22,7 +22,7 @@ _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.0|\.\d{0,14}[1-9])?")
 
 
 def read_json(source: Source) -> Findings:
-    rows = list(json_rows(source.text()))
+    rows = _unwrapped(list(json_rows(source.text())))
     keys = list(dict.fromkeys(key for row in rows for key in row.values))
     if any(column_key(key) in (*TEXT_KEYS, "title") for key in keys):
         return _records(source, rows)
@@ -31,6 +31,15 @@ def read_json(source: Source) -> Findings:
     check_cell_count(len(columns) * len(records))
     cells = [[_as_text(record.get(column), ", ") for column in columns] for record in records]
     return [*_bad_lines(rows), _table(source, [columns, *cells])]
+
+
+def _unwrapped(rows: list[Row]) -> list[Row]:
+    """The records of a file such as `{"version": 2, "data": [...]}`, each with the values around the list."""
+    outer = dict(rows[0].values) if len(rows) == 1 else {}
+    lists = [key for key, value in outer.items() if isinstance(value, list) and set(map(type, value)) == {dict}]
+    if len(lists) != 1 or any(column_key(key) in (*ID_KEYS, *TEXT_KEYS, "title") for key in outer):
+        return rows
+    return [Row(number, outer | record) for number, record in enumerate(outer.pop(lists[0]), 1)]
 
 
 def read_delimited(source: Source) -> Findings:

@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import dataclass, field
+from html.entities import name2codepoint
 
 from askwell.documents import limits
 from askwell.documents.decoding import Unreadable
@@ -14,6 +15,7 @@ _DOC = re.compile(r"<DOC(?:\s[^<>]*)?>", re.IGNORECASE)
 _DOC_END = re.compile(r"</DOC\s*>", re.IGNORECASE)
 _MARKUP = re.compile(r"<(/?)([A-Za-z_][\w.:-]*+)(?:\s[^<>]*?)?(/?)>|<[!?][^<>]*>")
 _ENTITY = re.compile(r"&#?\w+;")
+_NAMED_ENTITY = re.compile(rb"&([A-Za-z]\w*);")
 _DOCNO = re.compile(r"<DOCNO>([^<]*)</DOCNO>", re.IGNORECASE)
 _UNINDEXED = re.compile(r"<(DOCNO|DOCID|DOCOLDNO|DOCHDR)>[^<]*</\1>", re.IGNORECASE)
 _TOUCHES_LEFT = tuple(".,;:!?)]}")
@@ -33,8 +35,6 @@ class _TaggedText:
     separator: str = ""
 
     def start(self, tag: str) -> None:
-        if self._is_open(tag, innermost=True) and len(self.open_indexes) >= limits.NESTING:
-            self.end(tag)  # SGML leaves tags such as <P> unclosed.
         if len(self.open_indexes) >= limits.NESTING:
             raise Unreadable(TOO_DEEP)
         self.open_indexes.append(len(self.extents))
@@ -43,7 +43,7 @@ class _TaggedText:
 
     def end(self, tag: str) -> None:
         self._part_words(tag)
-        if self._is_open(tag):
+        if any(self.extents[index].field == tag for index in self.open_indexes):
             while self._close_innermost() != tag:
                 pass
 
@@ -73,9 +73,6 @@ class _TaggedText:
             extents.append(Extent(extent.field, start, max(start, extent.end)))
         return Document(name, "".join(self.parts), path=str(source.path), extents=tuple(extents))
 
-    def _is_open(self, tag: str, *, innermost: bool = False) -> bool:
-        return any(self.extents[index].field == tag for index in self.open_indexes[-1 if innermost else 0 :])
-
     def _close_innermost(self) -> str:
         index = self.open_indexes.pop()
         self.extents[index] = self.extents[index]._replace(end=self.length)
@@ -103,17 +100,26 @@ def read_trec(source: Source) -> Findings:
 
 
 def _trec_text(body: str) -> _TaggedText:
-    """TREC text is loose SGML: a bare `&` or `<` is text, and tags may stay open."""
+    """TREC text is loose SGML: a bare `&` or `<` is text, and a tag that is never closed lasts until its next."""
     text, position = _TaggedText(), 0
-    for tag in _MARKUP.finditer(body + "<!>"):
+    tags = list(_MARKUP.finditer(body + "<!>"))
+    ever_closed = {tag[2].lower() for tag in tags if tag[1]}
+    for tag in tags:
         text.write(_ENTITY.sub(lambda entity: html.unescape(entity[0]), body[position : tag.start()]))
         position, name = tag.end(), (tag[2] or "").lower()
         if name not in ("", "text"):
+            if name not in ever_closed:
+                text.end(name)
             if not tag[1]:
                 text.start(name)
             if tag[1] or tag[3]:
                 text.end(name)
     return text
+
+
+def _numbered(entity: re.Match[bytes]) -> bytes:
+    code = name2codepoint.get(entity[1].decode())
+    return b"&#%d;" % code if code else entity[0]
 
 
 def read_xml(source: Source) -> Findings:
@@ -123,8 +129,10 @@ def read_xml(source: Source) -> Findings:
 
     if _DOC.search(opening := source.data[:1000].decode("latin-1")) and _DOCNO.search(opening):
         return read_trec(source)
+    # The DTD that would define these is in another file, which is never fetched.
+    data = _NAMED_ENTITY.sub(_numbered, source.data) if "<!DOCTYPE" in opening else source.data
     text = _TaggedText()
-    for event, element in etree.iterwalk(parse_xml(source.data), events=("start", "end")):
+    for event, element in etree.iterwalk(parse_xml(data), events=("start", "end")):
         name = str(element.tag).rpartition("}")[2].lower() if isinstance(element.tag, str) else ""
         if event == "start" and name:
             text.start(name)

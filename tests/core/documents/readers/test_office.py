@@ -142,7 +142,8 @@ def test_opendocument(read, texts):
         <table:table>{"".join(f"<table:table-row>{row}</table:table-row>" for row in cells)}</table:table>
         <text:list><text:list-item><text:p>It<text:s/><text:span>rose</text:span><text:note>
         <text:note-citation>1</text:note-citation><text:note-body><text:p>Before tax.</text:p></text:note-body>
-        </text:note> again.</text:p></text:list-item></text:list></office:text></office:body></office:document-content>"""
+        </text:note> again.</text:p></text:list-item></text:list>
+        </office:text></office:body></office:document-content>"""
     assert texts(read("a.odt", zipped({"content.xml": content}))) == ["Revenue", ROW, "It rose again.", "Before tax."]
 
 

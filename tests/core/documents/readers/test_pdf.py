@@ -95,7 +95,7 @@ def test_widely_justified_lines_are_no_table(read, tmp_path):
 
 def test_running_heads_and_footnotes_do_not_break_a_sentence(draw, read, texts):
     def page(number, body):
-        return [("Harbour Board Report", 72, 800, 9), *body, (f"Page {number} of 3", 280, 40, 9)]
+        return [("Harbour Board Report", 72, 800, 9), *body, (f"Page {number} of 3", 280, 40, 12)]
 
     first = [*lines([*LEFT[:2], "1650 and stayed until the trans-"]), ("1 See the ledgers.", 72, 90, 8)]
     document = read(draw(page(1, first), page(2, lines(["port stopped."])), page(3, lines(["Room 3 is shut."]))))

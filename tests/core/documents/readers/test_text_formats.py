@@ -94,6 +94,20 @@ def test_records_keep_their_text_and_give_fields(reading, tmp_path):
     assert third.fields == {"date": "2021-02-01"}
 
 
+def test_records_inside_one_json_object(reading):
+    result = reading("a.json", '{"version": 2, "data": [{"id": 1, "text": "One."}, {"id": 2, "text": "Two."}]}')
+    assert [(d.name, d.text, d.fields["version"]) for d in result.documents] == [("1", "One.", 2), ("2", "Two.", 2)]
+
+
+def test_tags_that_are_never_closed_do_not_count_as_nesting(read):
+    body = "<p><font size=2>word<br>" * 2 * limits.NESTING
+    assert read("old.html", body).text == read("old.trec", f"<DOC>{body}</DOC>").text
+
+
+def test_xml_may_use_the_entities_of_a_dtd_that_is_not_there(read):
+    assert read("a.xml", '<!DOCTYPE a SYSTEM "a.dtd"><a>Caf&eacute; &lt; tea</a>').text == "Café < tea"
+
+
 def test_a_csv_with_a_text_column_is_records(read):
     document = read("notes.csv", "\ufeffText;ID;Year;Zip\nHello;007;1990;0150\n")
     assert (document.name, document.text, document.fields) == ("007", "Hello", {"year": 1990, "zip": "0150"})

@@ -43,15 +43,19 @@ def runs_on(paragraph: Sequence[Line], line: Line) -> bool:
 def _differ(above: Line, below: Line) -> bool:
     """Within a sentence a line may be set smaller, or bold, for a name or some code in it."""
     change = abs(above.size - below.size) / above.size
-    return change > 0.25 if below.text[0].islower() else change > 0.08 or above.bold != below.bold
+    return change > 0.25 if _is_mid_sentence(above, below) else change > 0.08 or above.bold != below.bold
 
 
 def _opens_item(line: Line) -> bool:
     return bool(MARKER.fullmatch(line.text.partition(" ")[0]))
 
 
+def _is_left_hanging(line: Line) -> bool:
+    return bool(_LEFT_HANGING.search(line.text[-6:]))
+
+
 def _is_mid_sentence(above: Line, below: Line) -> bool:
-    return below.text[0].islower() or bool(_LEFT_HANGING.search(above.text[-6:]))
+    return below.text[0].islower() or _is_left_hanging(above)
 
 
 class _Measures:
@@ -74,7 +78,7 @@ class _Measures:
         if _differ(last, line) or step > 1.25 * self._spacing:
             return False
         ended = bool(_SENTENCE_END.search(last.text))
-        if _opens_item(line) and (ended or _opens_item(paragraph[0]) or not _LEFT_HANGING.search(last.text[-6:])):
+        if _opens_item(line) and (ended or _opens_item(paragraph[0]) or not _is_left_hanging(last)):
             return False
         if not ended and _is_mid_sentence(last, line):
             return True
