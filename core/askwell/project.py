@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from askwell.labels.table import Table
     from askwell.labels.team import Team
     from askwell.labels.versions import Version
+    from askwell.questions.inspection import Breakdown
     from askwell.search.searcher import Searcher
 
 
@@ -228,8 +229,33 @@ class Project:
 
         write_table(rows, Path(path))
 
+    def looks_for(self, opening: str) -> list[tuple[str, float]]:
+        """The features of an answer that a question beginning so, such as "how far", has learned to look for."""
+        from askwell.answers.type_match import TypeMatch
+
+        return TypeMatch.shipped().looks_for(opening)
+
+    def looked_for_by(self, word: str) -> list[tuple[str, float]]:
+        """The features of the questions that a word, such as "miles", would suit."""
+        from askwell.answers.type_match import TypeMatch
+
+        return TypeMatch.shipped().looked_for_by(word)
+
     def train(self, progress: Progress = silent) -> Version:
         return self.models.train(progress)
+
+    def breakdown(self, path: Path | None = None, progress: Progress = silent) -> Breakdown:
+        """Accuracy by type, and confusions: on a labelled file, or else on the labels, or else as shipped."""
+        from askwell.labels.formats import reading
+        from askwell.questions import inspection
+
+        if path:
+            labels = [(one.question, one.said) for one in reading.read(path).records if one.said.answer_type]
+            if not labels:
+                raise AskwellError(f"{path} has no question with an answer type.")
+            return inspection.Breakdown.of(path.name, labels, self.models.predict([text for text, _ in labels], progress))
+        labels = [pair for share in ("check", "train") for pair in self.labels.labelled(share) if pair[1].answer_type]
+        return inspection.cross_validated(labels, self.models.taught, progress) if labels else inspection.of_shipped()
 
     def warm_up(self, progress: Progress = silent, *, reader: bool = True) -> None:
         """Download and load all that `ask` needs, so that the first question is as quick as the rest."""

@@ -126,6 +126,19 @@ class WordNet:
         entries = (self._entry(lemma, pos) for lemma in self.lemmas(word, pos))
         return sum(self._counts[entry] for entry in entries if entry is not None)
 
+    def irregular_forms(self, lemma: str, pos: str = "v") -> tuple[str, ...]:
+        """The inflections that no rule gives: "write" has "written" and "wrote"."""
+        return tuple(self._inflections.get(f"{lemma}.{pos}", ()))
+
+    @cached_property
+    def _inflections(self) -> dict[str, list[str]]:
+        forms: dict[str, list[str]] = {}
+        for index in range(len(self._irregular)):
+            form, _, pos = self._irregular[index].rpartition(".")
+            for base in self._bases[index].split():
+                forms.setdefault(f"{base}.{pos}", []).append(form.replace("_", " "))
+        return forms
+
     @cached_property
     def _glosses(self) -> _Lists:
         return _Lists(unpack(TABLES / "glosses.npz"), "glosses")

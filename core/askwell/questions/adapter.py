@@ -36,13 +36,12 @@ class Adapter:
     terms: Mapping[Lesson, np.ndarray] = field(default_factory=dict)
     """Each lesson's residuals. They are not saved, so a loaded adapter retrains from nothing."""
 
-    def added_to(self, scores: np.ndarray, rows: Rows) -> np.ndarray:
-        return scores + self.weights.scores(rows) if self.weights else scores
-
-    def retrained(self, lessons: Sequence[Lesson], choices: Callable[[list[int]], Choices], pull: float) -> "Adapter":
-        """The adapter for exactly these lessons. `choices` is given each one's number of rows."""
+    def retrained(
+        self, lessons: Sequence[Lesson], choices: Callable[[list[int]], Choices], pull: float, base: Weights | None
+    ) -> "Adapter":
+        """The adapter for exactly these lessons, on top of `base`. `choices` is given each one's number of rows."""
         if not lessons:
-            return Adapter()
+            return Adapter(base)
         kept = {lesson: self.terms[lesson] for lesson in lessons if lesson in self.terms}
         new = [lesson for lesson in lessons if lesson not in kept]
         gone = [lesson for lesson in self.terms if lesson not in kept]
@@ -50,7 +49,7 @@ class Adapter:
             return self
         changed = new + gone
         revised = _related(list(kept), changed) if len(kept) > NEIGHBOURS + OTHERS + 2 * len(changed) else list(kept)
-        active, held = new + revised, None
+        active, held = new + revised, base
         if self.weights and len(revised) < len(kept):
             undone = gone + revised
             residuals = np.concatenate([self.terms[lesson] for lesson in undone])

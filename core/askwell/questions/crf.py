@@ -10,7 +10,7 @@ import numpy as np
 from askwell.questions import softmax
 
 MAX_TOKENS = 6
-ROLES = BEFORE, INSIDE, FIRST, LAST, ALONE = range(5)
+ROLES = BEFORE, INSIDE, FIRST, LAST, ALONE = tuple(range(5))
 """A token's outputs: two states ("after" scores zero), then the edges into, out of, and straight through the span."""
 
 
@@ -27,17 +27,20 @@ def marking(length: int, informer: range) -> np.ndarray:
 
 
 class Spans:
-    """The candidate spans of questions whose tokens are consecutive rows."""
+    """The candidate spans of questions whose tokens are consecutive rows.
+
+    Outputs that are not among `roles` are ignored. With rich features, "before" only slows training.
+    """
 
     outputs = len(ROLES)
 
-    def __init__(self, lengths: list[int], edges: bool = True) -> None:
+    def __init__(self, lengths: list[int], roles: tuple[int, ...] = ROLES[1:]) -> None:
         candidates = [_candidates(length) for length in lengths]
         self.sizes = np.array([pairs.shape[1] for pairs in candidates])
         self._places = np.concatenate(candidates, axis=1)
         self._firsts, self._lasts = self._places + np.repeat(np.cumsum(lengths) - lengths, self.sizes)
         self._alone = self._firsts == self._lasts
-        self._used = np.array([1.0, 1.0, edges, edges, edges])
+        self._used = np.array([float(role in roles) for role in ROLES])
 
     def forward(self, row_scores: np.ndarray) -> np.ndarray:
         # The running sums cross questions, which adds the same amount to all of a question's spans.

@@ -3,7 +3,7 @@
 A feature's key is a hash of its name, so weights mean the same in any process and any release.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -15,8 +15,10 @@ import numpy as np
 from askwell.questions import softmax
 from askwell.store.arrays import Arrays
 
+NEGLIGIBLE = 0.004
 
-def keys_of(names: Any) -> np.ndarray:
+
+def keys_of(names: Iterable[str]) -> np.ndarray:
     return np.fromiter(map(crc32, map(str.encode, names)), np.uint32)
 
 
@@ -77,8 +79,10 @@ class Weights:
         return cls(keys, matrix.T @ amounts, rows.dense.T @ amounts)
 
     def arrays(self, name: str) -> dict[str, np.ndarray]:
-        sparse, dense = self.sparse.astype(np.float16), self.dense.astype(np.float16)
-        return {f"{name}_keys": self.keys, f"{name}_sparse": sparse, f"{name}_dense": dense}
+        """In half precision, and without the features that weigh next to nothing."""
+        kept = (np.abs(self.sparse) > NEGLIGIBLE).any(axis=1)
+        sparse, dense = self.sparse[kept].astype(np.float16), self.dense.astype(np.float16)
+        return {f"{name}_keys": self.keys[kept], f"{name}_sparse": sparse, f"{name}_dense": dense}
 
     def lookup(self, keys: np.ndarray) -> np.ndarray:
         if not len(self.keys):
@@ -134,7 +138,7 @@ def train(
     *,
     offsets: np.ndarray | float = 0.0,
     min_count: int = 1,
-    tolerance: float = 0.1,
+    tolerance: float | None = None,
 ) -> Weights:
     """Fit weights, pulled toward zero, for the features found in at least `min_count` rows."""
     from scipy.sparse.linalg import LinearOperator
@@ -157,6 +161,7 @@ def train(
         by_row[np.abs(by_row) < 1e-12] = 0  # Subnormal floats are many times slower to multiply.
         return np.concatenate([transposed @ by_row, (by_row.T @ rows.dense).T]).ravel()
 
+    tolerance = tolerance or len(choices.sizes) / 3000
     zeros = np.zeros(shape[0] * shape[1])
     operator = LinearOperator((len(right), len(zeros)), forward, backward, dtype=np.float32)
     return Weights(

@@ -20,6 +20,7 @@ Labelled = Sequence[tuple[Parsed, Correction]]
 class SpanMethod:
     families: tuple[str, ...] = ()
     """None at all leaves the span to the rules."""
+    roles: tuple[int, ...] = (crf.BEFORE, crf.INSIDE)
     pull: float = 1.0
 
     def train(self, labelled: Labelled, min_count: int = 1) -> Weights | None:
@@ -40,7 +41,7 @@ class SpanMethod:
         return self._spans(questions).best(weights.scores(rows))[0]
 
     def _spans(self, questions: Sequence[Parsed]) -> crf.Spans:
-        return crf.Spans([len(question.tokens) for question in questions], edges="edges" in self.families)
+        return crf.Spans([len(question.tokens) for question in questions], self.roles)
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,10 @@ def _information_gain(counts: np.ndarray) -> np.ndarray:
 
 
 RULES = SpanMethod()
-KRISHNAN_SPANS = SpanMethod(("tags", "counts", "neighbours", "edges"))
-SPANS = SpanMethod((*KRISHNAN_SPANS.families, "words", "frame", "arcs", "lexicon", "vectors"), pull=3.0)
+KRISHNAN_SPANS = SpanMethod(("tags", "counts", "neighbours", "edges"), crf.ROLES)
+SPANS = SpanMethod(
+    (*KRISHNAN_SPANS.families, "words", "frame", "arcs", "compounds", "lexicon", "vectors"), crf.ROLES[1:], pull=3.0
+)
 _KRISHNAN = ("unigrams", "bigrams", "informer", "hypernyms")
 _HUANG = ("question word", "head word", "unigrams", "shapes")
 _WORDS = ("question word", "unigrams", "bigrams", "informer", "ranked hypernyms", "context")
@@ -115,7 +118,7 @@ METHODS: dict[str, SpanMethod | TypeMethod] = {
 
 
 def marked_places(question: Parsed, label: Correction) -> range:
-    return places_of(question.tokens, label.informer) if label.informer else range(0)
+    return places_of(question.tokens, label.informer)
 
 
 def compare(

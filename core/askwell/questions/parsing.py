@@ -54,9 +54,9 @@ def span_of(tokens: Sequence[Token], places: range) -> Span:
     return Span(tokens[places[0]].span.start, tokens[places[-1]].span.end)
 
 
-def places_of(tokens: Sequence[Token], span: Span) -> range:
+def places_of(tokens: Sequence[Token], span: Span | None) -> range:
     """The tokens that a span touches; empty if it touches none."""
-    touched = [place for place, token in enumerate(tokens) if token.span.overlaps(span)]
+    touched = [place for place, token in enumerate(tokens) if span and token.span.overlaps(span)]
     return range(touched[0], touched[-1] + 1) if touched else range(0)
 
 

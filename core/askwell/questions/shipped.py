@@ -25,13 +25,15 @@ class Shipped:
     """Two outputs: not a ground constant, and a ground constant."""
     commonness: Weights
     tree: Tree
+    confusions: np.ndarray
+    """Held-out training questions, counted by labelled and by predicted type."""
 
     @classmethod
     def load(cls, readings: Path = WEIGHTS / "readings.npz") -> "Shipped":
         arrays = unpack(readings) | unpack(WEIGHTS / "ground.npz")
         names = "spans", "types", "ground", "commonness"
         spans, types, ground, commonness = (Weights.load(arrays, name) for name in names)
-        return cls(spans, types, ground, commonness, Tree.load(arrays))
+        return cls(spans, types, ground, commonness, Tree.load(arrays), arrays["confusions"])
 
     @cached_property
     def stamp(self) -> int:

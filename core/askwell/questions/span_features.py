@@ -14,6 +14,7 @@ Columns = Iterator[tuple[str, Sequence[object]]]
 """Named columns of a table with a row for each token."""
 
 _IN_NOUN_PHRASE = frozenset({"det", "amod", "compound", "nummod", "poss", "case", "nmod", "predet"})
+_NAMING = frozenset({"called", "named", "known", "nicknamed", "referred", "termed", "dubbed"})
 _PHRASES = {"NN": "NP", "PR": "NP", "CD": "NP", "VB": "VP", "MD": "VP", "IN": "PP", "JJ": "ADJP", "RB": "ADVP"}
 
 
@@ -169,6 +170,46 @@ def _arcs(question: Parsed) -> Columns:
     yield "entity", [token.entity for token in tokens]
 
 
+def _compounds(question: Parsed) -> Columns:
+    """Where a token stands in a run of nouns, and what governs the run."""
+    tokens, words, found = question.tokens, question.words, question.outline
+    usages = [_lexical_class(word)[0] for word in words]
+    kinds = [f"{token.tag[:3]} {shape(token.text)}" for token in tokens]
+    joins = [
+        token.dependency if token.head > place and token.dependency in _IN_NOUN_PHRASE else ""
+        for place, token in enumerate(tokens)
+    ]
+    head = -9 if found.head is None else found.head
+    from_head = [max(-4, min(2, place - head)) for place in range(len(tokens))]
+    final = next((word for word in reversed(words) if word[0].isalnum()), "")
+    naming = next((word for word in words if word in _NAMING), "")
+    yield "joins", _joined(earlier(joins), joins)
+    yield "previous kind", _joined(earlier(kinds), earlier(joins), earlier(usages))
+    yield "kind", _joined(kinds, joins, usages)
+    yield "from head", _joined(from_head, kinds)
+    yield "from head, previous", _joined(from_head, earlier(kinds))
+    yield "from head, usage", _joined(from_head, usages, later(usages))
+    yield "head, last word", [final if distance == 0 else "" for distance in from_head]
+    yield (
+        "naming",
+        [
+            f"{naming} {distance == 0} {word == naming} {head < 0 or words[head]}" if naming else ""
+            for word, distance in zip(words, from_head, strict=True)
+        ],
+    )
+    yield (
+        "naming, head",
+        [
+            f"{naming} {distance == 0} {word == naming} {naming == final}" if naming else ""
+            for word, distance in zip(words, from_head, strict=True)
+        ],
+    )
+    yield (
+        "three words",
+        ["compound" if wordnet().lemmas(three) else "" for three in _joined(words, later(words), later(words, 2))],
+    )
+
+
 def _lexicon(question: Parsed) -> Columns:
     words = question.words
     entries = [_lexical_class(word) for word in words]
@@ -198,5 +239,6 @@ FAMILIES: dict[str, Callable[[Parsed], Columns]] = {
     "words": _words,
     "frame": _frame,
     "arcs": _arcs,
+    "compounds": _compounds,
     "lexicon": _lexicon,
 }

@@ -167,9 +167,10 @@ def _context(marked: Marked) -> Iterator[Feature]:
                 )
 
 
-def _category(word: str, tag: str) -> int | None:
+def _category(word: str, tag: str) -> str:
+    """A word's broad class. A short word that WordNet lacks may be an acronym typed in lower case."""
     senses = wordnet().senses(word, "v" if tag.startswith("V") else "n")
-    return wordnet().category(senses[0]) if senses else None
+    return str(wordnet().category(senses[0])) if senses else "short" if len(word) <= 4 else "unknown"
 
 
 @lru_cache(1 << 13)

@@ -1,0 +1,104 @@
+"""Train the shipped informer tagger and answer type classifier.
+
+python -m training.questions --data ../shared/data [--uiuc-only] [--output FILE]
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax
+from sklearn.metrics import confusion_matrix
+
+from askwell.questions import scheme
+from askwell.questions.linear import Weights
+from askwell.questions.methods import SPANS, TYPES, Labelled, marked_places
+from askwell.questions.parsing import Parsed, parse_all
+from askwell.questions.shipped import WEIGHTS
+from askwell.questions.type_features import Marked
+from askwell.store.arrays import pack
+from training import questions_examples as examples
+from training.questions_data import HELD_OUT, Labels, data_parser, labels
+
+CODES = list(scheme.TYPES)
+FOLDS = 4
+
+
+@dataclass(frozen=True)
+class Model:
+    spans: Weights
+    types: Weights
+
+    def read(self, questions: Sequence[Parsed]) -> tuple[list[range], np.ndarray]:
+        """Each question's informer, and its score for each type."""
+        informers = SPANS.predict(self.spans, questions)
+        return informers, self.types.scores(TYPES.rows(list(map(Marked, questions, informers))))
+
+
+def fold(question: str) -> int:
+    """By the text, so that repeats of a question stay together."""
+    return crc32(question.encode()) % FOLDS
+
+
+def originals(data: Path, uiuc_only: bool = False) -> dict[str, Labels]:
+    sets = {"uiuc": labels(data, "uiuc-train"), "written": examples.written()}
+    if not uiuc_only:
+        sets |= {"wiki": labels(data, "wiki-labelled")[:-HELD_OUT], "hard": examples.hard_wiki_questions(data)}
+    return sets
+
+
+def parsed(found: Labels) -> Labelled:
+    return list(zip(parse_all([question for question, _ in found]), (label for _, label in found), strict=True))
+
+
+def in_folds(sets: dict[str, Labels]) -> list[Labelled]:
+    """Every question with its variants, which share its fold."""
+    folds = []
+    for number in range(FOLDS):
+        own = [pair for found in sets.values() for pair in found if fold(pair[0]) == number]
+        varied = [variant for pair in own for variant in examples.variants(*pair)]
+        folds.append(parsed(own + varied + examples.with_other_nouns(own, random_seed=number)))
+    return folds
+
+
+def classes(labelled: Labelled) -> np.ndarray:
+    return np.array([CODES.index(label.answer_type or "") for _, label in labelled])
+
+
+def train(folds: Sequence[Labelled]) -> Model:
+    labelled = [pair for part in folds for pair in part]
+    marked = [Marked(question, marked_places(question, label)) for question, label in labelled]
+    spans = SPANS.train(labelled, min_count=3)
+    assert spans
+    return Model(spans, TYPES.train(marked, classes(labelled), len(CODES), min_count=2))
+
+
+def calibration(scores: np.ndarray, right: np.ndarray) -> float:
+    """The factor on held-out scores that makes their probabilities truest."""
+
+    def loss(factor: float) -> float:
+        return -log_softmax(factor * scores, axis=1)[np.arange(len(right)), right].mean()
+
+    return float(minimize_scalar(loss, bounds=(0.3, 2), method="bounded").x)
+
+
+def build(data: Path, output: Path, uiuc_only: bool = False) -> None:
+    sets = originals(data, uiuc_only)
+    folds = in_folds(sets)
+    held_out = parsed([pair for name in ("uiuc", "wiki") for pair in sets.get(name, ()) if fold(pair[0]) == 0])
+    _, scores = train(folds[1:]).read([question for question, _ in held_out])
+    model, factor = train(folds), calibration(scores, classes(held_out))
+    confusions = confusion_matrix(classes(held_out), scores.argmax(axis=1), labels=range(len(CODES)))
+    weights = model.spans.arrays("spans") | (model.types * factor).arrays("types")
+    output.write_bytes(pack(weights | {"confusions": confusions}))
+
+
+if __name__ == "__main__":
+    parser = data_parser(__doc__)
+    parser.add_argument("--uiuc-only", action="store_true", help="leave out the Wikipedia questions")
+    parser.add_argument("--output", type=Path, default=WEIGHTS / "readings.npz")
+    arguments = parser.parse_args()
+    build(arguments.data, arguments.output, arguments.uiuc_only)
