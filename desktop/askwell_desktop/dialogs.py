@@ -1,0 +1,85 @@
+"""Messages and file choices. No message blocks: background work goes on reporting behind it."""
+
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from askwell_desktop import preferences
+
+
+def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> QMessageBox:
+    box = _message(parent, title, text)
+    box.setDetailedText(details)
+    box.addButton(QMessageBox.StandardButton.Close)
+    box.open() if parent else box.exec()
+    return box
+
+
+def confirm(parent: QWidget, title: str, text: str, verb: str, confirmed: Callable[[], object]) -> None:
+    box = _message(parent, title, text)
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    go_ahead = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
+    go_ahead.clicked.connect(lambda: confirmed())
+    box.setDefaultButton(go_ahead)
+    box.open()
+
+
+def tell_of_crash(parent: QWidget, error: BaseException) -> QMessageBox:
+    return tell(
+        parent,
+        "Something went wrong",
+        "Askwell met a fault of its own and could not finish that. Your documents and saved labels are unharmed, "
+        f"and you can carry on.\n\nThe details are in {preferences.log_file()}.",
+        "".join(traceback.format_exception(error)),
+    )
+
+
+def files_to_open(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
+    """`kinds` is a filter such as "Tables (*.csv)"."""
+    return [_noted(name) for name in QFileDialog.getOpenFileNames(parent, title, _last_folder(), kinds)[0]]
+
+
+def file_to_open(parent: QWidget, title: str, kinds: str = "") -> Path | None:
+    name = QFileDialog.getOpenFileName(parent, title, _last_folder(), kinds)[0]
+    return _noted(name) if name else None
+
+
+def folder_to_open(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, _last_folder())
+    return _noted(name) if name else None
+
+
+def file_to_save(parent: QWidget, title: str, suggested: str, kinds: str = "") -> Path | None:
+    """A name typed without an ending gets that of `suggested`."""
+    dialog = QFileDialog(parent, title, _last_folder(), kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(suggested).suffix)
+    dialog.selectFile(suggested)
+    return _noted(dialog.selectedFiles()[0]) if dialog.exec() else None
+
+
+def open_outside(path: Path) -> bool:
+    """Hand a file or folder to the program that the system has for it."""
+    return path.exists() and QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+
+
+def _message(parent: QWidget | None, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setWindowTitle("Askwell")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{title}\n\n{text}")
+    return box
+
+
+def _last_folder() -> str:
+    return preferences.text("folder", str(Path.home()))
+
+
+def _noted(name: str) -> Path:
+    preferences.save("folder", str(Path(name).parent))
+    return Path(name)

@@ -1,0 +1,87 @@
+"""The project's files as a table that can be narrowed and sorted."""
+
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from askwell.documents.intake import FileState
+from askwell_desktop import icons, theme
+from askwell_desktop.widgets.basics import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+NO_PARENT = QModelIndex()
+NAME, FOLDER, STATE = range(3)
+
+
+def needs_attention(file: FileState) -> bool:
+    return file.state not in ("added", "skipped") or (file.state == "added" and bool(file.problem))
+
+
+def state_of(file: FileState) -> str:
+    if file.state == "added":
+        return "Partly read" if file.problem else f"{file.documents:,} records" if file.documents > 1 else "Ready"
+    return {"locked": "Needs a password", "waiting": "Not yet read"}.get(file.state, file.state.title())
+
+
+COLUMNS: dict[str, Callable[[FileState], str]] = {
+    "File": lambda file: PurePath(file.path).name,
+    "Folder": lambda file: PurePath(file.path).parent.name,
+    "State": state_of,
+}
+GROUPS: dict[str, Callable[[FileState], bool]] = {
+    "All": lambda file: True,
+    "Need attention": needs_attention,
+    "Skipped": lambda file: file.state == "skipped",
+}
+
+
+def arranged(files: Sequence[FileState], group: str, typed: str, column: int, descending: bool) -> list[FileState]:
+    """With no column to sort by, the files that need attention come first."""
+    kept = [file for file in files if GROUPS[group](file) and typed.casefold() in file.path.casefold()]
+    if column < 0:
+        return sorted(kept, key=lambda file: (not needs_attention(file), file.state == "skipped"))
+    cell = list(COLUMNS.values())[column]
+    return sorted(kept, key=lambda file: cell(file).casefold(), reverse=descending)
+
+
+class FilesModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.files: Sequence[FileState] = ()
+
+    def show(self, files: Sequence[FileState]) -> None:
+        self.beginResetModel()
+        self.files = files
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.files)
+
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
+        return len(COLUMNS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        shown = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return list(COLUMNS)[section] if shown else None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        file, column = self.files[index.row()], index.column()
+        if role == Qt.ItemDataRole.DisplayRole:
+            return list(COLUMNS.values())[column](file)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip("\n".join(filter(None, [file.path, file.problem, file.note])))
+        if role == Qt.ItemDataRole.ForegroundRole and column != NAME:
+            return QColor(_look(file)[1] if column == STATE and needs_attention(file) else theme.colours().muted)
+        if role == Qt.ItemDataRole.DecorationRole and column == STATE:
+            return icons.icon(*_look(file))
+        return None
+
+
+def _look(file: FileState) -> tuple[str, str]:
+    colours = theme.colours()
+    if needs_attention(file):
+        return "warning", colours.bad if file.state == "failed" else colours.warning
+    return ("info", colours.muted) if file.state == "skipped" or file.note else ("check", colours.good)

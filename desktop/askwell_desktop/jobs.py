@@ -1,0 +1,130 @@
+"""Work on background threads, reported back on the UI thread."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from askwell.errors import Cancelled
+from askwell.progress import Progress
+
+EDITS = "edits"
+"""The lane of changes to labels."""
+SHARED_THREADS = 4
+SECONDS_BEFORE_ESTIMATE = 2
+
+
+@dataclass(eq=False)
+class Job:
+    title: str = ""
+    key: str = ""
+    cancelled: bool = False
+    started: float | None = None
+    state: tuple[str, int, int] = ("", 0, 0)
+    """What its work last reported."""
+    _stage_start: tuple[float, int] = field(default=(0.0, 0), repr=False)
+
+    def cancel(self) -> None:
+        """Stop at the next report of progress. The result is dropped."""
+        self.cancelled = True
+
+    def report(self, activity: str, done: int, total: int) -> None:
+        if self.cancelled:
+            raise Cancelled
+        if (activity, total) != (self.state[0], self.state[2]):
+            self._stage_start = (time.monotonic(), done)
+        self.state = (activity, done, total)
+
+    @property
+    def seconds_left(self) -> float | None:
+        (_, done, total), (since, done_before) = self.state, self._stage_start
+        elapsed = time.monotonic() - since
+        if not total or done <= done_before or elapsed < SECONDS_BEFORE_ESTIMATE:
+            return None
+        return (total - done) * elapsed / (done - done_before)
+
+
+class Jobs(QObject):
+    changed = Signal()
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.active: list[Job] = []
+        self._lanes: dict[str, ThreadPoolExecutor] = {}
+        self._stopped = False
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(
+        self,
+        job: Job,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object] | None,
+        failed: Callable[[Exception], object],
+        lane: str = "",
+    ) -> None:
+        """Jobs of a named lane run one at a time, in order. A job cancels earlier ones with its key."""
+        if self._stopped:
+            return
+        if job.key:
+            self.cancel(job.key)
+        if lane not in self._lanes:
+            self._lanes[lane] = ThreadPoolExecutor(1 if lane else SHARED_THREADS, f"askwell-{lane}")
+
+        def run() -> None:
+            job.started = time.monotonic()
+            try:
+                job.report(job.title, 0, 0)
+                self.post(self._finish, job, done, work(job.report))
+            except Cancelled:
+                self.post(self._finish, job, None, None)
+            except Exception as error:
+                self.post(self._finish, job, failed, error)
+
+        self.active.append(job)
+        self._lanes[lane].submit(run)
+        self.changed.emit()
+
+    def cancel(self, key: str) -> None:
+        for job in self.active:
+            if job.key == key:
+                job.cancel()
+
+    def post(self, call: Callable[..., object], *arguments: object) -> None:
+        """From any thread, have the UI thread make a call."""
+        if not self._stopped:
+            self._posted.emit(partial(call, *arguments))
+
+    def stop(self, then: Callable[[], None]) -> threading.Thread:
+        """Finish the edits and cancel the rest. The thread returned waits for every job to end, then calls `then`."""
+        self._stopped = True
+        if edits := self._lanes.get(EDITS):
+            edits.shutdown()
+        for job in self.active:
+            job.cancel()
+
+        def wind_down() -> None:
+            for lane in self._lanes.values():
+                lane.shutdown()
+            then()
+
+        thread = threading.Thread(target=wind_down, name="askwell-closing")
+        thread.start()
+        return thread
+
+    def _deliver(self, call: Callable[[], object]) -> None:
+        if not self._stopped:
+            call()
+
+    def _finish(self, job: Job, receiver: Callable[[Any], object] | None, outcome: object) -> None:
+        self.active.remove(job)
+        try:
+            if receiver and not job.cancelled:
+                receiver(outcome)
+        finally:
+            self.changed.emit()

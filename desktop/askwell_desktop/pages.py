@@ -1,0 +1,23 @@
+"""The pages of the sidebar. Each is imported and built when it is first shown."""
+
+from dataclasses import dataclass
+from pkgutil import resolve_name
+
+from PySide6.QtWidgets import QWidget
+
+from askwell_desktop.session import Session
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    icon: str
+    widget: str
+    """Its class, as `module:name`."""
+
+    def build(self, session: Session) -> QWidget:
+        return resolve_name(self.widget)(session)
+
+
+# In the order Ask, Search, Label, Models, Documents.
+PAGES = (Page("Documents", "documents", "askwell_desktop.documents.page:DocumentsPage"),)

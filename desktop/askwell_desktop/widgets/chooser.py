@@ -1,0 +1,131 @@
+"""A list that drops from a button and narrows as one types."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QApplication,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from askwell_desktop import theme
+from askwell_desktop.widgets.basics import Label, Panel, column, tooltip
+from askwell_desktop.widgets.painting import draw_box, draw_text
+
+MOST_SHOWN = 200
+VISIBLE_ROWS = 7
+WIDTH_CHARACTERS = 58
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str
+    title: str
+    detail: str = ""
+    note: str = ""
+    """Shown at the right, such as a probability."""
+
+    def rank(self, typed: str) -> int | None:
+        """Lower for a better match; None for none."""
+        title = self.title.casefold()
+        everything = f"{title} {self.value} {self.detail}".casefold()
+        tests = (not typed or title == typed, title.startswith(typed), typed in f"{title} {self.value.casefold()}")
+        if all(word in everything for word in typed.split()):
+            return (*tests, True).index(True)
+        return None
+
+
+class Chooser(Panel):
+    def __init__(
+        self, opener: QWidget, prompt: str, choices: Sequence[Choice], chosen: Callable[[str], object]
+    ) -> None:
+        super().__init__(role="popup")
+        self._choices, self._chosen = choices, chosen
+        self.filter = QLineEdit(placeholderText=prompt, accessibleName=prompt)
+        self.list = QListWidget(accessibleName="Choices", uniformItemSizes=True)
+        self.list.setProperty("role", "bare")
+        self.list.setItemDelegate(_TwoLines(self))
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._nothing = Label("Nothing matches" if choices else "Nothing here yet", "muted")
+        self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(column(self.filter, self.list, self._nothing, spacing=6, margins=8))
+        self.setParent(opener, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.filter.textChanged.connect(self._narrow)
+        self.filter.returnPressed.connect(self._choose)
+        self.filter.installEventFilter(self)
+        self.list.itemClicked.connect(self._choose)
+        self._narrow("")
+        self._drop_from(opener)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        moves = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in moves:
+            return QApplication.sendEvent(self.list, event)
+        return False
+
+    def _narrow(self, typed: str) -> None:
+        typed = typed.strip().casefold()
+        ranked = [(rank, choice) for choice in self._choices if (rank := choice.rank(typed)) is not None]
+        self.list.clear()
+        for _, choice in sorted(ranked, key=lambda pair: pair[0])[:MOST_SHOWN]:
+            item = QListWidgetItem(choice.title, self.list)
+            item.setData(Qt.ItemDataRole.UserRole, choice)
+            item.setToolTip(tooltip(choice.detail))
+        self.list.setCurrentRow(0)
+        self.list.setVisible(bool(ranked))
+        self._nothing.setVisible(not ranked)
+
+    def _choose(self) -> None:
+        if item := self.list.currentItem():
+            value = item.data(Qt.ItemDataRole.UserRole).value
+            self.close()
+            self._chosen(value)
+
+    def _drop_from(self, opener: QWidget) -> None:
+        rows = min(max(len(self._choices), 2), VISIBLE_ROWS)
+        width = self.fontMetrics().horizontalAdvance("n") * WIDTH_CHARACTERS
+        self.resize(width, self.filter.sizeHint().height() + rows * _row_height() + 26)
+        place, room = opener.mapToGlobal(opener.rect().bottomLeft()), opener.window().geometry()
+        self.move(min(place.x(), room.right() - width - 8), min(place.y() + 4, room.bottom() - self.height()))
+        self.show()
+        self.filter.setFocus()
+
+
+def _row_height() -> int:
+    return 2 * QFontMetrics(theme.font()).height() + 12
+
+
+class _TwoLines(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return QSize(0, _row_height())
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        choice, colours = index.data(Qt.ItemDataRole.UserRole), theme.colours()
+        if option.state & QStyle.StateFlag.State_Selected:
+            draw_box(painter, option.rect, colours.accent_soft)
+        area = option.rect.adjusted(10, 6, -10, -6)
+        top, bottom = Qt.AlignmentFlag.AlignTop, Qt.AlignmentFlag.AlignBottom
+        note = draw_text(
+            painter, area, choice.note, theme.font("small"), colours.muted, top | Qt.AlignmentFlag.AlignRight
+        )
+        draw_text(
+            painter,
+            area.adjusted(0, 0, -note - 8, 0),
+            choice.title,
+            theme.font("body", QFont.Weight.Medium),
+            colours.text,
+            top,
+        )
+        draw_text(painter, area, choice.detail, theme.font("small"), colours.muted, bottom)

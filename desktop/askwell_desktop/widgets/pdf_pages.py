@@ -1,0 +1,96 @@
+"""Renders a page of a PDF and finds marked text on it. PDFium is not thread-safe: call this from one thread only."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage
+
+from askwell.documents.model import Document
+from askwell.errors import AskwellError
+from askwell.spans import Span
+from askwell_desktop.widgets.marks import Mark
+
+CONTEXT_LENGTHS = (60, 24, 8, 0)
+"""Letters on each side that must match too, from the most to the least that tells repeats of a word apart."""
+MAX_PIXELS = 12_000_000
+FINE_GRID = 100_000
+
+
+@dataclass(frozen=True)
+class RenderedPage:
+    number: int
+    image: QImage
+    boxes: tuple[tuple[Mark, QRectF], ...]
+    """In fractions of the page's width and height."""
+
+
+def page_spans(document: Document) -> list[Span]:
+    return [Span(start, end) for field, start, end in document.extents if field == "page"]
+
+
+def render(document: Document, number: int, marks: Sequence[Mark], width: int) -> RenderedPage:
+    import pypdfium2
+
+    stored = page_spans(document)[number - 1]
+    try:
+        with pypdfium2.PdfDocument(document.path) as file:
+            page = file[number - 1]
+            page_width, page_height = page.get_size()
+            scale = min(width / page_width, (MAX_PIXELS / (page_width * page_height)) ** 0.5)
+            bitmap = page.render(scale=scale, rev_byteorder=True, prefer_bgrx=True)
+            pixels = bytes(bitmap.buffer)
+            image = QImage(pixels, bitmap.width, bitmap.height, bitmap.stride, QImage.Format.Format_RGBX8888).copy()
+            bitmap.close()
+            text = page.get_textpage()
+            printed = [chr(pypdfium2.raw.FPDFText_GetUnicode(text, index)) for index in range(text.count_chars())]
+            grid = pypdfium2.PdfPosConv(page, (0, 0, FINE_GRID, FINE_GRID, 0))
+            locator = Locator(stored.of(document.text), printed)
+            boxes = []
+            for mark in marks:
+                if mark.span.overlaps(stored) and (found := locator.find(mark.span.shifted(-stored.start))):
+                    for line in range(text.count_rects(found.start, found.end - found.start)):
+                        left, bottom, right, top = text.get_rect(line)
+                        (x0, y0), (x1, y1) = grid.to_bitmap(left, top), grid.to_bitmap(right, bottom)
+                        corners = (x0, y0, x1 - x0, y1 - y0)
+                        boxes.append((mark, QRectF(*(value / FINE_GRID for value in corners)).normalized()))
+    except (OSError, pypdfium2.PdfiumError) as error:
+        raise AskwellError("the PDF has been moved, changed or locked") from error
+    return RenderedPage(number, image, tuple(boxes))
+
+
+class Locator:
+    """Stored text has had its hyphens, ligatures and reading order mended, so only letters and digits are compared."""
+
+    def __init__(self, stored: Sequence[str], printed: Sequence[str]) -> None:
+        self._stored, self._stored_places = _letters(stored)
+        self._printed, self._printed_places = _letters(printed)
+
+    def find(self, span: Span) -> Span | None:
+        """The printed characters that a stretch of the stored ones came from."""
+        inside = [index for index, place in enumerate(self._stored_places) if span.start <= place < span.end]
+        if not inside:
+            return None
+        start, end = inside[0], inside[-1] + 1
+        for length in CONTEXT_LENGTHS:
+            for before, after in dict.fromkeys([(length, length), (length, 0), (0, length)]):
+                first = max(start - before, 0)
+                wanted = self._stored[first : end + after]
+                if self._printed.count(wanted) == self._stored.count(wanted):
+                    found = -1
+                    for _ in range(self._stored.count(wanted, 0, first) + 1):
+                        found = self._printed.find(wanted, found + 1)
+                    found += start - first
+                    return Span(self._printed_places[found], self._printed_places[found + end - start - 1] + 1)
+        return None
+
+
+def _letters(characters: Sequence[str]) -> tuple[str, list[int]]:
+    kept = [
+        (letter, place)
+        for place, character in enumerate(characters)
+        for letter in unicodedata.normalize("NFKD", character)
+        if letter.isalnum()
+    ]
+    return "".join(letter for letter, _ in kept), [place for _, place in kept]

@@ -1,0 +1,147 @@
+"""The main window: a sidebar, the page chosen there, and a line about background work."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, QSize, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QButtonGroup, QMainWindow, QMessageBox, QStackedWidget, QWidget
+
+from askwell.documents.intake import AddReport
+from askwell.wording import counted
+from askwell_desktop import dialogs, icons, preferences
+from askwell_desktop.documents.reports import problems, summary
+from askwell_desktop.menus import Menus
+from askwell_desktop.pages import PAGES
+from askwell_desktop.session import Session
+from askwell_desktop.widgets.activity import ActivityBar, Banner
+from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Label, Panel, column, row, tooltip
+
+FIRST_SIZE = QSize(1280, 800)
+SIDEBAR_CHARACTERS = 20
+SETTLE_MS = 50
+"""The pause between showing the window and loading the models, so that the first frame is not kept waiting."""
+
+
+class Window(QMainWindow):
+    project_requested = Signal(object, object)
+    """The project to show instead (None for the default one), and the files to add to it."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.closing: threading.Thread | None = None
+        self.banner = Banner()
+        self._pages: dict[str, QWidget] = {}
+        self._stack = QStackedWidget()
+        self._tabs = QButtonGroup(self)
+        self._contents = Label(role="small")
+        self._sidebar = self._build_sidebar()
+        content = column(self.banner, self._stack, spacing=0, grow=self._stack)
+        self.setCentralWidget(Panel(row(self._sidebar, content, spacing=0, grow=content)))
+        self.setStatusBar(ActivityBar(session))
+        self.menus = Menus(self)
+        self.setWindowTitle(f"{session.name} – Askwell")
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(preferences.state("geometry")):
+            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
+
+        session.warned.connect(self.banner.say)
+        session.crashed.connect(self._tell_of_crash)
+        session.files_requested.connect(self.menus.add_files)
+        session.folder_requested.connect(self.menus.add_folder)
+        session.sample_requested.connect(self.menus.open_sample)
+        session.documents_added.connect(self._tell_of_intake)
+        session.documents_changed.connect(self._count)
+        session.labels_changed.connect(self._count)
+        preferences.note_project(session.project.path)
+        self.show_page(PAGES[0].title)
+        self._count()
+        QTimer.singleShot(SETTLE_MS, session, session.start)
+
+    def page(self, title: str) -> QWidget:
+        if title not in self._pages:
+            self._pages[title] = next(page for page in PAGES if page.title == title).build(self.session)
+            self._stack.addWidget(self._pages[title])
+        return self._pages[title]
+
+    def show_page(self, title: str) -> QWidget:
+        """A page names the widget that takes the keyboard with `setFocusProxy`."""
+        page = self.page(title)
+        self._stack.setCurrentWidget(page)
+        self._tabs.button([page.title for page in PAGES].index(title)).setChecked(True)
+        page.setFocus()
+        return page
+
+    def add_documents(self, paths: Sequence[Path]) -> None:
+        """A person's own documents never go into the sample, but into their default project."""
+        if paths and self.session.is_sample:
+            self.project_requested.emit(None, paths)
+        elif paths:
+            self.session.add_documents(paths)
+
+    def remember_layout(self) -> None:
+        preferences.save("geometry", self.saveGeometry())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.remember_layout()
+        self.closing = self.closing or self.session.close()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange:
+            self.session.look_for_changes(announce=self.isActiveWindow())
+        elif event.type() == QEvent.Type.FontChange:
+            self._fit_sidebar(self._sidebar)
+        super().changeEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_paths(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        match _dropped_paths(event.mimeData()):
+            case [project] if project.suffix == ".askwell":
+                self.project_requested.emit(project, ())
+            case paths:
+                self.add_documents(paths)
+
+    def _build_sidebar(self) -> Panel:
+        logo = Label()
+        logo.setPixmap(icons.application_icon().pixmap(QSize(24, 24), self.devicePixelRatio()))
+        for number, page in enumerate(PAGES):
+            tab = Button(f" {page.title}", role="page", icon=page.icon, tip=f"Ctrl+{number + 1}")
+            tab.setCheckable(True)
+            self._tabs.addButton(tab, number)
+        self._tabs.idClicked.connect(lambda number: self.show_page(PAGES[number].title))
+        name = ElidedLabel(self.session.name, "strong")
+        name.setToolTip(tooltip(str(self.session.project.path)))
+        heading = row(logo, Label("Askwell", "large"), STRETCH, margins=(7, 6, 0, 14))
+        footing = column(name, self._contents, spacing=2, margins=(10, 0, 0, 2))
+        sidebar = Panel(column(heading, *self._tabs.buttons(), STRETCH, footing, spacing=3, margins=10), "sidebar")
+        self._fit_sidebar(sidebar)
+        return sidebar
+
+    def _fit_sidebar(self, sidebar: Panel) -> None:
+        sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("n") * SIDEBAR_CHARACTERS)
+
+    def _count(self) -> None:
+        project = self.session.project
+        self.session.run(
+            lambda _: f"{counted(len(project.library), 'document')}\n{counted(len(project.labels), 'label')}",
+            self._contents.setText,
+            key="counts",
+        )
+
+    def _tell_of_intake(self, report: AddReport) -> None:
+        self.session.notified.emit(summary(report))
+        if report.problems:
+            self.banner.say(problems(report))
+
+    def _tell_of_crash(self, error: BaseException) -> None:
+        if not any(box.isVisible() for box in self.findChildren(QMessageBox)):  # A fault in painting would repeat.
+            dialogs.tell_of_crash(self, error)
+
+
+def _dropped_paths(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
