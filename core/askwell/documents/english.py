@@ -22,8 +22,11 @@ def is_foreign(documents: Sequence[Document]) -> bool:
     sampled = documents[:: len(documents) // 5 + 1]
     starts = [max(0, len(document.text) - SAMPLE_CHARACTERS) // 2 for document in sampled]
     middles = (document.text[at : at + SAMPLE_CHARACTERS] for document, at in zip(sampled, starts, strict=True))
-    words = _WORD.findall(" ".join(middles))
-    english = sum(word.lower() in _ENGLISH for word in words)
+    sample = " ".join(middles)
+    english = sum(map(_ENGLISH.__contains__, sample.lower().split()))
+    if 10 * english > sample.count(" "):
+        return False
+    words = _WORD.findall(sample)
     return sum(map(_is_foreign_word, words)) > max(2 * english, len(words) / 6)
 
 

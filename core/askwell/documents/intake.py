@@ -158,7 +158,8 @@ class _Pass:
             if folder and (was_unlistable or is_deleted(path, entry.device, folder)):
                 deleted.append(entry)
             elif entry.state != "skipped" and (folder or not self._asked):
-                if (file := inspect(path, named=True)).format:
+                file = inspect(path, named=True)
+                if file.format:
                     found[path] = file
         return deleted
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Literal
 
 from askwell.documents.scanning import is_within
@@ -60,7 +60,7 @@ class Ledger:
         self._write(
             """INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO
                UPDATE SET state = ?2, stamp = ?3, digest = ?4, device = ?5, problem = ?6, note = ?7""",
-            astuple(entry),
+            vars(entry).values(),
         )
 
     def forget(self, path: str) -> None:

@@ -38,6 +38,12 @@ def table_paragraphs(rows: Grid, headed: bool, caption: str) -> Iterator[str]:
         yield from _paragraphs(_trimmed(table), headed, caption)
 
 
+def with_header_of(above: Grid, rest: Grid) -> Grid:
+    """The part of a table that a page break cut from its header; any other table as it is."""
+    is_cut = len(above[0]) == len(rest[0]) and any(map(_is_quantity, rest[0])) and _looks_headed(above)
+    return [above[0], *rest] if is_cut else rest
+
+
 def _opens_table(block: Grid) -> bool:
     """Whether rows that follow an empty one start with a header of their own."""
     wide = [row for row in block[:HEADER_ROWS] if sum(map(bool, _unmerged(row))) > 1]

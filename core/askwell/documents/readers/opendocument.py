@@ -85,11 +85,11 @@ class _Writer:
         return "".join(parts)
 
     def _table(self, table: Element) -> None:
-        is_sheet = table.getparent().tag == OFFICE + "spreadsheet"
-        if is_sheet:
-            self.outline.heading(table.get(TABLE + "name", ""), 1)
         grid = spread(self._rows(table))
-        self.outline.table(grid, headed=is_sheet or table.find(TABLE + "table-header-rows") is not None)
+        if table.getparent().tag == OFFICE + "spreadsheet":
+            self.outline.sheet(table.get(TABLE + "name", ""), grid, self._source.plain_title)
+        else:
+            self.outline.table(grid, headed=table.find(TABLE + "table-header-rows") is not None)
 
     def _rows(self, table: Element) -> Iterator[list[Cell]]:
         for row in table.iter(TABLE + "table-row"):

@@ -15,7 +15,8 @@ BLOCK_BREAK = "\n\n"
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 _PLAIN_FORMS = _LIGATURES | {"\uf0a7": "•", "\uf0b7": "•"}  # Word's bullets, from its symbol fonts.
 _PLACEHOLDER = re.compile(
-    r"\(?(untitled|anonymous|unknown title)\)?|(word )?document\d*|powerpoint presentation|.*\.(docx?|dvi|indd|pdf)",
+    r"\(?(untitled|anonymous|unknown title)\)?|(word document|document|sheet) ?\d*|powerpoint presentation"
+    r"|.*\.(docx?|dvi|indd|pdf)",
     re.IGNORECASE,
 )
 """What programs put down when the author gave none."""
@@ -90,6 +91,13 @@ class Outline:
         caption = tidy(caption) or (self._heading if above.endswith(".") else above or self._heading)
         for text in table_paragraphs([[tidy(cell) for cell in row] for row in rows], headed, caption):
             self.paragraph(text)
+
+    def sheet(self, name: str, rows: Sequence[Sequence[str]], book_title: str) -> None:
+        """A spreadsheet's sheet, as a section if it was given a name."""
+        name = _stated(name)
+        self.close_sections()
+        self.heading(name, 1)
+        self.table(rows, headed=True, caption=name or book_title)
 
     def link(self, source: Source, address: str, words: str) -> None:
         if target := link_target(source, address):

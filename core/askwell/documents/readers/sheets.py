@@ -15,7 +15,6 @@ from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.packages import open_package, parse_xml
 from askwell.documents.readers.source import Findings, Source
 
-_UNNAMED_SHEET = re.compile(r"Sheet ?\d*")
 _DIGITS = re.compile(r"(?P<before>[^#0?]*)(?P<whole>[#,]*0*)(?:\.(?P<decimals>0+))?(?P<after>[^#0?,]*)")
 _PADDING = re.compile(r'[_*].|\[(?!\$)[^\]]*\]|["\\]')
 _CURRENCY = re.compile(r"\[\$([^\]-]*)[^\]]*\]")
@@ -29,10 +28,7 @@ def read(source: Source) -> Findings:
     with warnings.catch_warnings(action="ignore"):  # Of features that openpyxl would lose on saving.
         for sheet in load_workbook(io.BytesIO(source.data), read_only=True, data_only=True).worksheets:
             if sheet.sheet_state == "visible" and (grid := _grid(sheet)):
-                name = "" if _UNNAMED_SHEET.fullmatch(sheet.title) else sheet.title
-                outline.close_sections()
-                outline.heading(name, 1)
-                outline.table(grid, headed=True, caption=name or title)
+                outline.sheet(sheet.title, grid, title)
     outline.close_sections()
     for name in package.namelist():
         if re.fullmatch(r"xl/(comments|drawings/drawing).*\.xml", name):

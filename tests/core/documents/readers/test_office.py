@@ -24,6 +24,12 @@ WORD = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
     'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
 )
+OPEN_NAMES = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "text", "table"))
+
+
+def open_rows(padding=""):
+    rows = ("".join(f"<table:table-cell><text:p>{cell}</text:p></table:table-cell>" for cell in row) for row in TABLE)
+    return "".join(f"<table:table-row>{row}{padding}</table:table-row>" for row in rows)
 
 
 def zipped(members):
@@ -134,17 +140,24 @@ def test_sheets_show_values_as_formatted(read, texts, tmp_path):
 
 
 def test_opendocument(read, texts):
-    names = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "text", "table"))
-    cells = ("".join(f"<table:table-cell><text:p>{cell}</text:p></table:table-cell>" for cell in row) for row in TABLE)
-    content = f"""<office:document-content {names}><office:body><office:text>
+    content = f"""<office:document-content {OPEN_NAMES}><office:body><office:text>
         <text:tracked-changes><text:deletion><text:p>Deleted.</text:p></text:deletion></text:tracked-changes>
         <text:h text:outline-level="1">Revenue</text:h>
-        <table:table>{"".join(f"<table:table-row>{row}</table:table-row>" for row in cells)}</table:table>
+        <table:table>{open_rows()}</table:table>
         <text:list><text:list-item><text:p>It<text:s/><text:span>rose</text:span><text:note>
         <text:note-citation>1</text:note-citation><text:note-body><text:p>Before tax.</text:p></text:note-body>
         </text:note> again.</text:p></text:list-item></text:list>
         </office:text></office:body></office:document-content>"""
     assert texts(read("a.odt", zipped({"content.xml": content}))) == ["Revenue", ROW, "It rose again.", "Before tax."]
+
+
+def test_an_opendocument_sheet_is_read_without_its_padding(read, texts):
+    padding = '<table:table-cell table:number-columns-repeated="16381"/>'
+    content = f"""<office:document-content {OPEN_NAMES}><office:body><office:spreadsheet>
+        <table:table table:name="Sheet1">{open_rows(padding)}
+        <table:table-row table:number-rows-repeated="1048570">{padding}</table:table-row></table:table>
+        </office:spreadsheet></office:body></office:document-content>"""
+    assert texts(read("Revenue.ods", zipped({"content.xml": content}))) == [ROW]
 
 
 def test_rtf(read, texts):

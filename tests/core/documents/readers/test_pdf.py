@@ -141,6 +141,24 @@ def test_typeset_tables_lists_and_superscripts(read, texts, tmp_path):
     ]
 
 
+@pytest.mark.parametrize("repeated_rows", [0, 1])
+def test_a_table_keeps_its_header_on_every_page(read, texts, tmp_path, repeated_rows):
+    rows = [["Ship", "Crew", "Tons"], *([f"Hull {n}", str(n + 1), str(7 * n)] for n in range(90))]
+    table = platypus.Table(rows, repeatRows=repeated_rows)
+    platypus.SimpleDocTemplate(str(tmp_path / "fleet.pdf")).build([table])
+    assert texts(read("fleet.pdf")) == [f"Hull {n} (Ship): Crew is {n + 1}; Tons is {7 * n}." for n in range(90)]
+
+
+def test_a_turned_page_reads_the_same(read, tmp_path):
+    canvas = Canvas(str(tmp_path / "turned.pdf"))
+    canvas.setPageRotation(90)
+    canvas.rotate(90)
+    for text, x, y, _ in lines(LEFT + RIGHT, y=-100):
+        canvas.drawString(x, y, text)
+    canvas.save()
+    assert read("turned.pdf").text == " ".join(LEFT + RIGHT)
+
+
 def test_form_fields_and_comments_are_text(read, texts, tmp_path):
     canvas = Canvas(str(tmp_path / "form.pdf"))
     canvas.acroForm.textfield(name="town", tooltip="Town", value="Oslo")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from ctypes import POINTER, c_ushort, cast, create_string_buffer
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import pypdfium2
 from pypdfium2 import raw
@@ -12,7 +13,7 @@ from pypdfium2 import raw
 from askwell.documents.decoding import Unreadable
 from askwell.documents.readers import scans
 from askwell.documents.readers.dates import iso_date
-from askwell.documents.readers.grids import Grid
+from askwell.documents.readers.grids import Grid, with_header_of
 from askwell.documents.readers.hyphens import LineJoiner
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.pdf.lines import Line, PageText
@@ -124,6 +125,9 @@ class _Typesetter:
         for page, (own, heads) in zip(pages, without_margins([p.lines for p in pages], self._body_size), strict=True):
             page.blocks = list(blocks_of(own))
             page.asides[:0] = [*self._take_footnotes(page.blocks), *heads]
+        for above, below in pairwise(page.blocks for page in pages):
+            if above and below and isinstance(above[-1], list) and isinstance(below[0], list):
+                below[0] = with_header_of(above[-1], below[0])
 
     def outline(self) -> Outline:
         outline = Outline()
