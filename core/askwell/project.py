@@ -253,7 +253,9 @@ class Project:
             labels = [(one.question, one.said) for one in reading.read(path).records if one.said.answer_type]
             if not labels:
                 raise AskwellError(f"{path} has no question with an answer type.")
-            return inspection.Breakdown.of(path.name, labels, self.models.predict([text for text, _ in labels], progress))
+            return inspection.Breakdown.of(
+                path.name, labels, self.models.predict([text for text, _ in labels], progress)
+            )
         labels = [pair for share in ("check", "train") for pair in self.labels.labelled(share) if pair[1].answer_type]
         return inspection.cross_validated(labels, self.models.taught, progress) if labels else inspection.of_shipped()
 

@@ -1,4 +1,4 @@
-"""ask, judge, history and looks-for."""
+"""ask and looks-for."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -31,6 +31,15 @@ def register(commands: Commands) -> None:
     parser.add_argument("--cite", action="store_true", help="print only the first answer, with its citation")
     parser.add_argument("--each", action="store_true", help="ask each document on its own")
     parser.add_argument("--output", type=Path, metavar="FILE", help="with --each, write the table as CSV")
+
+    parser = add_command(commands, "looks-for", looks_for, "show what the type match has learned", missing="empty")
+    parser.add_argument("words", help='how a question begins, such as "how far"')
+    parser.add_argument("--reverse", action="store_true", help="take an answer's word, and show the questions it suits")
+
+
+def looks_for(project: Project, arguments: Arguments) -> None:
+    for feature, weight in (project.looked_for_by if arguments.reverse else project.looks_for)(arguments.words):
+        show(arguments, {"feature": feature, "weight": round(weight, 3)}, f"{weight:+.2f}  {feature}")
 
 
 def ask(project: Project, arguments: Arguments) -> None:

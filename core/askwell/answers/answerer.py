@@ -1,0 +1,141 @@
+"""Answers a question: directly, or in steps when that is surer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from askwell.answers.inquiry import NO_READER, WITH_READER, Inquiry, Sources
+from askwell.answers.merging import value_of
+from askwell.answers.model import Answers, Step, Verdict
+from askwell.answers.presenting import present
+from askwell.answers.query import Query
+from askwell.answers.ranking import Ranker
+from askwell.answers.sentences import Excerpts
+from askwell.answers.splitting import constraints, nested
+from askwell.answers.type_match import TypeMatch
+from askwell.answers.verdicts import with_verdicts
+from askwell.documents.library import DocumentGone
+from askwell.language import neural
+from askwell.progress import Progress, silent
+from askwell.questions.analysis import Analysis
+from askwell.questions.analyzer import Analyzer
+from askwell.questions.scheme import TYPES
+from askwell.search.index import Index
+
+CORRECTED_TYPE, OWN_TYPE = 9.0, 3.0
+"""The log-odds gained by fitting a type that the user insists on, and one that they made."""
+SPLIT_BELOW = 0.6
+
+
+@dataclass(frozen=True)
+class Request:
+    """How to answer, and what the user has taught."""
+
+    ranker: Ranker
+    analyze: Callable[[str], Analysis]
+    verdicts: Callable[[str], Sequence[Verdict]]
+    documents: set[int] | None = None
+    reader: bool = True
+    progress: Progress = silent
+
+
+class Answerer:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self._excerpts = Excerpts(index.library)
+
+    def sources(self, progress: Progress = silent) -> Sources:
+        return Sources(self.index.snapshot(progress), self._excerpts, self.index.annotations)
+
+    def warm_up(self, reader: bool, progress: Progress) -> None:
+        TypeMatch.shipped()
+        self.index.snapshot(progress).idf("ready")
+        for load in (neural.reranker, neural.reader, neural.large_reader) if reader else ():
+            progress("Loading the models", 0, 0)
+            load()
+
+    def answer(
+        self, analysis: Analysis, request: Request, on_partial: Callable[[Answers], object] | None = None
+    ) -> Answers:
+        try:
+            return self._answer(analysis, request, on_partial)
+        except DocumentGone:  # It was removed or replaced meanwhile, and the next snapshot knows.
+            return self._answer(analysis, request, on_partial)
+
+    def _answer(self, analysis: Analysis, request: Request, on_partial: Callable[[Answers], object] | None) -> Answers:
+        query = Query.of(analysis, self.index.snapshot(request.progress))
+        found = self._directly(query, request, on_partial)
+        first = found.answers[0] if found.answers else None
+        if first and (
+            first.verdict or (first.confidence >= SPLIT_BELOW and not first.features.get("overlap: names missing"))
+        ):
+            return found
+        in_steps = self._nested(query, request) or self._constrained(query, request)
+        if in_steps and in_steps.answers[0].confidence > (found.best.confidence if found.best else 0):
+            return self._judged(replace(in_steps, analysis=analysis), query, request)
+        return found
+
+    def _directly(
+        self, query: Query, request: Request, on_partial: Callable[[Answers], object] | None = None
+    ) -> Answers:
+        inquiry = Inquiry(query, request.ranker, self.sources(), request.documents, _insistence(query.analysis))
+        for _ in inquiry.rounds(WITH_READER if request.reader else NO_READER):
+            request.progress("Reading further", 0, 0)
+            if on_partial:
+                on_partial(self._judged(present(inquiry), query, request))
+        return self._judged(present(inquiry), query, request)
+
+    def _judged(self, found: Answers, query: Query, request: Request) -> Answers:
+        verdicts = request.verdicts(query.analysis.question)
+        return with_verdicts(found, verdicts, query, self.index.library, request.documents)
+
+    def _step(self, question: str, request: Request) -> Answers:
+        return self._directly(Query.of(request.analyze(question), self.index.snapshot()), request)
+
+    def _nested(self, query: Query, request: Request) -> Answers | None:
+        parts = nested(query)
+        link = self._step(parts.inner, request).best if parts else None
+        if not (parts and link and link.text != link.text.lower() and len(link.text) < 100):
+            return None
+        question = parts.outer(" ".join(link.text.split()))
+        outer = self._step(question, request)
+        if not outer.best:
+            return None
+        answers = tuple(
+            replace(answer, confidence=answer.confidence * link.confidence, verdict=None) for answer in outer.answers
+        )
+        return replace(outer, answers=answers, steps=(Step(parts.inner, link), Step(question, outer.best)))
+
+    def _constrained(self, query: Query, request: Request) -> Answers | None:
+        """An answer must be found for each constraint; it is then as likely as the two halves on average."""
+        questions = constraints(query)
+        if not questions:
+            return None
+        first, second = (self._step(question, request) for question in questions)
+        if not (first.answered and second.answered):
+            return None
+        seconds = {
+            value_of(text): answer for answer in reversed(second.answers) for text in (answer.text, *answer.variants)
+        }
+        pairs = [(one, other) for one in first.answers if (other := seconds.get(value_of(one.text)))]
+        pairs.sort(key=lambda pair: -pair[0].confidence * pair[1].confidence)
+        both = [
+            replace(
+                one,
+                confidence=(one.confidence * other.confidence) ** 0.5,
+                evidence=tuple(dict.fromkeys(one.evidence + (other.evidence if other.text == one.text else ()))),
+                conflicts=False,
+                verdict=None,
+            )
+            for one, other in pairs
+        ]
+        if not both or both[0].confidence < 0.1:
+            return None
+        return replace(first, answers=tuple(both), items=(), steps=tuple(map(Step, questions, pairs[0])))
+
+
+def _insistence(analysis: Analysis) -> float:
+    """A label that only confirms the shipped reading changes nothing; one that overrules it must show."""
+    corrected = analysis.correction.answer_type
+    if corrected and corrected != Analyzer.shipped().analyze(analysis.question).answer_type:
+        return CORRECTED_TYPE
+    return OWN_TYPE * (analysis.answer_type not in TYPES)

@@ -1,0 +1,300 @@
+"""One question's way through the stages. Each round costs more than the last, and runs only if that left doubt."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from askwell.answers.candidates import Candidate, Tokens
+from askwell.answers.evidence import Examined
+from askwell.answers.linear import question_class, sigmoid, softmax
+from askwell.answers.merging import Merged, merge
+from askwell.answers.query import Query
+from askwell.answers.ranking import ODDS, Ranker
+from askwell.answers.reading import Read, Window
+from askwell.answers.sentences import Excerpt, Excerpts, Features, Sentence, sentences_of
+from askwell.answers.type_match import TypeMatch, question_features
+from askwell.documents.annotations import Annotations
+from askwell.language import neural
+from askwell.language.words import STOPWORDS, normal_words
+from askwell.search.snapshot import Snapshot
+
+Item = TypeVar("Item")
+
+PASSAGES = 300
+KEPT = 100
+"""Candidates that pass the soft filter."""
+ANSWERS = 8
+SEARCHED_AGAIN = 4
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Take the likeliest until they hold this much of the probability, but no fewer and no more than so many."""
+
+    probability: float
+    least: int
+    most: int
+
+    def spend(self, items: Sequence[Item], probabilities: np.ndarray) -> list[Item]:
+        order = np.argsort(-probabilities, kind="stable")
+        enough = int(probabilities[order].cumsum().searchsorted(self.probability)) + 1
+        return [items[place] for place in order[: min(max(enough, self.least), self.most)]]
+
+
+@dataclass(frozen=True)
+class Round:
+    depth: str
+    """Which of the ranker's models judge it."""
+    passages: int
+    parsed: Budget
+    reranked: Budget | None = None
+    read: Budget | None = None
+    reread: Budget | None = None
+    sure: float = 0
+    """The first answer's confidence at which no further round is needed."""
+
+
+NO_READER = (Round("plain", 20, Budget(0.99, 10, 18)),)
+WITH_READER = (
+    Round("quick", 12, Budget(0.97, 4, 12), Budget(0.95, 2, 8), Budget(0.9, 1, 2), sure=0.8),
+    Round("wide", 60, Budget(0.998, 20, 40), Budget(0.998, 14, 28), Budget(0.98, 3, 6), sure=0.85),
+    Round("reread", 60, Budget(0, 0, 0), reread=Budget(0.95, 1, 3)),
+)
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Where the stages get their material."""
+
+    snapshot: Snapshot
+    excerpts: Excerpts
+    annotations: Annotations
+    reranker: Callable[[], neural.Reranker] = neural.reranker
+    reader: Callable[[], neural.Reader] = neural.reader
+    large_reader: Callable[[], neural.Reader] = neural.large_reader
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """An answer, with the features behind its confidence."""
+
+    merged: Merged
+    features: Features
+    confidence: float
+
+
+class Inquiry:
+    def __init__(
+        self,
+        query: Query,
+        ranker: Ranker,
+        sources: Sources,
+        documents: Collection[int] | None = None,
+        insistence: float = 0,
+    ) -> None:
+        """`insistence` is the log-odds that a candidate gains by fitting the answer type, beyond what was learned."""
+        self.query, self.ranker, self.sources, self.insistence = query, ranker, sources, insistence
+        self.documents = documents
+        self.question = query.analysis.question
+        self.kind = question_class(query.analysis.answer_type)
+        self.passages = sources.snapshot.passages(query.search_weights, PASSAGES, documents)
+        self.sentences: list[Sentence] = []
+        self.examined: dict[Sentence, Examined] = {}
+        self.kept: list[Candidate] = []
+        self.reads: list[Read] = []
+        self.ranked: list[Ranked] = []
+        self.chances: dict[Sentence, float] = {}
+        self.depth = "plain"
+        self.found = 0.0
+        self.passages_split = 0
+        self._wanted = TypeMatch.shipped().wanted(question_features(query))
+
+    def rounds(self, plan: Sequence[Round]) -> Iterator[Round]:
+        """Run a plan, pausing after each round that has another to follow."""
+        for step in plan:
+            self.gather(step)
+            self.rank(step.depth)
+            if step is plan[-1] or self.is_settled(step):
+                return
+            yield step
+
+    def is_settled(self, step: Round) -> bool:
+        return not self.sentences or (bool(self.ranked) and self.ranked[0].confidence >= step.sure)
+
+    def gather(self, step: Round) -> None:
+        self.search(step.passages)
+        self.examine(step.parsed.spend(self.sentences, self.sentence_probabilities(self.sentences, "sentence")))
+        weights = self.filter()
+        if step.reranked:
+            self.rerank(step.reranked.spend(list(weights), np.array(list(weights.values()))))
+        if step.read:
+            reranked = self.reranked
+            self.read(step.read.spend(reranked, self.sentence_probabilities(reranked, "choice")))
+        if step.reread:
+            self.reread(step.reread)
+            self.search_again()
+
+    def search(self, passages: int) -> None:
+        """Split the best passages into sentences."""
+        chosen = range(self.passages_split, min(passages, len(self.passages)))
+        if not chosen:
+            return
+        self.passages_split = chosen.stop
+        new = sentences_of(self.query, self.passages, chosen, self.sources.excerpts)
+        originals = {tuple(one.excerpt.stems[one.number]): one for one in self.sentences}
+        for place in np.argsort(-self.sentence_probabilities(new, "sentence"), kind="stable"):
+            sentence = new[place]
+            original = originals.setdefault(tuple(sentence.excerpt.stems[sentence.number]), sentence)
+            is_copy = original is not sentence and original.text.split() == sentence.text.split()
+            (original.copies if is_copy else self.sentences).append(sentence)
+
+    def sentence_probabilities(self, sentences: Sequence[Sentence], model: str) -> np.ndarray:
+        return softmax(self.ranker.models[model].scores([sentence.features for sentence in sentences], self.kind))
+
+    def examine(self, sentences: Sequence[Sentence]) -> None:
+        """Parse sentences, and make and score their candidates."""
+        new = [sentence for sentence in sentences if sentence not in self.examined]
+        parses = self.sources.annotations.of_sentences([(sentence.excerpt.id, sentence.span) for sentence in new])
+        for sentence, parse in zip(new, parses, strict=True):
+            tokens = Tokens.of(parse, sentence.excerpt.document.text)
+            self.examined[sentence] = Examined(self.query, sentence, tokens, self._wanted, self.ranker.profiles)
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        return [candidate for examined in self.examined.values() for candidate in examined.candidates.values()]
+
+    @property
+    def reranked(self) -> list[Sentence]:
+        return [sentence for sentence in self.examined if "reranker: scored" in sentence.features]
+
+    def best_sentences(self) -> list[Sentence]:
+        """The sentences examined, those likeliest to hold the answer first."""
+        return sorted(self.examined, key=lambda sentence: -self.chances.get(sentence, 0))
+
+    def filter(self) -> dict[Sentence, float]:
+        """Keep the likeliest candidates, and give each sentence's chance of holding the answer."""
+        candidates, sentences = self.candidates, list(self.examined)
+        scores = self.scores(candidates, "filter")
+        self.kept = [candidates[place] for place in np.argsort(-scores, kind="stable")[:KEPT]]
+        # A reader may find an answer that is no candidate yet, so the sentence's own chance counts too.
+        chances = dict(zip(sentences, (0.3 * self.sentence_probabilities(sentences, "sentence")).tolist(), strict=True))
+        for candidate, probability in zip(candidates, softmax(scores).tolist(), strict=True):
+            chances[candidate.sentence] += 0.7 * probability
+        for sentence, chance in chances.items():
+            sentence.features["filter: sentence"] = math.log(chance + 1e-6)
+        return chances
+
+    def rerank(self, sentences: Sequence[Sentence]) -> None:
+        new = [sentence for sentence in sentences if "reranker: scored" not in sentence.features]
+        texts = [f"{one.excerpt.context}: {one.text}" if one.excerpt.context else one.text for one in new]
+        for sentence, score in zip(new, self.sources.reranker().scores(self.question, texts).tolist(), strict=True):
+            sentence.features |= {
+                "reranker: scored": 1,
+                "reranker: score": score,
+                "reranker: above 4": max(score - 4, 0),
+            }
+
+    def read(self, sentences: Sequence[Sentence]) -> None:
+        """Read each sentence after the one before it, which says who "he" is."""
+        done = {sentence for read in self.reads for sentence in read.window.sentences}
+        numbers: defaultdict[Excerpt, set[int]] = defaultdict(set)
+        for sentence in sentences:
+            if sentence not in done:
+                numbers[sentence.excerpt] |= {sentence.number - 1, sentence.number}
+        for excerpt, wanted in numbers.items():
+            for window in self._windows(excerpt, wanted):
+                self._read("reader", self.sources.reader(), window)
+
+    def reread(self, budget: Budget) -> None:
+        """Give the large reader the passages of the leading answers, with more around them."""
+        numbers: defaultdict[Excerpt, set[int]] = defaultdict(set)
+        for sentence in budget.spend(list(self.chances), np.array(list(self.chances.values()))):
+            numbers[sentence.excerpt] |= set(range(sentence.number - 2, sentence.number + 2))
+        for excerpt, wanted in numbers.items():
+            for window in self._windows(excerpt, wanted):
+                self._read("large reader", self.sources.large_reader(), window)
+
+    def search_again(self) -> None:
+        """Add each leading answer to the search, and count the passages that have both it and the question's words."""
+        support = {}
+        for answer in self.ranked[:SEARCHED_AGAIN]:
+            words = [word for word in normal_words(answer.merged.best.text) if word not in STOPWORDS]
+            passages = self.sources.snapshot.passages(
+                self.query.search_weights | dict.fromkeys(words, 1), 5, self.documents
+            )
+            on_topic = {passage[:3] for passage in passages} & {passage[:3] for passage in self.passages[:30]}
+            texts = (self.sources.excerpts.get(id, start, end).document.text[start:end] for id, start, end in on_topic)
+            support[answer.merged.best.text] = math.log1p(sum(answer.merged.best.text in text for text in texts))
+        for candidate in self.candidates:
+            if candidate.text in support:
+                candidate.features |= {"support: searched": 1, "support: passages": support[candidate.text]}
+
+    def _windows(self, excerpt: Excerpt, numbers: set[int]) -> list[Window]:
+        known = (one for sentence in self.sentences for one in (sentence, *sentence.copies) if one.excerpt is excerpt)
+        runs: list[list[Sentence]] = []
+        for sentence in sorted((one for one in known if one.number in numbers), key=lambda one: one.number):
+            if not runs or runs[-1][-1].number + 1 < sentence.number or len(Window(runs[-1]).text) > 1000:
+                runs.append([])
+            runs[-1].append(sentence)
+        return list(map(Window, runs))
+
+    def _read(self, name: str, reader: neural.Reader, window: Window) -> None:
+        read = Read(name, reader, self.question, window)
+        self.reads.append(read)
+        spans = [(sentence, span) for sentence, span in read.spans() if sentence in self.sentences]
+        self.examine(list(dict.fromkeys(sentence for sentence, _ in spans)))
+        for sentence, span in spans:
+            self.examined[sentence].candidate(span).features["form: reader's span"] = 1
+
+    def finalists(self) -> list[Candidate]:
+        """What passed the filter and what the readers chose, with the readers' scores."""
+        if not self.reads:
+            return self.kept
+        chosen = [candidate for candidate in self.candidates if "form: reader's span" in candidate.features]
+        finalists = list(dict.fromkeys(chosen + self.kept))
+        for candidate in finalists:
+            # Of two readings of a sentence, the one that had the sentence before it counts.
+            reads = [read for read in self.reads if candidate.sentence in read.window.sentences]
+            for read in sorted(reads, key=lambda read: read.window.sentences[0] is not candidate.sentence):
+                candidate.features |= read.features(candidate.span)
+        return finalists
+
+    def scores(self, candidates: Sequence[Candidate], model: str) -> np.ndarray:
+        linear, sentences = self.ranker.models[model], list(self.examined)
+        shared = dict(zip(sentences, linear.scores([one.features for one in sentences], self.kind), strict=True))
+        scores = linear.scores([candidate.features for candidate in candidates], self.kind)
+        return scores + [shared[one.sentence] + self.insistence * one.features["type: fits"] for one in candidates]
+
+    def rank(self, depth: str) -> None:
+        self.depth, self.ranked, finalists = depth, [], self.finalists()
+        if not finalists:
+            return
+        scores = self.scores(finalists, f"{depth}/rank")
+        if self.ranker.learned:
+            scores += [self.ranker.adjustment(candidate.all_features) for candidate in finalists]
+        probabilities = softmax(scores)
+        self.chances = {}
+        for candidate, probability in zip(finalists, probabilities.tolist(), strict=True):
+            self.chances[candidate.sentence] = self.chances.get(candidate.sentence, 0) + probability
+        answers = merge([(finalists[place], probabilities[place]) for place in np.argsort(-scores, kind="stable")])
+        rows = [self._confidence_features(answer) for answer in answers[:ANSWERS]]
+        odds = self.ranker.models[f"{depth}/right"].scores(rows, self.kind)
+        rows = [row | {ODDS: one} for row, one in zip(rows, odds.tolist(), strict=True)]
+        confidences = np.minimum.accumulate(sigmoid(odds + [self.ranker.adjustment(row) for row in rows]))
+        self.ranked = list(map(Ranked, answers, rows, confidences.tolist()))
+        self.found = sigmoid(self.ranker.models[f"{depth}/found"].scores(rows[:1], self.kind)).item()
+
+    def _confidence_features(self, answer: Merged) -> Features:
+        spelled, pooled = np.clip([answer.spelled, answer.probability], 1e-4, 1 - 1e-3).tolist()
+        return answer.best.all_features | {
+            "bias": 1,
+            "merging: spelling": math.log(spelled),
+            "merging: no other spelling": -math.log(1 - spelled),
+            "merging: pooled": math.log(pooled),
+            "merging: no other answer": -math.log(1 - pooled),
+            "search: question's words": math.log1p(len(self.query.terms)),
+        }

@@ -1,0 +1,179 @@
+"""A finished round, told to the caller: answers with their evidence and their reasons."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from askwell.answers.forms import form_of, members, rivals
+from askwell.answers.inquiry import Inquiry, Ranked
+from askwell.answers.merging import spelling
+from askwell.answers.model import Answer, Answers, Evidence, Reason
+from askwell.answers.query import Query
+from askwell.answers.sentences import Features, Sentence
+from askwell.documents.model import Document
+from askwell.spans import Span
+
+EVIDENCE_SHOWN = 5
+NEAREST_SHOWN = 3
+STAGES = {
+    "search": "Primary search",
+    "form": "Candidate",
+    "type": "Type match",
+    "proximity": "Proximity",
+    "filter": "Soft filter",
+    "overlap": "Word overlap",
+    "sequence": "Word sequence",
+    "grammar": "Dependency alignment",
+    "dates": "Dates",
+    "places": "Places",
+    "support": "Supporting search",
+    "reranker": "Reranker",
+    "reader": "Reader",
+    "large reader": "Large reader",
+}
+_GOES_ON = ("this ", "these ", "that ", "it ", "they ", "because ", "as a result", "therefore", "thus")
+
+
+def present(inquiry: Inquiry) -> Answers:
+    query, ranked = inquiry.query, inquiry.ranked
+    form = form_of(query)
+    answered = bool(ranked) and inquiry.found >= inquiry.ranker.thresholds[inquiry.depth]
+    differing = []
+    if answered and form == "fact":
+        source = ranked[0].merged.best.sentence.excerpt.id
+        differing = [other for other in rivals(ranked) if other.merged.best.sentence.excerpt.id != source]
+    answers = {
+        id(one): _answer(query, one, why, form == "explanation", bool(differing) and one in (ranked[0], *differing))
+        for one, why in zip(ranked, _reasons(inquiry), strict=True)
+    }
+    items = [
+        replace(answers[id(one)], text=span.of(sentence.excerpt.document.text), evidence=(cite(query, sentence, span),))
+        for one, span in (members(ranked) if answered and form == "list" else ())
+        for sentence in [one.merged.best.sentence]
+    ]
+    nearest = tuple(cite(query, sentence, sentence.span) for sentence in inquiry.best_sentences()[:NEAREST_SHOWN])
+    return Answers(query.analysis, tuple(answers.values()), answered, form, tuple(items), (), nearest, _stages(inquiry))
+
+
+def cite(query: Query, sentence: Sentence, span: Span, explains: bool = False) -> Evidence:
+    quoted = _explaining(sentence) if explains else sentence.span
+    return evidence_in(query, sentence.excerpt.document, span, quoted)
+
+
+def evidence_in(query: Query, document: Document, span: Span, quoted: Span) -> Evidence:
+    quotation = quoted.of(document.text)
+    matches = tuple(match.shifted(quoted.start) for match in query.constants_in(quotation))
+    source = document.title, document.path, document.page_at(span.start), document.date
+    return Evidence(document.name, span.start, span.end, *source, quotation, quoted.start, matches)
+
+
+def _explaining(sentence: Sentence) -> Span:
+    """The sentence, with the one that it leans on or the one that carries it on."""
+    spans, text = sentence.excerpt.sentences, sentence.excerpt.document.text
+    for second in (sentence.number, sentence.number + 1):
+        if 0 < second < len(spans) and spans[second].of(text).lower().startswith(_GOES_ON):
+            return Span(spans[second - 1].start, spans[second].end)
+    return sentence.span
+
+
+def _answer(query: Query, ranked: Ranked, why: tuple[Reason, ...], explains: bool, conflicts: bool) -> Answer:
+    best = ranked.merged.best
+    cited: dict[Sentence, Span] = {}
+    for candidate, _ in ranked.merged.mentions:
+        cited.setdefault(candidate.sentence, candidate.span)
+        for copy in candidate.sentence.copies:
+            if (start := copy.text.find(candidate.text)) >= 0:
+                cited.setdefault(copy, Span(start, start + len(candidate.text)).shifted(copy.span.start))
+    # Evidence covers exactly the answer: a variant is cited by the answer's own words, where its sentence has them.
+    exact = [(sentence, found) for sentence, span in cited.items() if (found := _nearest(best.text, sentence, span))]
+    variants = {spelling(candidate.text): candidate.text for candidate, _ in reversed(ranked.merged.mentions)}
+    del variants[spelling(best.text)]
+    return Answer(
+        best.text,
+        ranked.confidence,
+        tuple(cite(query, sentence, span, explains) for sentence, span in exact[:EVIDENCE_SHOWN]),
+        why,
+        tuple(reversed(variants.values())),
+        conflicts,
+        features={name: round(float(value), 4) for name, value in ranked.features.items() if value},
+    )
+
+
+def _nearest(text: str, sentence: Sentence, span: Span) -> Span | None:
+    whole = sentence.excerpt.document.text
+    start = whole.find(
+        text, max(span.start - len(text) + 1, sentence.span.start), min(span.end + len(text), sentence.span.end)
+    )
+    return span if span.of(whole) == text else Span(start, start + len(text)) if start >= 0 else None
+
+
+def _reasons(inquiry: Inquiry) -> list[tuple[Reason, ...]]:
+    if not inquiry.ranked:
+        return []
+    model = inquiry.ranker.models[f"{inquiry.depth}/rank"]
+    sample = [candidate.all_features for candidate in inquiry.kept[::4]] or [{}]
+    usual = model.matrix(sample).mean(axis=0)
+    parts = (model.matrix([one.features for one in inquiry.ranked]) - usual) * model.weights[inquiry.kind]
+    stages = [name.partition(":")[0] for name in model.names]
+    return [_why(inquiry, one, stages, row) for one, row in zip(inquiry.ranked, parts, strict=True)]
+
+
+def _why(inquiry: Inquiry, ranked: Ranked, stages: list[str], parts: np.ndarray) -> tuple[Reason, ...]:
+    weights: defaultdict[str, float] = defaultdict(float)
+    for stage, part in zip(stages, parts.tolist(), strict=True):
+        weights[stage] += part
+    weights["type"] += inquiry.insistence * ranked.features["type: fits"]
+    details = _details(defaultdict(float, ranked.features))
+    reasons = [Reason(title, details[stage], weights[stage]) for stage, title in STAGES.items() if weights[stage]]
+    merged = ranked.merged
+    if len(merged.mentions) > 1:
+        gain = float(np.log((merged.probability + 1e-12) / (merged.mentions[0][1] + 1e-12)))
+        reasons.append(Reason("Merging", f"{len(merged.mentions)} mentions pooled", gain))
+    if learned := inquiry.ranker.adjustment(ranked.features):
+        reasons.append(Reason("Your marks", "learned from the answers you judged", learned))
+    return tuple(reasons)
+
+
+def _details(seen: Features) -> dict[str, str]:
+    def agreement(stage: str) -> str:
+        return "agree" if seen[f"{stage}: agree"] else "differ" if seen[f"{stage}: differ"] else "none to compare"
+
+    def reading(name: str) -> str:
+        doubt = ", but it doubts the passage" if seen[f"{name}: over no answer"] < 0 else ""
+        return f"{seen[f'{name}: span share']:.0%} for this span{doubt}" if seen[f"{name}: read"] else "not read"
+
+    kinds = ("entity", "number", "noun phrase", "long phrase")
+    near = sum(seen[f"proximity: within {distance}"] for distance in (1, 2, 4, 8))
+    fit = seen["type: fits"]
+    return {
+        "search": f"passage {round(np.expm1(seen['search: rank'])) + 1}, at {seen['search: score']:.0%} of the best",
+        "form": next((kind for kind in kinds if seen[f"form: {kind}"]), "a reader's span"),
+        "type": "of the type asked for" if fit > 0 else "of another type" if fit < 0 else "by its shape and meaning",
+        "proximity": f"{near:.0%} of the question within 8 words",
+        "filter": f"{np.exp(seen['filter: sentence']):.0%} for its sentence",
+        "overlap": f"{seen['overlap: with title']:.0%} of the question in its sentence and title",
+        "sequence": f"{round(seen['sequence: word pairs'] ** 2)} word pairs as in the question",
+        "grammar": "same role as the asking word" if seen["grammar: same role"] else "by its place in the parse",
+        "dates": agreement("dates"),
+        "places": agreement("places"),
+        "support": f"in {round(np.expm1(seen['support: passages']))} passages found with it",
+        "reranker": f"{seen['reranker: score']:+.1f}" if seen["reranker: scored"] else "not scored",
+        "reader": reading("reader"),
+        "large reader": reading("large reader"),
+    }
+
+
+def _stages(inquiry: Inquiry) -> tuple[tuple[str, str], ...]:
+    reads = [read.name for read in inquiry.reads]
+    counts = (
+        ("Primary search", len(inquiry.passages), "passages"),
+        ("Sentences", len(inquiry.sentences), "scored"),
+        ("Candidates", len(inquiry.candidates), f"from {len(inquiry.examined)} sentences"),
+        ("Soft filter", len(inquiry.kept), "kept"),
+        ("Reranker", len(inquiry.reranked), "scored"),
+        ("Reader", reads.count("reader"), "read"),
+        ("Large reader", reads.count("large reader"), "read"),
+        ("Merging", len(inquiry.ranked), "ranked"),
+    )
+    return tuple((stage, f"{count} {what}") for stage, count, what in counts if count)

@@ -1,0 +1,164 @@
+"""What the scorers look for: a question's words with their weights, synonyms, dates, places and grammar."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from askwell.language.wordnet import part_of_speech, wordnet
+from askwell.language.words import STOPWORDS, normal, normal_words, split_words, stem
+from askwell.questions.analysis import Analysis
+from askwell.questions.parsing import places_of
+from askwell.questions.rules import outline
+from askwell.search.snapshot import Snapshot
+from askwell.spans import Span
+
+YEAR = re.compile(r"(?<![\d.,])(?:1\d|20)\d\d(?![.,]?\d)")
+PLACES = ("GPE", "LOC")
+OTHER_WORD, REJECTED_WORD, SYNONYM = 0.7, 0.1, 0.25
+"""Weights in the search, beside a ground constant's 1."""
+
+
+@dataclass(frozen=True)
+class Term:
+    """A content word of the question."""
+
+    word: str
+    token: int
+    idf: float
+    is_constant: bool
+    is_name: bool
+    forms: tuple[str, ...]
+    """Irregular inflections, which stemming misses."""
+    synonyms: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    analysis: Analysis
+    terms: tuple[Term, ...]
+
+    @classmethod
+    def of(cls, analysis: Analysis, snapshot: Snapshot) -> "Query":
+        terms: dict[str, Term] = {}
+        for place, token in enumerate(analysis.tokens):
+            is_constant = any(map(token.span.overlaps, analysis.ground_constants))
+            is_name = token.tag.startswith(("NNP", "CD")) or (place > 0 and token.text[:1].isupper())
+            for word in normal_words(token.text):
+                if (
+                    word not in STOPWORDS
+                    or token.text[1:].isupper()
+                    or (is_constant and analysis.correction.ground_constants)
+                ):
+                    forms, synonyms = ((), ()) if is_name else _other_words(word, token.tag)
+                    term = Term(word, place, snapshot.idf(word), is_constant, is_name, forms, synonyms)
+                    terms.setdefault(stem(word), term)
+        return cls(analysis, tuple(terms.values()))
+
+    @cached_property
+    def emphasis(self) -> list[float]:
+        other = OTHER_WORD if self.analysis.correction.ground_constants is None else REJECTED_WORD
+        return [1.0 if term.is_constant else other for term in self.terms]
+
+    @cached_property
+    def shares(self) -> list[float]:
+        """Each term's part of the question. They sum to 1, so that scores mean the same in any size of collection."""
+        weights = [term.idf * emphasis for term, emphasis in zip(self.terms, self.emphasis, strict=True)]
+        return [weight / sum(weights) for weight in weights]
+
+    @cached_property
+    def search_weights(self) -> dict[str, float]:
+        weights = {word: SYNONYM for term in self.terms if term.is_constant for word in term.synonyms}
+        for term, emphasis in zip(self.terms, self.emphasis, strict=True):
+            weights |= dict.fromkeys(term.forms, emphasis / 2) | {term.word: emphasis}
+        return dict({stem(word): (word, weight) for word, weight in weights.items()}.values())
+
+    @cached_property
+    def term_of(self) -> dict[str, int]:
+        """The term that each stem matches."""
+        forms = {stem(form): number for number, term in enumerate(self.terms) for form in term.forms}
+        return forms | {stem(term.word): number for number, term in enumerate(self.terms)}
+
+    @cached_property
+    def synonym_of(self) -> dict[str, int]:
+        return {stem(word): number for number, term in enumerate(self.terms) for word in term.synonyms}
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return list(map(stem, normal_words(self.analysis.question)))
+
+    @cached_property
+    def bigrams(self) -> frozenset[tuple[str, str]]:
+        return frozenset(pairwise(self.stems))
+
+    @cached_property
+    def years(self) -> frozenset[str]:
+        return frozenset(YEAR.findall(self.analysis.question))
+
+    @cached_property
+    def place_terms(self) -> frozenset[int]:
+        tokens = self.analysis.tokens
+        return frozenset(number for number, term in enumerate(self.terms) if tokens[term.token].entity in PLACES)
+
+    @cached_property
+    def informer(self) -> range:
+        return places_of(self.analysis.tokens, self.analysis.informer)
+
+    @cached_property
+    def informer_stem(self) -> str | None:
+        return stem(self.analysis.lexical_type.split()[-1]) if self.analysis.lexical_type else None
+
+    @cached_property
+    def wh(self) -> int:
+        """The place of the asking word, or else of the informer."""
+        tokens = self.analysis.tokens
+        found = outline(tokens, [token.text.lower() for token in tokens]).wh
+        return self.informer.start if found is None else found
+
+    @cached_property
+    def gap(self) -> tuple[str, str, int | None]:
+        """The answer's place in the question's graph: its role, its preposition, and the term that governs it."""
+        tokens, place = self.analysis.tokens, self.wh
+        while tokens[place].dependency in ("det", "poss", "amod", "nummod") or (
+            tokens[place].dependency == "advmod" and tokens[tokens[place].head].tag.startswith(("JJ", "RB"))
+        ):
+            place = tokens[place].head
+        role, above = tokens[place].dependency, tokens[place].head
+        preposition = tokens[above].text.lower() if role == "pobj" else ""
+        terms = {term.token: number for number, term in enumerate(self.terms)}
+        while above not in terms and tokens[above].head != above:
+            above = tokens[above].head
+        return role, preposition, terms.get(above) if above != place else None
+
+    @cached_property
+    def edges(self) -> list[tuple[int, int]]:
+        """Each term with the nearest one above it in the question's graph."""
+        tokens, terms = self.analysis.tokens, {term.token: number for number, term in enumerate(self.terms)}
+        edges = []
+        for place, number in terms.items():
+            above = tokens[place].head
+            while above not in terms and tokens[above].head != above:
+                above = tokens[above].head
+            if above in terms and above != place:
+                edges.append((number, terms[above]))
+        return edges
+
+    def constants_in(self, text: str) -> list[Span]:
+        numbered = ((word, self.term_of.get(stem(word.of(text)))) for word in split_words(text))
+        return [word for word, number in numbered if number is not None and self.terms[number].is_constant]
+
+
+def _other_words(word: str, tag: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    pos, words = part_of_speech(tag), wordnet()
+    if not pos:
+        return (), ()
+    lemmas = words.lemmas(word, pos)
+    forms = {form for lemma in lemmas for form in (lemma, *words.irregular_forms(lemma, pos))}
+    senses = words.senses(word, pos)[:1]
+    senses += tuple(other for sense in senses for other in words.related(sense)[:2])
+    synonyms = {normal(synonym) for sense in senses for synonym in words.synonyms(sense)[:4]}
+    return _usable(forms, word), _usable(synonyms - forms, word)
+
+
+def _usable(words: set[str], beside: str) -> tuple[str, ...]:
+    return tuple(sorted(word for word in words - STOPWORDS if word.isalpha() and stem(word) != stem(beside)))

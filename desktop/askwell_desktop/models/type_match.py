@@ -1,0 +1,45 @@
+"""What the soft type match has learned to look for, and the reverse."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from askwell_desktop.label.parts import Rows, Tab
+from askwell_desktop.session import Session
+from askwell_desktop.widgets.basics import Label, column, row
+
+Weights = list[tuple[str, float]]
+
+
+class TypeMatchTab(Tab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.forward = _Lookup(session, "A question that begins", "how far", "Looks for", self.project.looks_for)
+        self.reverse = _Lookup(session, "An answer such as", "miles", "Suits", self.project.looked_for_by)
+        about = "Answers are matched to questions by learned pairs of features, with no fixed list of types."
+        halves = row(self.forward, self.reverse, spacing=24)
+        self.setLayout(column(Label(about, "muted", wrap=True), halves, spacing=12, margins=(0, 12, 0, 0), grow=halves))
+        self.setFocusProxy(self.forward.box)
+
+    def refresh(self) -> None:
+        self.forward.look_up()
+        self.reverse.look_up()
+
+
+class _Lookup(QWidget):
+    def __init__(
+        self, session: Session, title: str, example: str, heading: str, find: Callable[[str], Weights]
+    ) -> None:
+        super().__init__()
+        self._session, self._find, self._key = session, find, title
+        self.box = QLineEdit(example, accessibleName=title)
+        self.rows = Rows(heading, [heading, "Weight"], wide=0)
+        self.box.textChanged.connect(self.look_up)
+        self.setLayout(column(Label(title, "heading"), self.box, self.rows))
+
+    def look_up(self) -> None:
+        words = self.box.text()
+        self._session.run(lambda _: self._find(words), self._show, key=self._key)
+
+    def _show(self, weights: Weights) -> None:
+        self.rows.fill((name, [name, f"{weight:+.2f}"]) for name, weight in weights)

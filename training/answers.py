@@ -1,0 +1,244 @@
+"""Trains the answer ranker on wiki-tune and trecqa/train, which the readers have not seen.
+
+All the questions go through the stages side by side, and each model is fitted just before it is first needed, so it
+learns from what the models before it really pass on. The first run takes most of an hour; the neural scores are cached.
+"""
+
+import argparse
+import gc
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from askwell import Project
+from askwell.answers.inquiry import NO_READER, WITH_READER, Inquiry, Round, Sources
+from askwell.answers.linear import Linear
+from askwell.answers.query import Query
+from askwell.answers.ranking import ODDS, WEIGHTS, Ranker
+from askwell.answers.sentences import Sentence
+from askwell.store.arrays import pack
+from training.answers_cache import remembering
+from training.answers_data import Gold, collection, questions, work_parser
+from training.answers_fitting import Choice, fit
+from training.questions_data import records
+
+# "Is there an answer" must mean the same in a folder of three notes as in an encyclopedia, so it sees nothing of ranks.
+FOUND_FEATURES = (
+    "bias",
+    "reranker: score",
+    "reader: ",
+    "large reader: ",
+    "overlap: with title",
+    "overlap: passage",
+    "overlap: names missing",
+    "overlap: sentence before",
+    "overlap: synonyms",
+    "dates: ",
+    "places: differ",
+    "type: ",
+    "grammar: ",
+    "sequence: ",
+    "form: only repeats",
+    "search: question's words",
+)
+NARROWING_CASES = 1500
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    gold: Gold
+    query: Query
+    sources: Sources
+    documents: set[int] | None
+    answer_is: Literal["there", "left out", "not stated"]
+    held_out: bool
+
+    def holds_answer(self, sentence: Sentence) -> bool:
+        document, span = sentence.excerpt.document, sentence.span
+        is_near = self.gold.start < 0 or (
+            document.name == self.gold.document and span.start <= self.gold.start < span.end
+        )
+        return is_near and any(answer in sentence.text for answer in self.gold.answers)
+
+
+Runs = dict[Case, Inquiry]
+
+
+class Trainer:
+    def __init__(self) -> None:
+        self.models: dict[str, Linear] = {}
+        self.thresholds: dict[str, float] = {}
+        self.ranker = Ranker(self.models, self.thresholds)
+
+    def train(self, cases: Sequence[Case]) -> tuple[Runs, Runs]:
+        """Fit every model, and give the finished inquiries without the readers and with them."""
+        self.fit_narrowing(
+            [case for case in cases if case.answer_is == "there" and not case.held_out][:NARROWING_CASES]
+        )
+        return self.fit_plan(NO_READER, cases[::2]), self.fit_plan(WITH_READER, cases)
+
+    def begin(self, cases: Iterable[Case]) -> Runs:
+        return {case: Inquiry(case.query, self.ranker, case.sources, case.documents) for case in cases}
+
+    def fit(self, name: str, choices: list[Choice], prior: str = "", only: tuple[str, ...] = ("",)) -> None:
+        print(f"{name}: {len(choices)} examples", file=sys.stderr, flush=True)
+        self.models[name] = fit(
+            choices, lambda feature: feature.startswith(only) and feature != ODDS, self.models.get(prior)
+        )
+
+    def fit_narrowing(self, cases: Sequence[Case]) -> None:
+        runs, (plain,), wide = self.begin(cases), NO_READER, WITH_READER[1]
+        self.models["sentence"] = Linear([], np.zeros((9, 0)), np.zeros(0))
+        for inquiry in runs.values():
+            inquiry.search(plain.passages)
+        self.fit("sentence", [self._sentences(case, inquiry, inquiry.sentences) for case, inquiry in runs.items()])
+        for inquiry in runs.values():
+            inquiry.examine(
+                plain.parsed.spend(inquiry.sentences, inquiry.sentence_probabilities(inquiry.sentences, "sentence"))
+            )
+        self.fit("filter", [self._candidates(case, inquiry, inquiry.candidates) for case, inquiry in runs.items()])
+        for inquiry in runs.values():
+            inquiry.gather(replace(plain, reranked=replace(wide.reranked, least=6, most=14)))
+        self.fit("choice", [self._sentences(case, inquiry, inquiry.reranked) for case, inquiry in runs.items()])
+
+    def fit_plan(self, plan: Sequence[Round], cases: Sequence[Case]) -> Runs:
+        runs = going = self.begin(cases)
+        before = "none"
+        for step in plan:
+            for inquiry in going.values():
+                inquiry.gather(step)
+            self._fit_round(step.depth, before, going)
+            going, before = {case: one for case, one in going.items() if not one.is_settled(step)}, step.depth
+        self.thresholds.update(dict.fromkeys((step.depth for step in plan), _threshold(runs)))
+        return runs
+
+    def _fit_round(self, depth: str, before: str, runs: Runs) -> None:
+        taught = {case: inquiry for case, inquiry in runs.items() if not case.held_out}
+        ranking = [
+            self._candidates(case, one, one.finalists()) for case, one in taught.items() if case.answer_is == "there"
+        ]
+        self.fit(f"{depth}/rank", ranking, f"{before}/rank")
+        self.models[f"{depth}/right"] = self.models[f"{depth}/found"] = self.models[f"{depth}/rank"]  # Until fitted.
+        rights, founds = [], []
+        for case, inquiry in taught.items():
+            inquiry.rank(depth)
+            for place, answer in enumerate(inquiry.ranked[:3]):
+                is_right = case.answer_is == "there" and case.gold.accepts(answer.merged.best.text)
+                if case.answer_is != "not stated":
+                    rights.append(Choice.yes_or_no(inquiry.kind, answer.features, is_right))
+                if place == 0 and (
+                    case.answer_is != "there" or is_right or case.holds_answer(answer.merged.best.sentence)
+                ):
+                    founds.append(Choice.yes_or_no(inquiry.kind, answer.features, case.answer_is == "there"))
+        self.fit(f"{depth}/right", rights)
+        self.fit(f"{depth}/found", founds, only=FOUND_FEATURES)
+        for inquiry in runs.values():
+            inquiry.rank(depth)
+
+    @staticmethod
+    def _sentences(case: Case, inquiry: Inquiry, sentences: Sequence[Sentence]) -> Choice:
+        return Choice(inquiry.kind, [one.features for one in sentences], list(map(case.holds_answer, sentences)))
+
+    @staticmethod
+    def _candidates(case: Case, inquiry: Inquiry, candidates: Sequence) -> Choice:
+        return Choice(
+            inquiry.kind, [one.all_features for one in candidates], [case.gold.accepts(one.text) for one in candidates]
+        )
+
+
+def is_right(case: Case, inquiry: Inquiry) -> bool:
+    return bool(inquiry.ranked) and case.gold.accepts(inquiry.ranked[0].merged.best.text)
+
+
+def _threshold(runs: Runs) -> float:
+    """Where as many right answers are given as questions about left-out articles are declined."""
+    taught = [(case, inquiry) for case, inquiry in runs.items() if not case.held_out]
+    right = np.array([one.found for case, one in taught if case.answer_is == "there" and is_right(case, one)])
+    absent = np.array([one.found for case, one in taught if case.answer_is == "left out"])
+    return float(max(np.arange(0.05, 0.95, 0.01), key=lambda at: min((right >= at).mean(), (absent < at).mean())))
+
+
+def report(runs: Runs, thresholds: dict[str, float]) -> dict[str, float]:
+    """Figures on the held-out articles, or on all if none are held out."""
+    runs = {case: one for case, one in runs.items() if case.held_out} or runs
+    there = [(case, one) for case, one in runs.items() if case.answer_is == "there" and case.gold.start >= 0]
+    right = np.array([is_right(*pair) for pair in there])
+    confidence = np.array([one.ranked[0].confidence if one.ranked else 0 for _, one in there])
+    given = {case: one.found >= thresholds.get(one.depth, 1) for case, one in runs.items()}
+    figures = {
+        "questions": len(there),
+        "exact match": right.mean(),
+        "precision at half": right[np.argsort(-confidence)[: len(right) // 2]].mean(),
+        "calibration error": np.abs(np.bincount((confidence * 9.999).astype(int), confidence - right)).sum()
+        / len(right),
+        "right answers given": np.array([given[case] for case, _ in there])[right].mean(),
+        **{
+            f"declined, {why}": 1 - np.mean([given[c] for c in runs if c.answer_is == why])
+            for why in ("left out", "not stated")
+        },
+        **{f"settled {depth}": np.mean([one.depth == depth for _, one in there]) for depth in ("quick", "wide")},
+    }
+    return {name: round(float(value), 3) for name, value in figures.items()}
+
+
+def all_cases(arguments: argparse.Namespace) -> list[Case]:
+    wiki = collection(arguments)
+    sources, ids = remembering(wiki.answerer.sources(), arguments.work), set(wiki.library.ids())
+    tune = questions(arguments.data, "wiki-tune-questions.jsonl", shuffled=True)[: arguments.questions]
+    unstated = questions(arguments.data, "wiki-tune-unanswerable.jsonl", shuffled=True)[: len(tune) // 16]
+    held = set(sorted({gold.document for gold in tune})[::3] if arguments.hold_out else ())
+    cases = []
+    for number, gold in enumerate(tune + unstated):
+        query = Query.of(wiki.analyze(gold.question), sources.snapshot)
+        cases.append(Case(gold, query, sources, None, "there" if gold.answers else "not stated", gold.document in held))
+        if gold.answers and number % 6 == 0:
+            cases.append(replace(cases[-1], documents=ids - {wiki.library.id_of(gold.document)}, answer_is="left out"))
+    project, judged = trecqa(arguments, "train")
+    sources = remembering(project.answerer.sources(), arguments.work)
+    for row, names in judged:
+        answers = tuple({one["answer"] for one in row["candidates"] if one["correct"] and one["answer"]})
+        query = Query.of(project.analyze(row["question"]), sources.snapshot)
+        if answers:
+            gold = Gold(row["id"], row["question"], answers, "")
+            cases.append(Case(gold, query, sources, project.library.ids_within(names), "there", False))
+    return cases
+
+
+def trecqa(arguments: argparse.Namespace, split: str) -> tuple[Project, list[tuple[dict, dict[str, bool]]]]:
+    """A project of the candidate sentences, shuffled; and each question with its sentences' names and judgements."""
+    rows = records(arguments.data / "trecqa" / f"{split}.jsonl")
+    texts = sorted({one["text"] for row in rows for one in row["candidates"]})
+    names = {
+        texts[place]: f"s{number}" for number, place in enumerate(np.random.default_rng(0).permutation(len(texts)))
+    }
+    path = arguments.work / f"trecqa-{split}.jsonl"
+    path.write_text("".join(json.dumps({"id": name, "text": text}) + "\n" for text, name in names.items()))
+    project = Project(path.with_suffix(".askwell"))
+    project.add(path)
+    return project, [(row, {names[one["text"]]: one["correct"] for one in row["candidates"]}) for row in rows]
+
+
+def training_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = work_parser(description)
+    parser.add_argument("--questions", type=int, help="use only so many of wiki-tune")
+    parser.add_argument(
+        "--hold-out", action="store_true", help="report on a third of the articles, left out of fitting"
+    )
+    return parser
+
+
+def main() -> None:
+    arguments = training_parser(__doc__).parse_args()
+    gc.disable()  # Millions of features are alive at once, and none is garbage.
+    trainer = Trainer()
+    for runs in trainer.train(all_cases(arguments)):
+        print(json.dumps(report(runs, trainer.thresholds)))
+    WEIGHTS.write_bytes(pack(trainer.ranker.arrays()))
+
+
+if __name__ == "__main__":
+    main()

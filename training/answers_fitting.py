@@ -1,0 +1,57 @@
+"""Fits one of the ranker's linear models: weights that all questions share, and a smaller set for each class."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from askwell.answers.linear import CLASSES, Linear
+from askwell.answers.sentences import Features
+from askwell.questions import softmax
+
+PULL = 3.0
+CLASS_SCALE = 0.2
+"""How much more freely the shared weights move than a class's own."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Rows to choose among, some of them right."""
+
+    kind: int
+    rows: Sequence[Features]
+    right: Sequence[bool]
+
+    @classmethod
+    def yes_or_no(cls, kind: int, row: Features, yes: bool) -> "Choice":
+        return cls(kind, [row, {}], [yes, not yes])
+
+
+def fit(choices: Sequence[Choice], uses: Callable[[str], bool], prior: Linear | None = None) -> Linear:
+    """Of the features that it `uses`. The weights are pulled toward the `prior`'s, or else toward zero."""
+    choices = [choice for choice in choices if any(choice.right)]
+    rows = [row for choice in choices for row in choice.rows]
+    names = sorted(filter(uses, set().union(*rows, prior.names if prior else ())))
+    blank = Linear(names, np.zeros((len(CLASSES), len(names))), np.ones(len(names)))
+    matrix = sparse.vstack(
+        [sparse.csr_array(blank.matrix(rows[at : at + 9999])) for at in range(0, len(rows), 9999)], "csr"
+    )
+    filled = np.count_nonzero(np.diff(matrix.indptr))
+    spreads = np.sqrt(np.maximum(matrix.power(2).sum(axis=0) / filled - (matrix.sum(axis=0) / filled) ** 2, 0.01))
+    start = blank.weights.copy()
+    for column, name in enumerate(prior.names if prior else ()):
+        start[:, names.index(name)] = prior.weights[:, column]
+
+    sizes = np.array([len(choice.rows) for choice in choices])
+    kinds = np.repeat([choice.kind for choice in choices], sizes)
+    offsets = (matrix @ start.T)[np.arange(len(kinds)), kinds]
+    shared = (matrix @ sparse.diags_array(1 / spreads)).tocsr()
+    columns = shared.indices + np.repeat(kinds, np.diff(shared.indptr)) * len(names)
+    own = sparse.csr_array((shared.data * CLASS_SCALE, columns, shared.indptr), (len(kinds), start.size))
+    right = np.concatenate([choice.right for choice in choices])
+    features = sparse.hstack([shared, own], "csr")
+    pull = PULL * (4 if prior else 1)
+    fitted = softmax.fit(features, sizes, right, np.zeros(features.shape[1]), pull, offsets=offsets, tolerance=0.5)
+    common, *by_class = fitted.reshape(-1, len(names))
+    return Linear(names, start + (common + CLASS_SCALE * np.array(by_class)) / spreads, spreads)
