@@ -137,14 +137,21 @@ def _filled_rightwards(row: Sequence[str]) -> list[str]:
 
 
 def _row_paragraph(row: Sequence[str], headers: Sequence[str], caption: str) -> str:
-    """`Europe (Region), Sales: 2021 is 4.1; 2022 is 4.6.` A wide row names itself again in each sentence."""
-    cells = [
-        f"{header} is {cell}" if header else cell for header, cell in zip(headers[1:], row[1:], strict=True) if cell
-    ]
+    """`Sales for Region Europe: in 2022, 4.6; Staff is 30.` A wide row names itself again in each sentence.
+
+    The wording is chosen for the neural reader, which mixes up neighbouring rows that open with their bare names.
+    """
+    cells = [_cell_phrase(header, cell) for header, cell in zip(headers[1:], row[1:], strict=True) if cell]
     if not cells:
         return row[0]
-    name = row[0].rstrip(":") + (f" ({headers[0]})" if row[0] and headers[0] else "")
-    subject = ", ".join(filter(None, [name, caption]))
+    name = f"{headers[0]} {row[0].rstrip(':')}".strip() if row[0] else ""
+    subject = " for ".join(filter(None, [caption, name]))
     groups = (cells[start : start + CELLS_IN_A_SENTENCE] for start in range(0, len(cells), CELLS_IN_A_SENTENCE))
     sentences = (": ".join(filter(None, [subject, "; ".join(group)])) for group in groups)
     return " ".join(sentence if sentence.endswith((".", "?", "!")) else sentence + "." for sentence in sentences)
+
+
+def _cell_phrase(header: str, cell: str) -> str:
+    if _YEAR.fullmatch(header):
+        return f"in {header}, {cell}"
+    return f"{header} is {cell}" if header else cell

@@ -1,6 +1,9 @@
 import pytest
 
-ROWS = ["Europe (Region), Revenue: 2021 is 4.1; 2022 is 4.6.", "Asia (Region), Revenue: 2021 is 7.2; 2022 is 8.9."]
+ROWS = [
+    "Revenue for Region Europe: in 2021, 4.1; in 2022, 4.6.",
+    "Revenue for Region Asia: in 2021, 7.2; in 2022, 8.9.",
+]
 
 
 @pytest.mark.parametrize(
@@ -29,8 +32,8 @@ def test_merged_cells_head_all_that_they_cover(read, texts):
         "<tr><td>Europe<td>4.1<td>4.6<td rowspan=2>30<tr><td>Asia<td>7.2<td></table>",
     )
     assert texts(document) == [
-        "Europe (Region): Revenue 2021 is 4.1; Revenue 2022 is 4.6; Staff is 30.",
-        "Asia (Region): Revenue 2021 is 7.2; Staff is 30.",
+        "Region Europe: Revenue 2021 is 4.1; Revenue 2022 is 4.6; Staff is 30.",
+        "Region Asia: Revenue 2021 is 7.2; Staff is 30.",
     ]
 
 
@@ -38,7 +41,7 @@ def test_a_header_of_two_rows_in_a_csv(read, texts):
     document = read("s.csv", ",Revenue,,Cost,\nRegion,2021,2022,2021,2022\nEurope,1,2,3,4\nAsia,5,6,7,8\n")
     assert (
         texts(document)[0]
-        == "Europe (Region), s: Revenue 2021 is 1; Revenue 2022 is 2; Cost 2021 is 3; Cost 2022 is 4."
+        == "s for Region Europe: Revenue 2021 is 1; Revenue 2022 is 2; Cost 2021 is 3; Cost 2022 is 4."
     )
 
 
@@ -46,8 +49,8 @@ def test_a_second_table_has_its_own_header(read, texts):
     document = read("s.csv", "Region,Sales\nEurope,4\nAsia,7\n\nStaff\nOffice,People\nOslo,30\nRome,12\n")
     assert texts(document)[-3:] == [
         "Staff",
-        "Oslo (Office), Staff: People is 30.",
-        "Rome (Office), Staff: People is 12.",
+        "Staff for Office Oslo: People is 30.",
+        "Staff for Office Rome: People is 12.",
     ]
 
 
@@ -64,4 +67,4 @@ def test_a_table_that_lays_out_a_page_is_read_as_text(read, texts):
 def test_a_wide_row_names_itself_in_each_sentence(read):
     years = range(2000, 2020)
     text = read("s.csv", f"Region,{','.join(map(str, years))}\nEurope,{','.join('5' for _ in years)}\n").text
-    assert text.count("Europe") == 3 and "2019 is 5" in text
+    assert text.count("Europe") == 3 and "in 2019, 5" in text

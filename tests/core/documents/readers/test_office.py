@@ -19,7 +19,7 @@ from askwell.documents import limits
 from askwell.documents.readers import BY_SUFFIX, libreoffice
 
 TABLE = [["Region", "2021", "2022"], ["Europe", "4.1", "4.6"]]
-ROW = "Europe (Region), Revenue: 2021 is 4.1; 2022 is 4.6."
+ROW = "Revenue for Region Europe: in 2021, 4.1; in 2022, 4.6."
 WORD = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
     'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
@@ -101,7 +101,7 @@ def test_word_merged_cells(read, texts, tmp_path):
     for place, text in fill_in.items():
         table.cell(*place).text = text
     document.save(tmp_path / "merged.docx")
-    assert texts(read("merged.docx"))[-1] == "Asia (Region): Revenue 2022 is 9."
+    assert texts(read("merged.docx"))[-1] == "Region Asia: Revenue 2022 is 9."
 
 
 def test_slides_are_pages_with_tables_charts_and_notes(read, texts, tmp_path):
@@ -118,7 +118,7 @@ def test_slides_are_pages_with_tables_charts_and_notes(read, texts, tmp_path):
     deck.save(tmp_path / "talk.pptx")
     assert texts(read("talk.pptx"), "page") == [
         f"Revenue\n\n{ROW}\n\nAt the bottom.\n\nSpeak slowly.",
-        "Staff\n\nOslo, Staff: People is 30.\n\nRome, Staff: People is 12.",
+        "Staff\n\nStaff for Oslo: People is 30.\n\nStaff for Rome: People is 12.",
     ]
 
 
@@ -134,7 +134,7 @@ def test_sheets_show_values_as_formatted(read, texts, tmp_path):
     book["Secret"].sheet_state = "hidden"
     book.save(tmp_path / "book.xlsx")
     row = (
-        "Europe (Region), Sales: Share is 12.5%; Sum is $1,234,568; Cost is -3.00 €; Since is 2020-01-31; Rate is 0.3."
+        "Sales for Region Europe: Share is 12.5%; Sum is $1,234,568; Cost is -3.00 €; Since is 2020-01-31; Rate is 0.3."
     )
     assert texts(read("book.xlsx")) == ["Sales", row, "Estimated."]
 

@@ -133,8 +133,8 @@ def test_typeset_tables_lists_and_superscripts(read, texts, tmp_path):
     assert document.title == "Annual report"
     assert texts(document) == [
         "Revenue",
-        "Europe (Region), Revenue: 2021 is 4.1; 2022 is 4.6.",
-        "Asia and the Pacific (Region), Revenue: 2022 is 8.9.",
+        "Revenue for Region Europe: in 2021, 4.1; in 2022, 4.6.",
+        "Revenue for Region Asia and the Pacific: in 2022, 8.9.",
         "The firm was founded in 1815^2 and it has grown in every year since then.",
         "• ships and boats",
         "• trains",
@@ -146,7 +146,7 @@ def test_a_table_keeps_its_header_on_every_page(read, texts, tmp_path, repeated_
     rows = [["Ship", "Crew", "Tons"], *([f"Hull {n}", str(n + 1), str(7 * n)] for n in range(90))]
     table = platypus.Table(rows, repeatRows=repeated_rows)
     platypus.SimpleDocTemplate(str(tmp_path / "fleet.pdf")).build([table])
-    assert texts(read("fleet.pdf")) == [f"Hull {n} (Ship): Crew is {n + 1}; Tons is {7 * n}." for n in range(90)]
+    assert texts(read("fleet.pdf")) == [f"Ship Hull {n}: Crew is {n + 1}; Tons is {7 * n}." for n in range(90)]
 
 
 def test_a_turned_page_reads_the_same(read, tmp_path):
