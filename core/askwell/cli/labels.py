@@ -9,7 +9,8 @@ from pathlib import Path
 from askwell.cli import labels_editing, labels_models, labels_team, labels_types
 from askwell.cli.labels_editing import add_filter, filter_of
 from askwell.cli.output import Arguments, Commands, add_command, progress, show, warn
-from askwell.labels.formats.reading import READABLE
+from askwell.errors import AskwellError
+from askwell.labels.formats.reading import READABLE, NoQuestionColumn
 from askwell.labels.formats.writing import FORMATS
 from askwell.project import Project
 
@@ -52,7 +53,10 @@ def _import(project: Project, arguments: Arguments) -> None:
     elif str(arguments.file) == "-":
         report = project.exchange.import_text(sys.stdin.read(), **options, progress=progress)
     else:
-        report = project.exchange.import_file(arguments.file, **options, progress=progress)
+        try:
+            report = project.exchange.import_file(arguments.file, **options, progress=progress)
+        except NoQuestionColumn as error:
+            raise AskwellError(f"{error} Name the one that holds the questions with --column.") from error
     for problem in report.problems[:PROBLEMS_SHOWN]:
         warn(problem)
     if len(report.problems) > PROBLEMS_SHOWN and not arguments.json:

@@ -120,6 +120,11 @@ class Labels:
         with self.journal.step(name) as connection:
             rows.put_judgement(connection, rows.put_question(connection, question), judgement)
 
+    def judge_all(self, question: str, verdicts: Sequence[Verdict]) -> None:
+        with self.journal.step(f"Judge the answers to {_quoted(question)}"):
+            for verdict in verdicts:
+                self.judge(question, verdict)
+
     def withdraw(self, question: str, text: str) -> None:
         with self.journal.step(f"Unmark {_quoted(text)}") as connection:
             connection.execute(

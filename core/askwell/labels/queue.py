@@ -102,7 +102,7 @@ class Queue:
         frozen, dealt = found[0] if found else (False, False)
         label = self.labels.get(question, person if dealt else None)
         if frozen or dealt:
-            return Task(question, reason, Analysis(question, tokenize(question), Span(0, 0), "", (), ()), label, True)
+            return Task(question, reason, unread(question), label, True)
         return Task(question, reason, self.models.analyzer().analyze(question), label)
 
     def _select(self, condition: str, count: int, without: Collection[str]) -> list[str]:
@@ -164,6 +164,11 @@ class Queue:
                 text: (self.labels.get(text), why) for text, why in suspects(self.models, progress).items()
             }
         return dict([(text, why) for text, (_, why) in self._suspects.items() if text not in without][:count])
+
+
+def unread(question: str) -> Analysis:
+    """The tokens of a question, and no reading of it."""
+    return Analysis(question, tokenize(question), Span(0, 0), "", (), ())
 
 
 def _reason(pick: picking.Pick, predictions: Predictions, names: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from askwell.labels.formats import record as own
 from askwell.labels.formats.record import Item, Record
 from askwell.labels.formats.tokens import joined, tokens
+from askwell.language.words import STOPWORDS
 from askwell.spans import Span
 
 _TAGGED = re.compile(r"(\S+)(?:\s+\S+){0,9}?\s+(?:O|([BIESLU])-(\S+))")
@@ -34,9 +35,13 @@ def write_uiuc(records: Sequence[Record], path: Path) -> None:
 
 
 def read_uiuc(text: str) -> Iterator[Item]:
+    is_standard = is_uiuc(text)
     for number, line in _filled_lines(text):
         code, *question = line.split(maxsplit=1)
-        yield Item(f"line {number}", {"question": "".join(question), "answer_type": code})
+        if is_standard and code.lower() in STOPWORDS:  # "Who" begins a question; it is no type.
+            yield Item(f"line {number}", {"question": line}, "It does not begin with a type.")
+        else:
+            yield Item(f"line {number}", {"question": "".join(question), "answer_type": code})
 
 
 def write_conll(records: Sequence[Record], path: Path) -> None:

@@ -22,6 +22,10 @@ _LINE_READERS: dict[str, Callable[[str], Iterator[Item]]] = {
 READABLE = ("jsonl", "csv", "spacy", "brat", *_JSON_TOOLS, *_LINE_READERS)
 
 
+class NoQuestionColumn(AskwellError):
+    """The file is a table, but only the user can say where its questions are."""
+
+
 @dataclass(frozen=True)
 class Contents:
     format: str
@@ -41,7 +45,8 @@ def read(path: Path, format: str = "", column: str = "") -> Contents:
             return _contents("doccano", _zipped(data), column)
         return read_text(decode(data), suffix_of(path), format, column)
     except AskwellError as error:
-        raise AskwellError(f"Cannot read {path}: {str(error).rstrip('.')}.") from error
+        kind = NoQuestionColumn if isinstance(error, NoQuestionColumn) else AskwellError
+        raise kind(f"Cannot read {path}: {str(error).rstrip('.')}.") from error
 
 
 def read_text(text: str, suffix: str = "", format: str = "", column: str = "") -> Contents:
@@ -71,7 +76,10 @@ def _recognised(text: str, suffix: str, rows: list[Row]) -> str:
 
 def _items(rows: Iterable[Row], format: str, prefix: str = "", defaults: Json | None = None) -> Iterator[Item]:
     for row in rows:
-        place, values = f"{prefix}line {row.line}", (defaults or {}) | row.values
+        place, values = (
+            f"{prefix}{'task' if format == 'label-studio' else 'line'} {row.line}",
+            (defaults or {}) | row.values,
+        )
         if row.problem or format == "jsonl":
             yield Item(place, row.values, row.problem and f"It {row.problem}.")
             continue
@@ -111,7 +119,7 @@ def _contents(format: str, items: Iterable[Item], column: str) -> Contents:
         if problem:
             problems.append(f"{item.place}: {problem}")
     if keys and not records and not {*QUESTION_KEYS, column_key(column)} & set(map(column_key, keys)):
-        raise Unreadable(f"none of its columns ({', '.join(keys)[:200]}) is called question; name one with --column")
+        raise NoQuestionColumn(f"none of its columns ({', '.join(keys)[:200]}) is called question")
     if not records:
         raise Unreadable(problems[0] if problems else "it holds no questions")
     return Contents(format, [_tidied(record) for record in records], problems)

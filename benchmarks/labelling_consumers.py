@@ -1,0 +1,86 @@
+"""Give each export to the tool that it is meant for.
+
+python -m benchmarks.labelling_consumers --data ../shared/data --python OTHER/bin/python
+
+`--python` is an interpreter that has `label-studio-sdk` and `datasets`, whose dependencies Askwell does not share.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from askwell import Project
+from askwell.answers.model import Verdict
+from askwell.documents.tables import read_rows
+from askwell.labels.formats.writing import FORMATS
+
+CONSUMERS = """
+import json
+from datasets import load_dataset
+from label_studio_sdk.label_interface import LabelInterface
+
+interface = LabelInterface(open("label-studio.config.xml").read())
+interface.validate()
+tasks = json.load(open("label-studio.json"))
+valid = [
+    interface.validate_task({"data": task["data"]}) and all(map(interface.validate_annotation, task["annotations"]))
+    for task in tasks
+]
+print(f"Label Studio's SDK: {sum(valid):,} of {len(tasks):,} tasks valid")
+tasks[0]["annotations"][0]["result"][1]["value"]["choices"] = ["no such type"]
+assert all(valid) and not interface.validate_annotation(tasks[0]["annotations"][0])
+
+for name in ["jsonl.jsonl", "csv.csv", "prodigy.jsonl", "label-studio.json"]:
+    rows = load_dataset("csv" if name.endswith(".csv") else "json", data_files=name, split="train")
+    print(f"datasets, {name}: {len(rows):,} rows")
+    assert len(rows) == len(tasks)
+articles = load_dataset("json", data_files="squad.json", field="data", split="train")
+found = [(p["context"], a) for one in articles for p in one["paragraphs"] for qa in p["qas"] for a in qa["answers"]]
+assert found and all(context.startswith(answer["text"], answer["answer_start"]) for context, answer in found)
+print(f"datasets, squad.json: {len(found):,} answers at their offsets")
+"""
+
+
+def export(project: Project, data: Path, folder: Path) -> None:
+    project.exchange.import_file(data / "questions" / "uiuc-train.jsonl")
+    for name in ("jsonl", "csv", "prodigy", "label-studio", "conll"):
+        project.exchange.export(folder / f"{name}{FORMATS[name].suffix}", name)
+    project.exchange.export(folder / "labels.spacy", "spacy", split=(80, 20, 0))
+    project.add(data / "qa" / "wiki-dev.jsonl", wait=False)
+    for row in read_rows(data / "qa" / "wiki-test-questions.jsonl")[:200]:
+        text = row["answers"][0]
+        start = project.document(row["document"]).text.index(text)
+        project.labels.judge(row["question"], Verdict(text, True, row["document"], start, start + len(text)))
+    project.exchange.export(folder / "squad.json", "squad")
+
+
+def main(data: Path, python: str, folder: Path) -> None:
+    with Project(folder / "consumers.askwell") as project:
+        export(project, data, folder)
+    offline = os.environ | {
+        "HF_HOME": str(folder),
+        "HF_DATASETS_OFFLINE": "1",
+        "HF_DATASETS_DISABLE_PROGRESS_BARS": "1",
+    }
+    subprocess.run([python, "-c", CONSUMERS], cwd=folder, env=offline, check=True)
+    for command in [
+        "init config config.cfg --lang en --pipeline ner,textcat,spancat",
+        "debug data config.cfg --paths.train labels.train.spacy --paths.dev labels.dev.spacy",
+        "convert conll.conll . --converter ner",
+    ]:
+        run = [sys.executable, "-m", "spacy", *command.split()]
+        output = subprocess.run(run, cwd=folder, check=True, capture_output=True, text=True).stdout
+        print(f"spacy {command}:", *re.findall(r"\d+ (?:checks passed|warnings|errors?|documents)", output))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--python", required=True)
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        main(given.data, given.python, Path(scratch))

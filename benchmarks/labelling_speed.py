@@ -1,0 +1,79 @@
+"""Times of the labels without a window: a correction's effect, and a project of 100,000 labels.
+
+python -m benchmarks.labelling_speed correction --data ../shared/data
+python -m benchmarks.labelling_speed table --data ../shared/data
+"""
+
+import argparse
+import gc
+import json
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from askwell import Project
+from askwell.labels.formats import reading
+from askwell.labels.table import Filter
+from askwell.questions.analysis import Correction
+from askwell.spans import Span
+
+ROWS = 100_000
+
+
+def timed(name: str, work: Callable[[], object]) -> None:
+    began = time.perf_counter()
+    work()
+    print(f"{name}: {(time.perf_counter() - began) * 1000:,.0f} ms", flush=True)
+
+
+def correction(project: Project, data: Path) -> None:
+    """From saving a label to the new reading of a similar question, with the new version checked and saved."""
+    project.exchange.import_file(data / "questions" / "uiuc-train.jsonl")
+    timed(f"First training, of {len(project.labels):,} labels", project.train)
+    gc.freeze()  # As the window does once the models are loaded.
+    times, moved = [], 0
+    words = [
+        first + second for first in ("zor", "quib", "flom", "drax", "plin") for second in ("blat", "nar", "wick", "tog")
+    ]
+    for word in words:
+        similar = f"Which {word} did the captain mention?"
+        before = dict(project.analyze(similar).type_probabilities)["ENTY:instru"]
+        began = time.perf_counter()
+        project.labels.correct(f"Which {word} did the farmer sell?", Correction(Span(6, 6 + len(word)), "ENTY:instru"))
+        project.train()
+        after = dict(project.analyze(similar).type_probabilities)["ENTY:instru"]
+        times.append((time.perf_counter() - began) * 1000)
+        moved += after > before
+    print(
+        f"Correction to effect: median {median(times):.0f} ms, worst {max(times):.0f} ms; {moved} of {len(words)} moved"
+    )
+    print(f"Project file: {project.path.stat().st_size / 1e6:.0f} MB")
+
+
+def table(project: Project, data: Path) -> None:
+    records = reading.read(data / "questions" / "uiuc-train.jsonl").records
+    source = project.path.with_name("many.jsonl")
+    with source.open("w") as file:
+        for number in range(ROWS):
+            record = records[number % len(records)]
+            row = {"id": number, "question": f"{record.question} {number}", "answer_type": record.said.answer_type}
+            print(json.dumps(row), file=file)
+    timed(f"Import {ROWS:,} labels", partial(project.exchange.import_file, source))
+    for name, filter in {"all": Filter(), "search": Filter(text="capital"), "by type": Filter(types=["LOC"])}.items():
+        timed(f"List {name}", lambda filter=filter: project.table.entries(project.table.ids(filter)[:100]))
+    ids = project.table.ids(Filter(types=["LOC"]))
+    timed(f"Relabel {len(ids):,}", partial(project.table.relabel, ids, "LOC:other"))
+    timed("Undo that", project.labels.undo)
+    timed("Export as JSON Lines", partial(project.exchange.export, source))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("what", choices=["correction", "table"])
+    parser.add_argument("--data", type=Path, required=True)
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, Project(Path(folder) / "speed.askwell") as opened:
+        {"correction": correction, "table": table}[given.what](opened, given.data)
