@@ -20,4 +20,8 @@ class Page:
 
 
 # In the order Ask, Search, Label, Models, Documents.
-PAGES = (Page("Documents", "documents", "askwell_desktop.documents.page:DocumentsPage"),)
+PAGES = (
+    Page("Label", "label", "askwell_desktop.label.page:LabelPage"),
+    Page("Models", "models", "askwell_desktop.models.page:ModelsPage"),
+    Page("Documents", "documents", "askwell_desktop.documents.page:DocumentsPage"),
+)
