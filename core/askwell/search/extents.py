@@ -83,6 +83,15 @@ class Extents:
         fits = self.ends[members] <= outer.ends[owners]
         return owners[fits], members[fits]
 
+    def found_in(self, spans: "Extents") -> np.ndarray:
+        """For each span, whether one of these lies wholly in it."""
+        return self._earliest_ends[self.begins.searchsorted(spans.begins)] <= spans.ends
+
+    @cached_property
+    def _earliest_ends(self) -> np.ndarray:
+        """From each extent on, the earliest that any ends."""
+        return np.minimum.accumulate(np.append(self.ends, np.iinfo(np.int64).max)[::-1])[::-1]
+
     def counts(self, spans: "Extents") -> np.ndarray:
         """For each span, the weight of the matches in it, but for those that overlap one already counted."""
         owners, members = self.inside(spans)

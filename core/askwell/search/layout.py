@@ -111,7 +111,7 @@ class Layout:
         """Each passage, with the ranges of words that count in it: its own, the title's and the headings' above it."""
         title = [self._label(extent) for extent in self._beside[1] if extent.field == "title"]
         title += [self._label(self._title_in_text)] if self._title_in_text else []
-        headings = self._headings()
+        headings = self.document.headings()
         ahead, above = headings[::-1], list[tuple[Extent, int]]()
         for passage in self._passage_spans({heading.start for heading, _ in headings}):
             while ahead and ahead[-1][0].end <= passage.start:
@@ -188,17 +188,6 @@ class Layout:
         cuts = {bisect_left(sentences, Span(start, start)) for start in starts}
         for first, last in pairwise(sorted({0, len(sentences), *cuts})):
             yield Span(sentences[first].start, sentences[last - 1].end)
-
-    def _headings(self) -> list[tuple[Extent, int]]:
-        """Each heading, and where it stops applying: at the end of the section it opens, or at the next heading."""
-        found: list[tuple[Extent, int]] = []
-        for before, extent in pairwise([Extent("", 0, 0), *(e for e in self.document.extents if e.field != "page")]):
-            if extent.field in ("heading", "head"):
-                if found and found[-1][1] == len(self.text) + 1:
-                    found[-1] = found[-1][0], extent.start
-                opens_section = before.field.endswith("section") and before.end >= extent.end
-                found.append((extent, before.end if opens_section else len(self.text) + 1))
-        return found
 
     def _label(self, extent: Extent) -> tuple[int, int]:
         begin, end = self.words_in(extent.start, extent.end)

@@ -92,12 +92,11 @@ class Segment:
 
     @cached_property
     def by_document(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The postings turned round: where each document's rows start, and each row's stem and count."""
+        """The postings turned round: how many rows each document has, and each row's stem and count."""
         documents, starts = self["posting_documents"], self.wide("posting_starts")
         order = np.argsort(documents, kind="stable")
         stems = ranges(starts[:-1], np.diff(starts))[0].astype(np.int32)
-        firsts = np.concatenate([[0], np.bincount(documents, minlength=len(self["ids"])).cumsum()])
-        return firsts, stems[order], self["posting_counts"][order]
+        return np.bincount(documents, minlength=len(self["ids"])), stems[order], self["posting_counts"][order]
 
     def _strings(self, name: str) -> list[str]:
         return self[name].tobytes().decode().split("\n") if len(self[name]) else []

@@ -1,0 +1,1 @@
+"""Indri's query language: its syntax, its patterns and its scores."""

@@ -1,0 +1,103 @@
+"""Patterns become lists of matches."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from askwell.search.arrays import SHIFT, runs
+from askwell.search.collection import Collection
+from askwell.search.extents import NOTHING, Extents
+from askwell.search.indri.tree import Elements, Pattern, Prefix, QueryError, Synonyms, Window, Within, Word
+from askwell.search.indri.windows import ordered, unordered
+
+MOST_EXPANSIONS = 5_000
+
+
+class Matcher:
+    """It remembers what it has matched, so it lasts for one query."""
+
+    def __init__(self, collection: Collection) -> None:
+        self.collection, self.snapshot = collection, collection.snapshot
+        self._known: dict[Pattern, Extents] = {}
+
+    def matches(self, pattern: Pattern) -> Extents:
+        if isinstance(pattern, Word):
+            if pattern.exact:
+                return self.snapshot.positions(self.snapshot.settings.stem(pattern.text), pattern.text)
+            return self.snapshot.positions(self.snapshot.stem(pattern.text))
+        if pattern not in self._known:
+            self._known[pattern] = self._find(pattern)
+        return self._known[pattern]
+
+    def document_counts(self, patterns: Sequence[Pattern]) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each pattern, the documents that it matches, and its count in each."""
+        found: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        alike = defaultdict(list)
+        for place, pattern in enumerate(patterns):
+            if isinstance(pattern, Word) and not pattern.exact:
+                found[place] = self.snapshot.postings(self.snapshot.stem(pattern.text))
+            elif isinstance(pattern, Window):
+                alike[pattern.kind, pattern.limit, len(pattern.operands)].append((place, pattern))
+            else:
+                found[place] = _per_document(self.matches(pattern))
+        for group in alike.values():
+            places, windows = zip(*group, strict=True)
+            found.update(zip(places, self._window_counts(windows), strict=True))
+        return [found[place] for place in range(len(patterns))]
+
+    def _window_counts(self, windows: Sequence[Window]) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Windows of one shape are found in one pass, each in a copy of the collection numbered after the last."""
+        firsts = np.arange(len(windows) + 1) * len(self.snapshot)
+        stacked = []
+        for operands in zip(*(window.operands for window in windows), strict=True):
+            lists = [self.matches(operand) for operand in operands]
+            whole, shifts = Extents.chained(lists), (firsts[:-1] << SHIFT).repeat(list(map(len, lists)))
+            stacked.append(Extents(whole.begins + shifts, whole.ends + shifts, whole.weights))
+        documents, counts = _per_document(_window(windows[0], stacked))
+        cuts = documents.searchsorted(firsts).tolist()
+        documents = documents % max(len(self.snapshot), 1)
+        return [(documents[rows], counts[rows]) for rows in map(slice, cuts, cuts[1:])]
+
+    def _find(self, pattern: Pattern) -> Extents:
+        match pattern:
+            case Window():
+                return _window(pattern, [self.matches(operand) for operand in pattern.operands])
+            case Synonyms(operands, None):
+                return Extents.merged([self.matches(operand) for operand in operands])
+            case Synonyms(operands, tuple(weights)):
+                lists = zip(map(self.matches, operands), weights, strict=True)
+                return Extents.merged([_weighed(matches, weight / sum(weights)) for matches, weight in lists])
+            case Elements(field, bounds):
+                elements = self.collection.elements(field)
+                if bounds is None:
+                    return elements
+                values = elements.values
+                return NOTHING if values is None else elements[(bounds[0] <= values) & (values <= bounds[1])]
+            case Within(inner, fields):
+                matches = self.matches(inner)
+                for field in fields:
+                    matches = matches[self.collection.elements(field).holds(matches)]
+                return matches
+        assert isinstance(pattern, Prefix)
+        words = self.snapshot.words_starting(pattern.text)
+        if len(words) > MOST_EXPANSIONS:
+            raise QueryError(f"more than {MOST_EXPANSIONS:,} words start so; give more letters.", pattern.span)
+        return Extents.merged([NOTHING, *(self.matches(Word(word, exact=True)) for word in words)])
+
+
+def _window(window: Window, operands: Sequence[Extents]) -> Extents:
+    return (ordered if window.kind == "od" else unordered)(operands, window.limit)
+
+
+def _weighed(matches: Extents, weight: float) -> Extents:
+    return replace(matches, weights=weight * (np.ones(len(matches)) if matches.weights is None else matches.weights))
+
+
+def _per_document(matches: Extents) -> tuple[np.ndarray, np.ndarray]:
+    counted = matches.thinned()
+    firsts, counts = runs(counted.documents)
+    if counted.weights is not None and len(counted):
+        counts = np.add.reduceat(counted.weights, firsts)
+    return counted.documents[firsts], counts.astype(np.float64)
