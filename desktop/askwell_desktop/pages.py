@@ -21,6 +21,7 @@ class Page:
 
 # In the order Ask, Search, Label, Models, Documents.
 PAGES = (
+    Page("Ask", "ask", "askwell_desktop.ask.page:AskPage"),
     Page("Label", "label", "askwell_desktop.label.page:LabelPage"),
     Page("Models", "models", "askwell_desktop.models.page:ModelsPage"),
     Page("Documents", "documents", "askwell_desktop.documents.page:DocumentsPage"),

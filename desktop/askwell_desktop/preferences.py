@@ -43,6 +43,10 @@ def save(key: str, value: object) -> None:
     settings().setValue(key, value)
 
 
+def uses_reader() -> bool:
+    return flag("reader", True)
+
+
 def remember_sizes(splitter: QSplitter, key: str) -> None:
     splitter.restoreState(state(key))
     splitter.splitterMoved.connect(lambda: save(key, splitter.saveState()))

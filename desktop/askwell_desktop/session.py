@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from askwell.documents.intake import AddReport
 from askwell.errors import AskwellError
 from askwell.labels.versions import Version
+from askwell.language import downloads
 from askwell.progress import Progress
 from askwell.project import Project, default_path
 from askwell.wording import counted
@@ -168,13 +169,14 @@ class Session(QObject):
 
     def _get_ready(self) -> None:
         """Nothing is downloaded or loaded until there is something to use it on."""
+        reader = preferences.uses_reader()
 
         def load(progress: Progress) -> bool:
             if not self._warm and len(self.project.library):
-                self.project.warm_up(progress)
+                self.project.warm_up(progress, reader=reader)
                 gc.freeze()  # Or every full collection would walk the models' objects while the window waits.
                 self._warm = True
-            return bool(len(self.project.labels) or self.project.labels.journal.revision)
+            return bool(self.project.labels.journal.revision)
 
         def loaded(taught: bool) -> None:
             if self._warm:
@@ -183,7 +185,12 @@ class Session(QObject):
                 self.run(self.project.models.warm_up, title="Going over your labels", lane="train")
                 self.retrain()
 
-        self.run(load, loaded, title="Getting ready", lane="upkeep")
+        def failed(error: AskwellError) -> None:
+            self.warned.emit(str(error))
+            if downloads.is_fetched("spacy"):
+                self.annotate()
+
+        self.run(load, loaded, title="Getting ready", lane="upkeep", failed=failed)
 
     def look_for_changes(self, *, announce: bool) -> None:
         """Look on leaving the window and again on coming back, to `announce` what the command line did between."""

@@ -4,15 +4,14 @@ from collections.abc import Callable, Sequence
 from pathlib import PurePath
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from askwell.documents.intake import FileState
 from askwell_desktop import icons, theme
 from askwell_desktop.widgets.basics import tooltip
+from askwell_desktop.widgets.rows import DISPLAY, Index, RowsModel
 
-Index = QModelIndex | QPersistentModelIndex
-NO_PARENT = QModelIndex()
 NAME, FOLDER, STATE = range(3)
 
 
@@ -47,37 +46,19 @@ def arranged(files: Sequence[FileState], group: str, typed: str, column: int, de
     return sorted(kept, key=lambda file: cell(file).casefold(), reverse=descending)
 
 
-class FilesModel(QAbstractTableModel):
+class FilesModel(RowsModel[FileState]):
     def __init__(self) -> None:
-        super().__init__()
-        self.files: Sequence[FileState] = ()
+        super().__init__(COLUMNS)
 
-    def show(self, files: Sequence[FileState]) -> None:
-        self.beginResetModel()
-        self.files = files
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = NO_PARENT) -> int:
-        return 0 if parent.isValid() else len(self.files)
-
-    def columnCount(self, parent: Index = NO_PARENT) -> int:
-        return len(COLUMNS)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        shown = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return list(COLUMNS)[section] if shown else None
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        file, column = self.files[index.row()], index.column()
-        if role == Qt.ItemDataRole.DisplayRole:
-            return list(COLUMNS.values())[column](file)
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        file, column = self.rows[index.row()], index.column()
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip("\n".join(filter(None, [file.path, file.problem, file.note])))
         if role == Qt.ItemDataRole.ForegroundRole and column != NAME:
             return QColor(_look(file)[1] if column == STATE and needs_attention(file) else theme.colours().muted)
         if role == Qt.ItemDataRole.DecorationRole and column == STATE:
             return icons.icon(*_look(file))
-        return None
+        return super().data(index, role)
 
 
 def _look(file: FileState) -> tuple[str, str]:

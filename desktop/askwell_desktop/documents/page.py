@@ -4,13 +4,13 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QSplitter, QStackedWidget, QTabBar, QTableView, QWidget
+from PySide6.QtWidgets import QLineEdit, QSplitter, QTabBar, QTableView, QWidget
 
 from askwell.documents.intake import FileState
 from askwell.project import Status
 from askwell.wording import counted
 from askwell_desktop import dialogs, preferences
-from askwell_desktop.documents.files_model import GROUPS, NAME, FilesModel, arranged
+from askwell_desktop.documents.files_model import GROUPS, FilesModel, arranged
 from askwell_desktop.documents.preview import Preview
 from askwell_desktop.session import ANNOTATING, Session
 from askwell_desktop.widgets.basics import (
@@ -24,8 +24,10 @@ from askwell_desktop.widgets.basics import (
     add_action,
     column,
     row,
+    stack,
 )
 from askwell_desktop.widgets.chooser import Choice, Chooser
+from askwell_desktop.widgets.rows import rows_view
 
 KINDS = "PDF, Word, PowerPoint, Excel, OpenDocument, e-books, mail, web pages, Markdown, text, CSV and JSON Lines."
 STAYS = "The files stay on disk, and your labels are kept."
@@ -62,9 +64,7 @@ class DocumentsPage(QWidget):
         panes.addWidget(self.preview)
         panes.setSizes([500, 500])
         preferences.remember_sizes(panes, "documents panes")
-        self._views = QStackedWidget()
-        self._views.addWidget(EmptyState("Drop files or folders here", f"{KINDS}\nNothing leaves this computer."))
-        self._views.addWidget(panes)
+        self._views = stack(EmptyState("Drop files or folders here", f"{KINDS}\nNothing leaves this computer."), panes)
         add_files = Button("Add files", session.files_requested.emit, icon="add", tip="Ctrl+O")
         add_folder = Button("Add a folder", session.folder_requested.emit, "primary", icon="folder", tip="Ctrl+D")
         heading = row(Label("Documents", "title"), self.summary, self.pause, STRETCH, add_files, add_folder, spacing=10)
@@ -96,7 +96,7 @@ class DocumentsPage(QWidget):
 
     def selected(self) -> list[FileState]:
         ranges = self.table.selectionModel().selection()
-        return [self.model.files[line] for part in ranges for line in range(part.top(), part.bottom() + 1)]  # type: ignore[attr-defined]
+        return [self.model.rows[line] for part in ranges for line in range(part.top(), part.bottom() + 1)]  # type: ignore[attr-defined]
 
     def remove_selected(self) -> None:
         if files := self.selected():
@@ -106,16 +106,9 @@ class DocumentsPage(QWidget):
             )
 
     def _build_table(self) -> QTableView:
-        table = QTableView(accessibleName="Files", showGrid=False, wordWrap=False, tabKeyNavigation=False)
-        table.setModel(self.model)
-        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        table = rows_view(self.model, "Files")
         table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        table.verticalHeader().hide()
         header = table.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        header.setHighlightSections(False)
-        header.setDefaultSectionSize(self.fontMetrics().horizontalAdvance("n") * 18)
-        header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
@@ -141,7 +134,7 @@ class DocumentsPage(QWidget):
         self.session.run(lambda _: arranged(*wanted), self._list, key="arranging files")
 
     def _list(self, files: list[FileState]) -> None:
-        if files != self.model.files:
+        if files != self.model.rows:
             paths, shown = [file.path for file in files], self.preview.file
             self.model.show(files)
             self.table.selectRow(paths.index(shown.path) if shown and shown.path in paths else 0)
@@ -150,7 +143,7 @@ class DocumentsPage(QWidget):
     def _show_selected(self) -> None:
         current, chosen = self.table.currentIndex(), self.table.selectionModel().hasSelection()
         self._remove.setEnabled(chosen)
-        self.preview.show_file(self.model.files[current.row()] if chosen and current.isValid() else None)
+        self.preview.show_file(self.model.rows[current.row()] if chosen and current.isValid() else None)
 
     def _choose_folder_to_remove(self) -> None:
         choices = [Choice(folder, Path(folder).name, folder) for folder in self._folders]

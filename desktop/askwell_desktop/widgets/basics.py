@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -53,6 +54,10 @@ class Label(QLabel):
 
 class ElidedLabel(Label):
     """One line that never widens its layout."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__(role=role)
+        self.setText(text)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, super().minimumSizeHint().height())
@@ -156,6 +161,13 @@ def _fill(box: Box, parts: tuple[Part, ...], spacing: int, margins: int | tuple[
         else:
             box.addWidget(part, part is grow)
     return box
+
+
+def stack(*views: QWidget) -> QStackedWidget:
+    stacked = QStackedWidget()
+    for view in views:
+        stacked.addWidget(view)
+    return stacked
 
 
 def clear(layout: QLayout) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from askwell.documents.model import Document
 from askwell.errors import AskwellError
@@ -13,7 +13,7 @@ from askwell.spans import Span
 from askwell_desktop import dialogs, preferences
 from askwell_desktop.session import Session
 from askwell_desktop.widgets import pdf_pages
-from askwell_desktop.widgets.basics import Button, ElidedLabel, EmptyState, Label, Panel, add_action, column, row
+from askwell_desktop.widgets.basics import Button, ElidedLabel, EmptyState, Label, Panel, add_action, column, row, stack
 from askwell_desktop.widgets.marks import Mark
 from askwell_desktop.widgets.pdf_view import PdfView
 from askwell_desktop.widgets.text_view import TextView
@@ -48,9 +48,7 @@ class DocumentView(Panel):
         self._header = Panel(column(self._tools, Panel(role="rule"), spacing=0))
         self._empty = EmptyState()
         self._plain = Panel(row(self.text, self.text.overall_bar, spacing=0))
-        self._views = QStackedWidget()
-        for view in (self._empty, self._plain, self.printed):
-            self._views.addWidget(view)
+        self._views = stack(self._empty, self._plain, self.printed)
         self.setLayout(column(self._header, self._views, spacing=0, margins=(1, 1, 1, 4), grow=self._views))
         self.text.selectionChanged.connect(self.selection_changed)
         add_action(self, "Open the document in its own program", "Ctrl+Shift+E", self.open_outside)

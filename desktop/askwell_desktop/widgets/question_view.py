@@ -80,6 +80,11 @@ class QuestionView(QWidget):
         self._arcs = shown
         self._lay_out_again()
 
+    def take_keyboard(self) -> None:
+        self._keyboard = True
+        self.setFocus()
+        self.update()
+
     def word_box(self, index: int) -> QRectF:
         return self._layout(self.width()).boxes[index]
 

@@ -17,7 +17,6 @@ class TypePicker(Button):
     def __init__(self) -> None:
         super().__init__(role="chip")
         self.types: Mapping[str, AnswerType] = TYPES
-        """Set it to the project's own scheme."""
         self.code = ""
         self._probabilities: dict[str, float] = {}
         self.clicked.connect(self.open)
@@ -25,6 +24,10 @@ class TypePicker(Button):
     def show_analysis(self, analysis: Analysis) -> None:
         self._probabilities = dict(analysis.type_probabilities)
         self.show_type(analysis.answer_type)
+
+    def show_scheme(self, types: Mapping[str, AnswerType]) -> None:
+        self.types = types
+        self.show_type(self.code)
 
     def show_type(self, code: str) -> None:
         self.code = code

@@ -1,0 +1,149 @@
+"""The conversation and the question in hand: asking it, correcting it, and asking it again when that may differ."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from askwell.answers.model import Answer, Answers, Verdict
+from askwell.language import downloads
+from askwell.progress import Progress
+from askwell.questions.analysis import Analysis, Correction, Turn
+from askwell_desktop import preferences
+from askwell_desktop.jobs import Job
+from askwell_desktop.session import Session
+
+KEY = "ask"
+
+
+class Asker(QObject):
+    began = Signal()
+    """A new question was put; asking the same one again is silent until it is read."""
+    read = Signal(object)
+    """Carries the `Analysis`."""
+    glimpsed = Signal(object)
+    """Carries `Answers` that may yet change."""
+    answered = Signal(object)
+    tabled = Signal(object)
+    """Carries each document's name and answer."""
+    failed = Signal(object)
+    topic_found = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session, self.project = session, session.project
+        self.topic = ""
+        """The one that the person set."""
+        self.within: tuple[str, ...] = ()
+        self.each = False
+        self.typed = ""
+        self.analysis: Analysis | None = None
+        self._earlier: list[Turn] = []
+        self._latest: Turn | None = None
+        self._pending: tuple[str, str | None, tuple[Turn, ...]] | None = None
+        """The question in hand, with what it follows."""
+        self._recorded = False
+        self._job: Job | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self._job in self.session.jobs.active and not (self._job and self._job.cancelled)
+
+    def ask(self, question: str, *, alone: bool = False) -> None:
+        """Take the next turn. A question that stands `alone` is not read as a follow-up."""
+        if self._latest and question != self.typed:
+            self._earlier.append(self._latest)
+        self.typed = question
+        self._begin(question, *((None, ()) if alone else (self.topic or None, tuple(self._earlier))))
+
+    def rephrase(self, question: str) -> None:
+        """Say what the last question should have been resolved to."""
+        self._begin(question, None, ())
+
+    def ask_again(self) -> None:
+        if self._pending:
+            self._run(glimpses=False)
+
+    def stop(self) -> None:
+        self.session.jobs.cancel(KEY)
+
+    def forget_conversation(self) -> None:
+        self.topic, self._earlier, self._latest = "", [], None
+        self._recorded = True  # An answer still on its way must not bring the topic back.
+        self.session.jobs.cancel("topic")
+
+    def correct(self, **parts: Any) -> None:
+        """Change parts of the question's `Correction`; with none, withdraw all of it."""
+        if analysis := self.analysis:
+            labels, question = self.project.labels, analysis.question
+            self.stop()
+            self.session.edit(
+                lambda: labels.correct(
+                    question, replace(labels.correction(question), **parts) if parts else Correction(), analysis
+                )
+            )
+
+    def mark(self, answer: Answer, right: bool) -> None:
+        """Marking an answer the same way twice takes the mark away."""
+        if self.analysis and answer.verdict == right:
+            question = self.analysis.question
+            self.session.edit(lambda: self.project.labels.withdraw(question, answer.text))
+        else:
+            self.judge(Verdict.on(answer, right))
+
+    def judge(self, verdict: Verdict) -> None:
+        if self.analysis:
+            question = self.analysis.question
+            self.session.edit(lambda: self.project.labels.judge(question, verdict))
+
+    def _begin(self, question: str, topic: str | None, history: tuple[Turn, ...]) -> None:
+        self._pending, self.analysis, self._latest, self._recorded = (question, topic, history), None, None, False
+        self.began.emit()
+        self._run(glimpses=True)
+
+    def _run(self, *, glimpses: bool) -> None:
+        assert self._pending
+        asked, within, each, reader = self._pending, self.within or None, self.each, preferences.uses_reader()
+
+        def tell(receiver: Callable[[Any], object], found: object) -> None:
+            self.session.jobs.post(lambda: job.cancelled or receiver(found))
+
+        def work(progress: Progress) -> Any:
+            analysis = self.project.analyze(*asked)
+            tell(self._take_reading, analysis)
+            question, glimpse = analysis.question, partial(tell, self.glimpsed.emit)
+            if each:
+                return self.project.ask_each(question, within, reader=reader, progress=progress)
+            if reader and not all(
+                map(downloads.is_fetched, downloads.needed(reader))
+            ):  # They are large: give what can be had meanwhile.
+                glimpse(self.project.ask(question, within=within, reader=False, progress=progress))
+            return self.project.ask(
+                question, within=within, reader=reader, on_partial=glimpse if glimpses else None, progress=progress
+            )
+
+        done = self.tabled.emit if each else self._take_answers
+        self._job = job = self.session.run(work, done, title="Answering", key=KEY, lane=KEY, failed=self.failed.emit)
+
+    def _take_reading(self, analysis: Analysis) -> None:
+        self.analysis, self._pending = analysis, (analysis.question, None, ())
+        if not self._recorded:
+            self._latest = Turn(analysis.question)
+        self.read.emit(analysis)
+
+    def _take_answers(self, found: Answers) -> None:
+        turn = Turn(found.analysis.question, found.best.text if found.best else None)
+        if self._latest and (turn != self._latest or not self._recorded):
+            self._latest, self._recorded = turn, True
+            turns = (*self._earlier, turn)
+            self.session.run(lambda _: self.project.labels.asked(turn.question, turn.answer), lane="history")
+            self.session.run(lambda _: _topic_of(turns), self.topic_found.emit, key="topic")
+        self.answered.emit(found)
+
+
+def _topic_of(turns: tuple[Turn, ...]) -> str:
+    from askwell.questions.followups import topic
+
+    return topic(turns) or ""

@@ -1,0 +1,120 @@
+"""One answer, or one passage near the question, as a card."""
+
+import html
+import re
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QHBoxLayout
+
+from askwell.answers.model import Answer, Evidence
+from askwell.wording import counted
+from askwell_desktop.widgets.bars import Bar
+from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Label, Panel, column, row, set_role
+from askwell_desktop.widgets.painting import percent
+
+QUOTED_AROUND = 110
+"""Characters on each side of an answer."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What can be selected: an answer with its evidence, or a passage with no answer."""
+
+    evidence: tuple[Evidence, ...]
+    answer: Answer | None = None
+
+    @classmethod
+    def of(cls, answer: Answer) -> "Finding":
+        return cls(answer.evidence, answer)
+
+    @property
+    def text(self) -> str:
+        return " ".join((self.answer.text if self.answer else self.evidence[0].quotation).split())
+
+
+class Card(Panel):
+    entered = Signal()
+    marked = Signal(bool)
+
+    def __init__(
+        self,
+        finding: Finding,
+        *,
+        leads: bool = False,
+        quotes: bool = False,
+        explains: bool = False,
+        narrow: bool = False,
+    ) -> None:
+        """An answer that `explains` is shown as its whole quotation."""
+        super().__init__(role="answer")
+        self.finding = finding
+        answer, first = finding.answer, finding.evidence[0]
+        others = len(finding.evidence) - 1
+        source = ElidedLabel(first.source + (f" · {counted(others, 'more place')}" if others else ""), "small")
+        footing = row(STRETCH if narrow else source, spacing=2, grow=source)
+        if answer is None:
+            body = [Label(finding.text, wrap=True)]
+        elif explains:
+            body = [_quotation(first, len(first.quotation), "reading")]
+        else:
+            body = [Label(finding.text, "large" if leads else "strong", wrap=True)]
+            body += [_quotation(first, QUOTED_AROUND, "muted")] if quotes else []
+        if narrow:  # With a line to itself, the date is never cut off.
+            body.append(Label(first.source, "small", wrap=True))
+        if answer:
+            self._add_verdict(footing, answer)
+        self.setLayout(column(*body, STRETCH, footing, spacing=2, margins=(12, 9, 6, 4 if answer else 9)))
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setAccessibleName(finding.text)
+        self.setAccessibleDescription(f"{percent(answer.confidence)} sure. {first.source}" if answer else first.source)
+
+    def set_selected(self, selected: bool) -> None:
+        set_role(self, "selected answer" if selected else "answer")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if selected else Qt.FocusPolicy.ClickFocus)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.entered.emit()
+
+    def _add_verdict(self, footing: QHBoxLayout, answer: Answer) -> None:
+        if answer.verdict is None:
+            footing.addLayout(
+                row(
+                    Bar(answer.confidence, 44),
+                    Label(percent(answer.confidence), "small"),
+                    spacing=6,
+                    margins=(6, 0, 6, 0),
+                )
+            )
+        else:
+            footing.addLayout(
+                row(
+                    Label(*(("Confirmed", "good") if answer.verdict else ("Marked wrong", "bad"))), margins=(6, 0, 6, 0)
+                )
+            )
+        for right, icon, tip in [(True, "check", "Mark it right (R)"), (False, "close", "Mark it wrong (W)")]:
+            button = Button("", partial(self.marked.emit, right), "quiet", icon=icon, tip=tip)
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.setCheckable(True)
+            button.setChecked(answer.verdict == right)
+            footing.addWidget(button)
+
+
+def _quotation(evidence: Evidence, around: int, role: str) -> Label:
+    text, start, end = (
+        evidence.quotation,
+        evidence.start - evidence.quotation_start,
+        evidence.end - evidence.quotation_start,
+    )
+    before, after = text[:start], text[end:]
+    if len(before) > around:
+        before = "…" + re.sub(r"^\S*", "", before[-around:])
+    if len(after) > around:
+        after = re.sub(r"\S*$", "", after[:around]) + "…"
+    label = Label(f"{html.escape(before)}<b>{html.escape(text[start:end])}</b>{html.escape(after)}", role, wrap=True)
+    label.setTextFormat(Qt.TextFormat.RichText)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+    return label

@@ -1,0 +1,124 @@
+"""The right of the Ask page: the evidence in its document, why the answer ranks so, and how the question was read."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QTabWidget
+
+from askwell.answers.model import Answer, Answers, Evidence, Verdict
+from askwell.spans import Span
+from askwell_desktop.ask.asker import Asker
+from askwell_desktop.ask.cards import Finding
+from askwell_desktop.ask.details import Details
+from askwell_desktop.ask.why import Why
+from askwell_desktop.widgets.basics import Button, Panel, add_action, column, row, scrolling
+from askwell_desktop.widgets.document_view import DocumentView
+from askwell_desktop.widgets.marks import Mark
+from askwell_desktop.widgets.type_picker import TypePicker
+
+EVIDENCE, WHY, DETAILS = range(3)
+
+
+class Inspector(QTabWidget):
+    confirmed = Signal()
+    """An answer was picked from the document."""
+
+    def __init__(self, asker: Asker, types: TypePicker) -> None:
+        super().__init__(accessibleName="About the selected answer")
+        self.asker, self.session = asker, asker.session
+        self.finding: Finding | None = None
+        self._found: Answers | None = None
+        self._place = 0
+        self._shown: tuple[str, list[Mark]] | None = None
+        self.document = DocumentView(self.session, "The evidence for an answer is shown here.")
+        self.why, self.details = Why(), Details(asker, types)
+        self.addTab(self.document, "Evidence")
+        self.addTab(Panel(column(scrolling(self.why), margins=1), "card"), "Why this answer")
+        self.addTab(Panel(column(scrolling(self.details), margins=1), "card"), "How the question was read")
+        self.choose = Button("This is the answer", self.confirm_selection, "primary", icon="check", tip="Ctrl+Return")
+        self.choose.hide()
+        self.document.add_tool(self.choose)
+        self.next = Button(
+            "", self.next_place, "quiet", icon="right", tip="The next place that gives this answer (Ctrl+G)"
+        )
+        self._copy = Button("Copy", self.copy, "quiet", icon="copy", tip="Copy the answer with its citation (C)")
+        self.setCornerWidget(
+            Panel(row(self.next, self._copy, spacing=0, margins=(0, 0, 0, 4))), Qt.Corner.TopRightCorner
+        )
+        self.tabBar().setAccessibleName("Evidence, reasons and analysis")
+        self.currentChanged.connect(self._fill)
+        self.document.selection_changed.connect(lambda: self.choose.setVisible(self.document.selection() is not None))
+        self.session.documents_changed.connect(self._forget_document)
+        asker.read.connect(self._fill)
+        add_action(self, "Copy the answer with its citation", "Ctrl+Shift+C", self.copy)
+        add_action(self, "Show the next place that gives the answer", "Ctrl+G", self.next_place)
+        add_action(self, "Make the text selected in the document the answer", "Ctrl+Return", self.confirm_selection)
+        add_action(self, "Switch between evidence, reasons and analysis", "F6", self._next_tab)
+
+    def show_finding(self, finding: Finding | None, found: Answers | None = None) -> None:
+        same = finding and self.finding and finding.evidence == self.finding.evidence
+        self.finding, self._found, self._place = finding, found, self._place if same else 0
+        self._copy.setEnabled(finding is not None)
+        self._show_evidence()
+        if self.currentIndex() == WHY:
+            self._fill()
+
+    def next_place(self) -> None:
+        if self.finding:
+            self._place = (self._place + 1) % len(self.finding.evidence)
+            self.setCurrentIndex(EVIDENCE)
+            self._show_evidence()
+
+    def copy(self) -> None:
+        """Cites the place that is shown."""
+        if finding := self.finding:
+            answer = finding.answer or Answer("", 0, ())
+            QGuiApplication.clipboard().setText(
+                replace(answer, evidence=finding.evidence[self._place :]).citation.strip()
+            )
+            self.session.notified.emit("Copied with its citation")
+
+    def select_in_document(self) -> None:
+        self.setCurrentIndex(EVIDENCE)
+        self.document.focus_text()
+
+    def confirm_selection(self) -> None:
+        document, span = self.document.document, self.document.selection()
+        if document and span:
+            self.asker.judge(Verdict(span.of(document.text), True, document.name, span.start, span.end))
+            self.document.text.select(Span(span.end, span.end))
+            self.confirmed.emit()
+
+    def _show_evidence(self) -> None:
+        places = self.finding.evidence if self.finding else ()
+        self.next.setVisible(len(places) > 1)
+        self.next.setText(f"Place {self._place + 1} of {len(places)}")
+        if not self.finding:
+            self._shown = None
+            self.document.clear()
+            return
+        evidence = places[self._place]
+        wanted = evidence.document, _marks(evidence, answers=self.finding.answer is not None)
+        if wanted != self._shown:  # Ranking again must not take the reader's place or selection away.
+            self._shown = wanted
+            self.document.open(*wanted, Span(evidence.start, evidence.end))
+
+    def _forget_document(self) -> None:
+        self._shown = None
+
+    def _fill(self) -> None:
+        """Only the tab in view is built."""
+        if self.currentIndex() == WHY:
+            self.why.show_answer(self.finding.answer if self.finding else None, self._found)
+        elif self.currentIndex() == DETAILS and self.asker.analysis:
+            self.details.show_analysis(self.asker.analysis)
+
+    def _next_tab(self) -> None:
+        self.setCurrentIndex((self.currentIndex() + 1) % self.count())
+
+
+def _marks(evidence: Evidence, *, answers: bool) -> list[Mark]:
+    quoted = Span(0, len(evidence.quotation)).shifted(evidence.quotation_start)
+    marks = [Mark(quoted, "context"), *map(Mark, evidence.matches)]
+    return [*marks, Mark(Span(evidence.start, evidence.end), "answer")] if answers else marks

@@ -1,0 +1,166 @@
+"""Ask a question, see how it was read and answered, and correct either."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from askwell.answers.model import Answers
+from askwell.errors import AskwellError
+from askwell_desktop import preferences
+from askwell_desktop.ask.answer_list import AnswerList
+from askwell_desktop.ask.asker import Asker
+from askwell_desktop.ask.each_table import EachTable, Row
+from askwell_desktop.ask.inspector import Inspector
+from askwell_desktop.ask.question_bar import QuestionBar
+from askwell_desktop.ask.reading import Reading
+from askwell_desktop.ask.start import QUESTIONS_SHOWN, Suggestions, Welcome
+from askwell_desktop.session import Session
+from askwell_desktop.widgets.basics import PAGE_MARGINS, EmptyState, Label, Panel, add_action, column, stack
+
+
+class AskPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.asker = asker = Asker(session)
+        self.welcome, self.suggestions = Welcome(session), Suggestions(session)
+        self.bar, self.reading = QuestionBar(asker), Reading(asker)
+        self.answers, self.table, self.message = AnswerList(), EachTable(session), EmptyState()
+        self.inspector = Inspector(asker, self.reading.type)
+        self.status = Label(role="heading")
+        self._stale = False
+        self._settled = False
+
+        self._ranked = Panel(column(self.status, self.answers, spacing=0, grow=self.answers))
+        self.status.setFixedHeight(self.inspector.tabBar().sizeHint().height() + 4)
+        self._outcome = stack(self.message, self._ranked, self.table)
+        panes = QSplitter(childrenCollapsible=False)
+        panes.addWidget(self._outcome)
+        panes.addWidget(self.inspector)
+        panes.setSizes([420, 640])
+        preferences.remember_sizes(panes, "ask panes")
+        self._results = Panel(column(self.reading, panes, spacing=6, grow=panes))
+        self._body = stack(self.suggestions, self._results)
+        self._asking = Panel(column(self.bar, self._body, spacing=6, grow=self._body))
+        self._views = stack(QWidget(), self.welcome, self._asking)
+        self.setLayout(column(self._views, margins=PAGE_MARGINS))
+        self._connect()
+
+    def ask(self, question: str) -> None:
+        self._views.setCurrentWidget(self._asking)
+        self.bar.ask(question)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._choose_view()
+        if self._stale:
+            self._ask_again()
+
+    def _connect(self) -> None:
+        asker, session = self.asker, self.session
+        asker.began.connect(self._begin)
+        asker.read.connect(self._show_reading)
+        asker.glimpsed.connect(lambda found: self._show_answers(found, settled=False))
+        asker.answered.connect(self._show_answers)
+        asker.tabled.connect(self._show_table)
+        asker.failed.connect(self._show_failure)
+        self.suggestions.chosen.connect(self.ask)
+        self.bar.box.left_downward.connect(self._focus_answers)
+        self.answers.selected.connect(lambda finding: self.inspector.show_finding(finding, self.answers.found))
+        self.answers.marked.connect(asker.mark)
+        self.table.selected.connect(self.inspector.show_finding)
+        self.inspector.confirmed.connect(self.answers.reset)
+        session.documents_changed.connect(self._choose_view)
+        session.labels_changed.connect(self._ask_again)
+        for signal in (session.documents_changed, session.models_changed):
+            signal.connect(self._ask_again_if_quick)
+        session.jobs.changed.connect(self._notice_stop)
+        add_action(self._outcome, "Answers: copy with the citation", ["C", "Ctrl+C"], self.inspector.copy, focused=True)
+        add_action(
+            self._outcome,
+            "Answers: select the right one in the document",
+            "S",
+            self.inspector.select_in_document,
+            focused=True,
+        )
+        add_action(self, "Go to the answers", "Ctrl+J", self._focus_answers)
+
+    def _choose_view(self) -> None:
+        project = self.session.project
+
+        def show(found: tuple[int, list[str]]) -> None:
+            documents, asked = found
+            self.suggestions.show_questions(asked)
+            view = self._asking if documents else self.welcome
+            self.setFocusProxy(self.bar.box if documents else self.welcome)
+            if view is not self._views.currentWidget():
+                self._views.setCurrentWidget(view)
+                if self.isVisible():
+                    self.setFocus()
+
+        self.session.run(
+            lambda _: (len(project.library), [one.question for one in project.labels.history()[:QUESTIONS_SHOWN]]),
+            show,
+            key="ask view",
+        )
+
+    def _ask_again(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.asker.ask_again()
+
+    def _ask_again_if_quick(self) -> None:
+        if not self.asker.each:
+            self._ask_again()
+
+    def _begin(self) -> None:
+        """The last question's answers must never stand under a new one."""
+        self._settled = False
+        self.answers.reset()
+        self.reading.setEnabled(False)
+        self.reading.setVisible(self.reading.words.analysis is not None)
+        self._body.setCurrentWidget(self._results)
+        self._say("", "Looking for answers…")
+
+    def _show_reading(self) -> None:
+        self.reading.setEnabled(True)
+        self.reading.show()
+        if self.asker.each:
+            self._settled = False
+            self._say("", "Asking each document…")
+
+    def _show_answers(self, found: Answers, *, settled: bool = True) -> None:
+        self._settled = settled
+        self.status.setText("Answers" if settled else "First answers; reading further…")
+        self._outcome.setCurrentWidget(self._ranked)
+        self.answers.show_answers(found, settled=settled)
+
+    def _show_table(self, rows: list[Row]) -> None:
+        self._settled = True
+        self._outcome.setCurrentWidget(self.table)
+        self.table.show_rows(rows)
+
+    def _show_failure(self, error: AskwellError) -> None:
+        self.reading.setVisible(self.asker.analysis is not None)
+        if not self._settled and self._outcome.currentWidget() is self._ranked:
+            self.status.setText("First answers only")
+            self.session.warned.emit(str(error))
+        else:
+            self._say("That could not be answered", str(error))
+        self._settled = True
+
+    def _notice_stop(self) -> None:
+        if self.asker.typed and not (self._settled or self.asker.is_busy):
+            self.status.setText("First answers only; stopped")
+            self.message.say("", "Stopped. Press Enter in the question box to ask again.")
+
+    def _say(self, title: str, advice: str) -> None:
+        self.message.say(title, advice)
+        self._outcome.setCurrentWidget(self.message)
+        self.inspector.show_finding(None)
+
+    def _focus_answers(self) -> None:
+        if self._body.currentWidget() is self.suggestions and self.suggestions.buttons:
+            self.suggestions.buttons[0].setFocus()
+        elif self._outcome.currentWidget() is self.table:
+            self.table.table.setFocus()
+        else:
+            self.answers.take_keyboard()
