@@ -27,6 +27,7 @@ from askwell.store.database import Store
 
 if TYPE_CHECKING:
     from askwell.answers.answerer import Answerer
+    from askwell.knowledge.knowledge import Knowledge
     from askwell.labels.evaluation import Evaluation
     from askwell.labels.exchange import Exchange
     from askwell.labels.queue import Queue
@@ -87,6 +88,12 @@ class Project:
         from askwell.answers.answerer import Answerer
 
         return Answerer(self.index)
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        from askwell.knowledge.knowledge import Knowledge
+
+        return Knowledge(self.index)
 
     @cached_property
     def exchange(self) -> Exchange:

@@ -21,6 +21,7 @@ COMMAND_MODULES = (
     "asking",
     "questions",
     "labels",
+    "knowledge",
     "downloads",
 )
 

@@ -1,5 +1,5 @@
 """The tables of a project. A released migration never changes; a change of format is one more migration."""
 
-from askwell.store.schema import documents, files, index, labels
+from askwell.store.schema import documents, files, index, knowledge, labels
 
-MIGRATION_SETS = (documents.migrations, files.migrations, index.migrations, labels.migrations)
+MIGRATION_SETS = (documents.migrations, files.migrations, index.migrations, knowledge.migrations, labels.migrations)

@@ -1,0 +1,1 @@
+"""Entities, their facts, and what follows from them."""

@@ -1,0 +1,108 @@
+"""The graph of a project, as the rest of Askwell uses it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from askwell.knowledge import exchange, questions
+from askwell.knowledge.browsing import Browser
+from askwell.knowledge.curation import Curation
+from askwell.knowledge.graph import Graph, among, listed
+from askwell.knowledge.model import FactAnswer
+from askwell.knowledge.relations import IS_A, is_kind_of
+from askwell.language.names import name_key
+from askwell.progress import Progress, silent
+from askwell.questions.analysis import Analysis
+from askwell.search.index import Index
+from askwell.spans import Span
+
+if TYPE_CHECKING:
+    from askwell.knowledge.connecting import Connection
+    from askwell.knowledge.entailment import Match
+    from askwell.knowledge.matching import Table
+
+
+class Knowledge:
+    """`browse` reads the graph and `curate` corrects it. Any thread may call any method."""
+
+    def __init__(self, index: Index) -> None:
+        self.index, self.store = index, index.store
+        self.graph = Graph(self.store)
+        self.browse = Browser(self.graph, index.library)
+        self.curate = Curation(self.graph)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.store.rows("SELECT 1 FROM names LIMIT 1")
+
+    @property
+    def is_mined(self) -> bool:
+        """Whether mining has seen the documents, facts and verdicts as they are now."""
+        return self.store.setting("knowledge_mined", [0, 0]) == self.graph.state()
+
+    def mine(self, progress: Progress = silent) -> None:
+        """Read what is new, learn from the known facts and verdicts, and infer. A stop loses nothing that was done."""
+        if not self.is_mined:
+            from askwell.knowledge.mining import mine
+
+            mine(self.graph, self.index, progress)
+
+    def import_facts(self, path: str | os.PathLike[str], progress: Progress = silent) -> exchange.ImportReport:
+        return exchange.import_facts(self.graph, Path(path), progress)
+
+    def export_facts(
+        self, path: str | os.PathLike[str], format: str | None = None, least: float = 0, progress: Progress = silent
+    ) -> int:
+        return exchange.export_facts(self.graph, Path(path), format, least, progress)
+
+    def connect(self, keywords: str | Sequence[str], limit: int = 5) -> list[Connection]:
+        """The smallest trees of facts that join some names, or those in a question."""
+        from askwell.knowledge.connecting import connect
+
+        return connect(self.graph, keywords, limit)
+
+    def match(self, pattern: str, limit: int = 100) -> Table:
+        """The ways to fill the variables of a pattern such as `?x is-a physicist; ?x born-in ?y`."""
+        from askwell.knowledge.matching import match
+
+        return match(self.graph, pattern, limit)
+
+    def entailed(self, query: str, limit: int = 10) -> list[Match]:
+        """The sentences that imply what a query describes, with regard to negation."""
+        from askwell.knowledge.entailment import search
+
+        return search(self.graph, self.index, query, limit)
+
+    def answers_to(self, analysis: Analysis, documents: Collection[int] | None = None) -> list[FactAnswer]:
+        """Surest first. With `documents`, only answers that have evidence in them."""
+        return [] if self.is_empty else questions.answers_to(self.graph, analysis, documents)
+
+    def referents(self, document: int, span: Span) -> list[tuple[Span, str]]:
+        """The pronouns and descriptions in a stretch of a document, each with the name that it stands for."""
+        return self.graph.referents(document, span)
+
+    def same_entity(self, name: str) -> int | None:
+        """A number that a name shares with its aliases, or None if the graph does not know the name."""
+        return self.graph.find(name)
+
+    def kinds(self, names: Sequence[str], lexical_type: str) -> list[float]:
+        """How strongly, from 0 to 1, the graph calls each name that or something more specific."""
+        keys = list(map(name_key, names))
+        rows = self.store.rows(
+            f"""SELECT n.key, t.text, c.confidence, c.origin FROM names n CROSS JOIN names h ON h.entity = n.entity
+                CROSS JOIN claims c ON c.head = h.id AND c.relation = (SELECT id FROM relations WHERE key = '{IS_A}')
+                CROSS JOIN names t ON t.id = c.tail WHERE {among("n.key")}
+                UNION SELECT n.key, coalesce(h.label, h.spread), iif(h.label IS NULL, h.spread_confidence, 1), 1
+                FROM names n CROSS JOIN names h ON h.entity = n.entity
+                WHERE {among("n.key")} AND coalesce(h.label, h.spread) IS NOT NULL""",
+            [listed(keys)] * 2,
+        )
+        rejected = {(key, kind) for key, kind, _, origin in rows if not origin}
+        strengths: dict[str, float] = {}
+        for key, kind, confidence, _ in rows:
+            if confidence > strengths.get(key, 0) and (key, kind) not in rejected and is_kind_of(kind, lexical_type):
+                strengths[key] = confidence
+        return [strengths.get(key, 0.0) for key in keys]

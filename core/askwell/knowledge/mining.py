@@ -1,0 +1,164 @@
+"""Brings the graph in step with the documents and with what people have said. Each stage keeps what it finished."""
+
+import sqlite3
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from filelock import FileLock, Timeout
+
+from askwell.knowledge import inference, reading, resolution, spreading, teaching
+from askwell.knowledge.graph import Graph
+from askwell.knowledge.model import Origin
+from askwell.knowledge.relations import relation_key, wording_key
+from askwell.language import downloads
+from askwell.progress import Progress
+from askwell.search.index import Index
+from askwell.workers import Workers, cores
+
+Result = TypeVar("Result")
+_TASK_CHARACTERS = 30_000
+_FORMAT = 1
+"""Raise it when the features change, and the pairs in every cache are read again."""
+
+
+def mine(graph: Graph, index: Index, progress: Progress) -> None:
+    folder = graph.store.cache_folder / "knowledge"
+    folder.mkdir(parents=True, exist_ok=True)
+    if len(index.library):
+        downloads.fetch_all(["spacy", "encoder"], progress)
+        index.annotations.run(progress)
+        index.sync(progress)
+    lock = FileLock(folder.with_suffix(".lock"))
+    while True:
+        with suppress(Timeout), lock.acquire(timeout=0.2), Workers() as workers:
+            return _Run(graph, folder, workers, progress).run()
+        progress("Waiting for other mining to end", 0, 0)
+
+
+class _Run:
+    def __init__(self, graph: Graph, folder: Path, workers: Workers, progress: Progress) -> None:
+        self.graph, self.store, self.folder, self.workers, self.progress = graph, graph.store, folder, workers, progress
+        rows = self.store.rows("SELECT id, digest, length FROM documents")
+        self.files = {id: folder / f"{_FORMAT}-{id}-{digest[:16]}.npz" for id, digest, _ in rows}
+        self.lengths = {id: length for id, _, length in rows}
+
+    def run(self) -> None:
+        path, state = self.store.path, self.graph.state()
+        self._read()
+        self._tidy_names()
+        resolved = self._do("Matching names", resolution.resolve, path)
+        self.graph.write("UPDATE names SET entity = iif(placed, entity, ?), mentions = ? WHERE id = ?", resolved)
+        model = self._do("Learning relations", teaching.teach, path, self.files, self.folder)
+        self._score(model)
+        for file in set(self.folder.iterdir()) - {model, *self.files.values()}:
+            with suppress(OSError):
+                file.unlink()
+        self._infer()
+        spread = self._do("Spreading types", spreading.spread, path)
+        self.graph.write("UPDATE names SET spread = ?, spread_confidence = ? WHERE id = ?", spread)
+        self.store.set_setting("knowledge_mined", state)
+
+    def _read(self) -> None:
+        done = {id for (id,) in self.store.rows("SELECT document FROM mined")}
+        waiting = [id for id, file in self.files.items() if id not in done or not file.exists()]
+        apart = {key for (key,) in self.store.rows("SELECT key FROM names WHERE placed = 2 AND entity = id")}
+        for found in self._each("Reading", partial(reading.read, self.store.path, apart=apart), waiting):
+            self.graph.write("DELETE FROM mined WHERE document = ?", [[found.document]])
+            self.graph.write("DELETE FROM mentions WHERE document = ?", [[found.document]])
+            self.graph.forget("document = ?", [found.document])
+            self._save(found, "")
+
+    def _score(self, model: Path) -> None:
+        stamp = f"{model.stem}-{model.stat().st_size}"
+        waiting = [id for (id,) in self.store.rows("SELECT document FROM mined WHERE model != ?", [stamp])]
+        for found in self._each("Finding facts", partial(reading.score, model), waiting):
+            self.graph.forget("document = ? AND +origin = ?", [found.document, Origin.MODEL])
+            self._save(found, stamp)
+
+    def _save(self, found: reading.Reading, model: str) -> None:
+        kinds = {end.text: end.kind for said in found.statements for end in (said.head, said.tail)}
+        kinds |= {text: term.kind for term, written in found.mentions for text in (term.text, written) if text}
+        names = self.graph.name_ids(kinds)
+        worded, named = (
+            self.graph.relation_ids(
+                {s.relation: key(s.relation) for s in found.statements if (s.origin is Origin.WORDING) == is_wording}
+            )
+            for key, is_wording in ((wording_key, True), (relation_key, False))
+        )
+        mentions = (
+            (found.document, term.span.start, term.span.end, names[term.text], written and names[written])
+            for term, written in found.mentions
+        )
+        claims = (
+            (
+                *(
+                    names[s.head.text],
+                    (worded if s.origin is Origin.WORDING else named)[s.relation],
+                    names[s.tail.text],
+                ),
+                *(s.origin, round(s.confidence, 5), found.document),
+                *(s.head.span.start, s.head.span.end, s.tail.span.start, s.tail.span.end),
+            )
+            for s in found.statements
+        )
+        with suppress(sqlite3.IntegrityError):  # The document was removed meanwhile.
+            self.graph.write("INSERT INTO mentions VALUES (?, ?, ?, ?, ?)", mentions)
+            self.graph.write("INSERT INTO claims VALUES (NULL, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?, ?)", claims)
+            self.graph.write("INSERT OR REPLACE INTO mined VALUES (?, ?)", [(found.document, model)])
+
+    def _tidy_names(self) -> None:
+        """Nothing of a removed document stays behind, unless a person has had a say on it."""
+        unused = """NOT placed AND label IS NULL AND NOT EXISTS (SELECT 1 FROM mentions WHERE name = names.id)
+            AND NOT EXISTS (SELECT 1 FROM claims WHERE head = names.id AND origin != 6)
+            AND NOT EXISTS (SELECT 1 FROM claims WHERE tail = names.id AND origin != 6)"""
+        ids = self.store.rows(f"SELECT id FROM names WHERE {unused} EXCEPT SELECT written FROM mentions")
+        self.graph.write("UPDATE names SET entity = id WHERE entity = ?", ids)
+        self.graph.write(f"DELETE FROM names WHERE id = ? AND {unused}", ids)
+
+    def _infer(self) -> None:
+        last = self.store.setting("knowledge_inferred")
+        stamp, inferred = self._do("Inferring facts", inference.infer, self.store.path, last)
+        if inferred is not None:
+            self.store.set_setting("knowledge_inferred", None)
+            inference.save(self.graph, inferred, self.progress)
+            self.store.set_setting("knowledge_inferred", stamp)
+
+    def _do(self, activity: str, work: Callable[..., Result], *arguments: Any) -> Result:
+        return self._await(self.workers.submit(work, *arguments), activity, 0, 0)
+
+    def _each(
+        self, activity: str, work: Callable[[list[tuple[int, Path]]], list[reading.Reading]], documents: Sequence[int]
+    ) -> Iterator[reading.Reading]:
+        documents = [id for id in documents if id in self.files]
+        done, total = 0, sum(self.lengths[id] for id in documents)
+        tasks, running = _tasks(documents, self.lengths), deque[Future[list[reading.Reading]]]()
+        while True:
+            while len(running) < 2 * cores() and (task := next(tasks, None)):
+                running.append(self.workers.submit(work, [(id, self.files[id]) for id in task]))
+            if not running:
+                return
+            for found in self._await(running.popleft(), activity, done, total):
+                done += self.lengths[found.document]
+                yield found
+
+    def _await(self, result: Future[Result], activity: str, done: int, total: int) -> Result:
+        while True:
+            self.progress(activity, done, total)
+            with suppress(TimeoutError):
+                return result.result(timeout=0.2)
+
+
+def _tasks(documents: Sequence[int], lengths: Mapping[int, int]) -> Iterator[list[int]]:
+    task, size = [], 0
+    for id in documents:
+        task.append(id)
+        size += lengths[id] + 200
+        if size >= _TASK_CHARACTERS:
+            yield task
+            task, size = [], 0
+    yield task

@@ -1,0 +1,108 @@
+"""What worker processes do with one document: read it once, and score its pairs with each new model."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from askwell.documents.annotations import Annotations
+from askwell.documents.library import DocumentGone, Library
+from askwell.files import replacing
+from askwell.knowledge.association import Association
+from askwell.knowledge.model import Origin
+from askwell.knowledge.network import Network
+from askwell.knowledge.pairs import Pairs, read_pairs
+from askwell.knowledge.patterns import Statement, Term, find_statements
+from askwell.language.coreference import find_mentions
+from askwell.language.parses import Parse
+from askwell.language.tree import Tree
+from askwell.search.index import Index
+from askwell.spans import Span
+from askwell.store.arrays import unpack
+from askwell.store.database import Store
+
+LEAST_CONFIDENCE = 0.2
+_PART_CHARACTERS = 200_000
+"""A longer document is read in parts, to bound the memory that it takes."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    document: int
+    mentions: list[tuple[Term, str | None]]
+    """What each mention stands for, and the name that is written there if one is."""
+    statements: list[Statement]
+
+
+def read(project: Path, documents: Sequence[tuple[int, Path]], apart: Collection[str]) -> list[Reading]:
+    """Read documents, and leave each one's pairs in the file given for it."""
+    annotations, association = _opened(project)
+    readings = []
+    for id, file in documents:
+        reading, parts = Reading(id, [], []), []
+        try:
+            trees = _trees(annotations.library.load(id).text, annotations.of_document(id))
+        except DocumentGone:
+            continue
+        for offset, tree in trees:
+            mentions = find_mentions(tree, apart)
+            for mention in mentions:
+                term = Term(mention.name, mention.kind, tree.span(mention.first, mention.last).shifted(offset))
+                written = tree.phrase(mention.first, mention.last) if mention.form == "name" else None
+                reading.mentions.append((term, written))
+            for found in find_statements(tree, mentions):
+                head, tail = (replace(end, span=end.span.shifted(offset)) for end in (found.head, found.tail))
+                found = replace(found, head=head, tail=tail)
+                reading.statements.append(association.scored(found) if found.origin is Origin.PATTERN else found)
+            pairs = read_pairs(tree, mentions)
+            parts.append(replace(pairs, spans=pairs.spans + offset, passages=pairs.passages + offset))
+        with replacing(file) as scratch:
+            np.savez(scratch, allow_pickle=False, **Pairs.joined(parts).arrays)
+        readings.append(reading)
+    return readings
+
+
+def score(model: Path, documents: Sequence[tuple[int, Path]]) -> list[Reading]:
+    """The facts that a relation model finds in documents that were read."""
+    network = _network(model)
+    return [Reading(id, [], list(_proposals(network, Pairs(**unpack(file))))) for id, file in documents]
+
+
+def _proposals(network: Network, pairs: Pairs) -> Iterator[Statement]:
+    for passage in pairs.by_passage():
+        names, probabilities = passage.spellings, network.probabilities(passage)
+        for pair, relation in zip(*np.nonzero(probabilities >= LEAST_CONFIDENCE), strict=True):
+            spans = passage.spans[pair].reshape(2, 2).tolist()
+            head, tail = (
+                Term(names[end][0], "", Span(*span)) for end, span in zip(passage.ends[pair], spans, strict=True)
+            )
+            yield Statement(head, network.relations[relation], tail, Origin.MODEL, float(probabilities[pair, relation]))
+
+
+def _trees(text: str, parse: Parse) -> Iterator[tuple[int, Tree]]:
+    heads = parse.heads
+    first = 0
+    while True:
+        offset = int(parse.starts[first]) if first else 0
+        last = int(np.searchsorted(parse.starts, offset + _PART_CHARACTERS))
+        while last < len(parse) and (heads[first:last].max() >= last or heads[last : last + 1000].min() < last):
+            last += 1  # No dependency may cross the cut.
+        rows = parse.rows[first:last].copy()
+        rows[:, :2] -= offset
+        yield offset, Tree(text[offset : parse.starts[last] if last < len(parse) else None], Parse(rows))
+        if (first := last) == len(parse):
+            return
+
+
+@cache
+def _opened(project: Path) -> tuple[Annotations, Association]:
+    library = Library(Store(project))
+    annotations = Annotations(library)
+    return annotations, Association(Index(library, annotations).snapshot())
+
+
+@lru_cache(1)
+def _network(model: Path) -> Network:
+    return Network(unpack(model))
