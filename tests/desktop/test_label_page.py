@@ -2,6 +2,7 @@ import json
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from askwell.labels.model import Label
 from askwell.questions.analysis import Correction
@@ -19,7 +20,7 @@ def press(window, qtbot, settle):
 
     def press(*keys, modifier=Modifier.NoModifier):
         window.activateWindow()  # Off screen, nothing gives the keyboard back after a popup.
-        qtbot.waitUntil(window.isActiveWindow)
+        qtbot.waitUntil(lambda: QApplication.activeWindow() is window)
         for key in keys:
             (qtbot.keyClicks if isinstance(key, str) else qtbot.keyClick)(window.focusWidget(), key, modifier)
             settle()

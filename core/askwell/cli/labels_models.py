@@ -37,14 +37,7 @@ def register(commands: Commands, group: Commands) -> None:
 
 def _show_version(project: Project, arguments: Arguments, version: Version) -> None:
     in_use = version.id == project.models.versions.in_use
-    scores = f"types {figure(version.type_accuracy)} and spans {figure(version.span_accuracy)}"
-    parts = [
-        f"Version {version.id}{' (in use)' * in_use}: {counted(version.labels, 'label')}",
-        version.verdicts and counted(version.verdicts, "judged answer"),
-        version.checked and f"{scores} on {version.checked:,} set aside",
-        version.note,
-    ]
-    show(arguments, asdict(version) | {"in_use": in_use}, ", ".join(part for part in parts if part))
+    show(arguments, asdict(version) | {"in_use": in_use}, f"{version}{' (in use)' * in_use}")
 
 
 def _train(project: Project, arguments: Arguments) -> None:

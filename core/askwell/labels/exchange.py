@@ -31,6 +31,7 @@ PARTS = ("train", "dev", "test")
 
 @dataclass(frozen=True)
 class ExportReport:
+    format: str
     rows: dict[Path, int]
     unlabelled: int = 0
     unfit: int = 0
@@ -41,7 +42,7 @@ class ExportReport:
         written = ", ".join(f"{counted(count, 'row')} to {path}" for path, count in self.rows.items())
         left_out = [f"{self.unlabelled:,} unlabelled"] * bool(self.unlabelled)
         left_out += [f"{self.unfit:,} without {self.needs}"] * bool(self.unfit)
-        return f"Wrote {written}." + f" Left out {' and '.join(left_out)}." * bool(left_out)
+        return f"Wrote {written}, as {self.format}." + f" Left out {' and '.join(left_out)}." * bool(left_out)
 
 
 class Exchange:
@@ -130,7 +131,7 @@ class Exchange:
         files = _split(held, path, split, seed) if split else {path: held}
         writing.write(files, format, self.labels.scheme.types())
         rows = {file: len(part) for file, part in files.items()}
-        return ExportReport(rows, len(everything) - len(wanted), len(wanted) - len(held), FORMATS[format].needs)
+        return ExportReport(format, rows, len(everything) - len(wanted), len(wanted) - len(held), FORMATS[format].needs)
 
     def _with_predictions(self, held: list[Record], progress: Progress) -> list[Record]:
         open_questions = [record.question for record in held if not record.label and not record.use]

@@ -127,6 +127,8 @@ class Importer:
 
     def _add_label(self, connection: sqlite3.Connection, id: int, question: str, label: Label) -> list[str]:
         standing, named = self.labels.get(question), self.person or label.person
+        if standing and self.person and label.at and self.labels.get(question, label.person) == label:
+            return []  # Our own label, back from a colleague's copy of the project, is no second opinion.
         person = named or self.me
         old = standing and (self.labels.get(question, named) if named else standing)
         is_first = (id, person) not in self.seen

@@ -7,6 +7,7 @@ import numpy as np
 from askwell.errors import AskwellError
 from askwell.store.arrays import Arrays, pack, unpack
 from askwell.store.database import Store
+from askwell.wording import counted
 
 NEGLIGIBLE = 0.004
 RECENT = 10
@@ -32,6 +33,17 @@ class Version:
     """Never thinned out, because someone chose it."""
     base: int = 0
     """The version that it was trained on top of: 0, or one from another project, which is its own base."""
+
+    def __str__(self) -> str:
+        scores = {"types": self.type_accuracy, "spans": self.span_accuracy}
+        right = " and ".join(f"{score:.0%} of {name}" for name, score in scores.items() if score is not None)
+        parts = [
+            f"Version {self.id}: {counted(self.labels, 'label')}",
+            counted(self.verdicts, "judged answer") * bool(self.verdicts),
+            f"{right} right on {self.checked:,} set aside" * bool(right),
+            self.note,
+        ]
+        return ", ".join(filter(None, parts))
 
 
 _COLUMNS = ", ".join(field.name for field in fields(Version))

@@ -11,7 +11,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from askwell.answers.model import Answer, Answers, Verdict
-from askwell.labels.labels import Labels
 from askwell.labels.model import NOTHING, over
 from askwell.labels.queue import Task
 from askwell.language.words import STOPWORDS
@@ -21,7 +20,7 @@ from askwell.questions.scheme import AnswerType
 from askwell.spans import Span
 from askwell_desktop.label.parts import Rows
 from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import STRETCH, ElidedLabel, Label, Panel, column, row
+from askwell_desktop.widgets.basics import STRETCH, ElidedLabel, Label, Panel, column, row, scrolling
 from askwell_desktop.widgets.chooser import Choice
 from askwell_desktop.widgets.document_view import DocumentView
 from askwell_desktop.widgets.marks import Mark
@@ -47,27 +46,24 @@ class Editor(QWidget):
         for part in (self.question, rows):
             part.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         rows.clicked.connect(lambda index: self.pick(index.row()))
-        card = Panel(
-            column(
-                row(self.reason, self.saved, grow=self.reason),
-                STRETCH,
-                self.question,
-                STRETCH,
-                margins=(18, 12, 18, 12),
-            ),
-            "card",
-        )
-        card.setMinimumHeight(self.fontMetrics().height() * 9)
-        lower = row(rows, *beside, spacing=12)
-        self.setLayout(column(card, row(self.caption, margins=(4, 6, 0, 0)), lower, spacing=6, grow=lower))
+        words = scrolling(Panel(column(STRETCH, self.question, STRETCH)))
+        about = row(self.reason, self.saved, grow=self.reason)
+        card = Panel(column(about, words, spacing=2, margins=(18, 12, 18, 8), grow=words), "card")
+        layout = column(card, row(self.caption, margins=(4, 6, 0, 0)), row(rows, *beside, spacing=12), spacing=6)
+        for place, share in enumerate((2, 0, 3)):
+            layout.setStretch(place, share)
+        self.setLayout(layout)
 
     def show_task(self, task: Task) -> None:
         self.task, self.typed = task, ""
         self.reason.setText(task.reason)
 
+    def saved_correction(self) -> Correction:
+        return self.task.label.correction if self.task.label else NOTHING
+
     def said(self) -> Correction:
         """What is on the screen, over what the saved label says."""
-        return self.task.label.correction if self.task.label else NOTHING
+        return self.saved_correction()
 
     def suggested(self) -> Correction | None:
         return None
@@ -108,13 +104,13 @@ class ReadingEditor(Editor):
 
     def show_task(self, task: Task) -> None:
         super().show_task(task)
-        shown = over(super().said(), self.suggested() or NOTHING)
+        shown = over(self.saved_correction(), self.suggested() or NOTHING)
         self.code = shown.answer_type
         self._set_informer(shown.informer)
         self._list_types()
 
     def said(self) -> Correction:
-        before = super().said()
+        before = self.saved_correction()
         sense = before.sense if before.informer == self.informer else None
         return replace(before, informer=self.informer, answer_type=self.code, sense=sense)
 
@@ -190,11 +186,11 @@ class ConstantsEditor(Editor):
 
     def show_task(self, task: Task) -> None:
         super().show_task(task)
-        saved = super().said().ground_constants
+        saved = self.saved_correction().ground_constants
         self._set_constants(task.suggested.ground_constants if saved is None else saved)
 
     def said(self) -> Correction:
-        return replace(super().said(), ground_constants=self.constants)
+        return replace(self.saved_correction(), ground_constants=self.constants)
 
     def suggested(self) -> Correction | None:
         return None if self.task.blind else Correction(ground_constants=self.task.suggested.ground_constants)
@@ -266,15 +262,10 @@ class AnswersEditor(Editor):
         marks += [*map(Mark, evidence.matches), Mark(Span(evidence.start, evidence.end), "answer")]
         self.document.open(evidence.document, marks)
 
-    def judging(self) -> Callable[[Labels], None]:
-        """The change that saves the chosen answer as right, and those ranked above it as wrong."""
-        question, answers, chosen = self.task.question, self.answers or (), self.rows.currentIndex().row()
-
-        def judge(labels: Labels) -> None:
-            verdicts = [Verdict.on(answer, place == chosen) for place, answer in enumerate(answers[: chosen + 1])]
-            labels.judge_all(question, verdicts)
-
-        return judge
+    def verdicts(self) -> list[Verdict]:
+        """The chosen answer is right, and those ranked above it are wrong."""
+        chosen = self.rows.currentIndex().row()
+        return [Verdict.on(answer, place == chosen) for place, answer in enumerate((self.answers or ())[: chosen + 1])]
 
     def _ask(self, task: Task, done: Callable[[Answers], object]) -> None:
         self.session.run(

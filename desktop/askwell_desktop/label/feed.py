@@ -6,6 +6,7 @@ from dataclasses import replace
 from askwell.errors import AskwellError
 from askwell.labels.model import Label
 from askwell.labels.queue import Task
+from askwell_desktop.jobs import Job
 from askwell_desktop.session import Session
 
 AHEAD = 12
@@ -25,6 +26,8 @@ class Feed:
         self._place = 0
         self._passed: set[str] = set()
         self._again = False
+        self._job: Job | None = None
+        session.jobs.changed.connect(self._notice_stop)
 
     @property
     def current(self) -> Task | None:
@@ -43,6 +46,7 @@ class Feed:
             self.refill()
             self.changed()
 
+        self._job = None
         self.session.run(lambda _: first(), begin, key="queue", lane="queue", failed=self._fail)
 
     def advance(self, label: Label | None, *, passed: bool = False) -> None:
@@ -77,7 +81,7 @@ class Feed:
             if was_empty:
                 self.changed()
 
-        self.session.run(
+        self._job = self.session.run(
             lambda progress: self.session.project.queue.next(mode, AHEAD, without, progress),
             arrived,
             title="Choosing questions" if self.current is None else "",
@@ -89,6 +93,11 @@ class Feed:
     def _draw(self) -> None:
         if self.current is None and self.upcoming:
             self._trail.append(self.upcoming.pop(0))
+
+    def _notice_stop(self) -> None:
+        if self._job and self._job.cancelled:
+            self._job = None
+            self._fail(AskwellError("It was stopped. Choose the queue again to go on."))
 
     def _fail(self, error: AskwellError) -> None:
         self.is_loading, self.problem = False, str(error)

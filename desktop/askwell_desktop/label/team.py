@@ -115,7 +115,7 @@ class TeamTab(Tab):
         self._heading.setText(f"{counted(len(differences), 'difference').upper()} TO SETTLE")
         place = max(self.differences.currentIndex().row(), 0)
         self.differences.fill(
-            (one, [" ".join(one.question.split()), "  /  ".join(map(_verdict, one.labels))])
+            (one, [" ".join(one.question.split()), "  /  ".join(_verdict(label, one.question) for label in one.labels)])
             for one in differences[:MOST_LISTED]
         )
         self.differences.select(min(place, len(self.differences.values) - 1))
@@ -137,7 +137,12 @@ class TeamTab(Tab):
             view.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             keep = Button(f"Keep this  ({side + 1})", partial(self.keep, side))
-            footing = row(Label(_verdict(label), "strong"), ElidedLabel(label.comment, "muted"), STRETCH, keep)
+            footing = row(
+                Label(_verdict(label, difference.question), "strong"),
+                ElidedLabel(label.comment, "muted"),
+                STRETCH,
+                keep,
+            )
             self._sides.addWidget(
                 Panel(column(ElidedLabel(signature(label), "small"), view, footing, margins=12), "card"), 1
             )
@@ -146,5 +151,7 @@ class TeamTab(Tab):
         )
 
 
-def _verdict(label: model.Label) -> str:
-    return (label.correction.answer_type or "no type") if label.state == "labelled" else label.state
+def _verdict(label: model.Label, question: str) -> str:
+    said = label.correction
+    parts = [said.informer and f"[{said.informer.of(question)[:40]}]", said.answer_type or "no type"]
+    return " ".join(filter(None, parts)) if label.state == "labelled" else label.state

@@ -1,16 +1,18 @@
 """One question at a time, by keyboard."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QStackedWidget, QWidget
 
-from askwell.labels.labels import Labels
+from askwell.answers.model import Verdict
 from askwell.labels.model import NOTHING, Label, State
 from askwell.labels.queue import MODES, Task
 from askwell.labels.table import UNLABELLED
+from askwell.labels.versions import Version
 from askwell.questions.scheme import AnswerType
 from askwell_desktop.label.editors import AnswersEditor, ConstantsEditor, Editor, ReadingEditor
 from askwell_desktop.label.feed import Feed
@@ -40,7 +42,7 @@ class Workbench(Tab):
         self._saved_myself = False
         self._settling = ""
         self._wanted = ""
-        self._counts = basics.Label(role="muted")
+        self._counts, self._version = basics.Label(role="muted"), basics.ElidedLabel(role="small")
         self._empty, self._ways_to_add = EmptyState("", "", *ways_to_add), ways_to_add
         self.stage = Stage(self._type)
         for part in (self._empty, self.reading, self.constants, self.answers):
@@ -48,7 +50,7 @@ class Workbench(Tab):
         self._legend = row(spacing=5, margins=(2, 0, 0, 0))
         self._legend_of: Editor | None = None
         self._controls = Panel(column(self._buttons(), self._legend))
-        top = row(self.mode, self._counts, STRETCH, spacing=12)
+        top = row(self.mode, self._counts, STRETCH, self._version, spacing=12)
         self.setLayout(column(top, self.stage, self._controls, spacing=10, margins=(0, 12, 0, 0), grow=self.stage))
         self.setFocusProxy(self.stage)
         self._add_keys()
@@ -74,7 +76,7 @@ class Workbench(Tab):
 
     def refresh(self) -> None:
         """After a change made anywhere else, what was read ahead may no longer hold. Undo shows its question again."""
-        self.session.run(lambda _: self.project.table.counts(), self._show_counts, key="label counts")
+        self._count()
         if self._saved_myself:
             self._saved_myself = False
             return
@@ -100,27 +102,19 @@ class Workbench(Tab):
                 editor.pick(editor.rows.currentIndex().row())
         elif editor is self.answers:
             if self.answers.answers is not None:
-                self._commit(self.answers.judging(), editor.task.label, passed=not self.answers.answers)
+                self._commit(self._commented(), self.answers.verdicts(), passed=not self.answers.answers)
         elif editor.said() == NOTHING:
             self.session.notified.emit("Mark a span or choose a type first, or skip the question.")
         else:
             self._save("labelled")
 
     def skip(self) -> None:
-        editor, comment = self.editor, self.comment.text().strip()
+        """It leaves any label as it is, and takes an unlabelled question out of the queues for reading."""
+        editor = self.editor
         if editor.typed:
             editor.type_in(editor.typed + " ")
-            return
-        label = editor.task.label or Label(state="skipped")
-        # A skip leaves a label as it is, and only takes an unlabelled question out of the queues for reading.
-        saves = comment != label.comment or (editor is self.reading and not editor.task.label)
-        label = Label(label.correction, label.state, comment, suggested=label.suggested) if saves else label
-        question = editor.task.question
-        self._commit(
-            lambda labels: labels.save(question, label) if saves else None,
-            label if saves else editor.task.label,
-            passed=True,
-        )
+        else:
+            self._commit(self._commented(always=editor is self.reading and not editor.task.label), passed=True)
 
     def back(self) -> None:
         if self.feed.current and self.editor.typed:
@@ -128,24 +122,31 @@ class Workbench(Tab):
         elif not self.is_saving and self.feed.back():
             self._show()
 
+    def _commented(self, *, always: bool = False) -> Label | None:
+        """The saved label with the comment on the screen; None if there is nothing new in that."""
+        label = self.editor.task.label or Label(state="skipped", suggested=self.editor.suggested())
+        comment = self.comment.text().strip()
+        return replace(label, comment=comment) if always or comment != label.comment else None
+
     def _save(self, state: State) -> None:
         editor = self.editor
-        said = editor.said() if state == "labelled" else Editor.said(editor)
-        label, question = (
-            Label(said, state, self.comment.text().strip(), suggested=editor.suggested()),
-            editor.task.question,
-        )
-        settles = self.feed.mode == "review" or question == self._settling
-        passed = self.feed.mode == "unfinished"
-        self._commit(lambda labels: labels.save(question, label, settles=settles), label, passed=passed)
+        said = editor.said() if state == "labelled" else editor.saved_correction()
+        label = Label(said, state, self.comment.text().strip(), suggested=editor.suggested())
+        settles = self.feed.mode == "review" or editor.task.question == self._settling
+        self._commit(label, passed=self.feed.mode == "unfinished", settles=settles)
 
-    def _commit(self, change: Callable[[Labels], object], label: Label | None, *, passed: bool = False) -> None:
+    def _commit(
+        self, label: Label | None, verdicts: Sequence[Verdict] = (), *, passed: bool, settles: bool = False
+    ) -> None:
         """The next question appears only once this one is on disk, so seeing it is the confirmation."""
         task, labels, self.is_saving = self.editor.task, self.project.labels, True
 
         def save() -> dict[str, AnswerType]:
             try:
-                change(labels)
+                if label:
+                    labels.save(task.question, label, settles=settles)
+                if verdicts:
+                    labels.judge_all(task.question, verdicts)
             except BaseException:
                 self.session.jobs.post(setattr, self, "is_saving", False)
                 raise
@@ -156,7 +157,7 @@ class Workbench(Tab):
             self._set_types(types)
             if self.feed.current is task:
                 self._saved_myself = self.isVisible()
-                self.feed.advance(label, passed=passed)
+                self.feed.advance(label or task.label, passed=passed)
                 self._show()
 
         self.session.edit(save, saved)
@@ -176,7 +177,7 @@ class Workbench(Tab):
             return
         editor.show_task(task)
         label = task.label
-        editor.saved.setText(f"Saved as {label.state}" + f" by {signature(label)}" * bool(label.at) if label else "")
+        editor.saved.setText(label.state.capitalize() + f"  ·  {signature(label)}" * bool(label.at) if label else "")
         self.comment.setText(label.comment if label else "")
         if editor is self.answers and self.feed.upcoming:
             self.answers.prepare(self.feed.upcoming[0])
@@ -248,8 +249,17 @@ class Workbench(Tab):
     def _pick_again(self) -> None:
         if self.isVisible():
             self.feed.refill()
+            self._count()
 
-    def _show_counts(self, counts: dict[str, int]) -> None:
+    def _count(self) -> None:
+        table, versions = self.project.table, self.project.models.versions
+        self.session.run(
+            lambda _: (table.counts(), versions.get(versions.in_use)), self._show_counts, key="label counts"
+        )
+
+    def _show_counts(self, found: tuple[dict[str, int], Version]) -> None:
+        counts, version = found
+        self._version.setText(str(version) if version.id else "")
         names = {"labelled": "labelled", UNLABELLED: "to go", "skipped": "skipped", "ambiguous": "ambiguous"}
         self._counts.setText(
             "  ·  ".join(f"{counts[state]:,} {name}" for state, name in names.items() if state in counts)

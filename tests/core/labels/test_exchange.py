@@ -170,3 +170,9 @@ def test_batches_go_out_come_back_and_are_compared_and_settled(exchange, labels,
     assert labels.correction(common[3]).answer_type == "HUM:ind"
     assert exchange.import_file(other.labels.store.path, person="second").updated == 0
     assert (team.agreement(), [one.question for one in team.differences()].count(common[3])) == (agreement, 0)
+
+
+def test_our_own_labels_coming_back_from_a_colleague_are_no_second_opinion(exchange, labels, tmp_path):
+    labels.correct("Who won?", PERSON)
+    exchange.export(tmp_path / "copy.jsonl")
+    assert exchange.import_file(tmp_path / "copy.jsonl", person="second").skipped == 1

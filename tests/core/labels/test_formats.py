@@ -1,6 +1,7 @@
 import csv
 import json
 import zipfile
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,7 @@ from askwell.documents.model import Document
 from askwell.errors import AskwellError
 from askwell.labels.exchange import records
 from askwell.labels.formats import reading, writing
+from askwell.labels.formats.record import OWN_KEYS, from_json, to_json
 from askwell.labels.formats.tokens import squeezed
 from askwell.labels.formats.writing import FORMATS
 from askwell.labels.model import Label
@@ -147,6 +149,7 @@ def test_other_tools_files_are_recognised(tmp_path, name):
     "name, content",
     [
         ("list.txt", " Who, then?\r\n\r\n[sic] Why?\r\nHow?"),
+        ("column.txt", "Question\nWho, then?\n[sic] Why?\nHow?"),
         ("list.csv", "Who, then?\n[sic] Why?\nHow?\n"),
         ("unnamed.csv", 'nr,frage\n1,"Who, then?"\n2,[sic] Why?\n3,How?\n'),
         ("headless.csv", '1,"Who, then?"\n2,[sic] Why?\n3,How?\n'),
@@ -155,6 +158,27 @@ def test_other_tools_files_are_recognised(tmp_path, name):
 def test_raw_questions_are_found_with_or_without_a_header(tmp_path, name, content):
     (tmp_path / name).write_bytes(content.encode())
     assert [record.question for record in reading.read(tmp_path / name).records] == ["Who, then?", "[sic] Why?", "How?"]
+
+
+@pytest.mark.parametrize("question", ["What is a B-52?", "Question:What is it?", '[What] is {"this": 1}?'])
+def test_a_question_that_looks_like_a_format_is_still_a_question(question):
+    assert [record.question for record in reading.read_text(question).records] == [question]
+
+
+keys = st.sampled_from([*OWN_KEYS, "text", "question", "data", "spans", "label", "meta", "answer", "start", "end"])
+anything = st.recursive(
+    st.none() | st.booleans() | st.integers(-1, 3) | st.floats() | st.sampled_from(["", "Who?", "accept", "\ud800"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=4),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.sampled_from(["question", "text"]), st.dictionaries(keys, anything, max_size=3))
+def test_any_json_is_read_or_refused_clearly(key, values):
+    with suppress(AskwellError):
+        for record in reading.read_text(json.dumps({key: "Who won?"} | values)).records:
+            assert from_json(json.loads(json.dumps(to_json(record), ensure_ascii=False).encode())).label == record.label
 
 
 def test_marks_that_are_not_one_accepted_label_are_named_and_not_taken(tmp_path):

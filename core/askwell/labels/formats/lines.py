@@ -12,12 +12,14 @@ from askwell.language.words import STOPWORDS
 from askwell.spans import Span
 
 _TAGGED = re.compile(r"(\S+)(?:\s+\S+){0,9}?\s+(?:O|([BIESLU])-(\S+))")
-_TYPED = re.compile(r"[A-Z]{2,}:[\w-]+\s+\S")
+_TYPED = re.compile(r"[^\W\d][\w-]+:(?!Wh|How)[\w:-]+\s+\S")
 
 
 def is_conll(text: str) -> bool:
     sample = [line for _, line in islice(_filled_lines(text), 50) if not line.startswith("# ")]
-    return 4 * sum(bool(_TAGGED.fullmatch(line)) for line in sample) > 3 * len(sample)
+    tagged = [line for line in sample if _TAGGED.fullmatch(line)]
+    # "What is a B-52?" ends as a tagged line does, but has neither a tab nor an O.
+    return 4 * len(tagged) > 3 * len(sample) and any("\t" in line or line.endswith(" O") for line in tagged)
 
 
 def is_uiuc(text: str) -> bool:
@@ -26,7 +28,9 @@ def is_uiuc(text: str) -> bool:
 
 
 def read_list(text: str) -> Iterator[Item]:
-    return (Item(f"line {number}", {"question": line}) for number, line in _filled_lines(text))
+    for count, (number, line) in enumerate(_filled_lines(text)):
+        if count or line.lower() not in own.QUESTION_KEYS:  # A column copied with its heading.
+            yield Item(f"line {number}", {"question": line})
 
 
 def write_uiuc(records: Sequence[Record], path: Path) -> None:

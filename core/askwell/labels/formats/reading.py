@@ -1,6 +1,7 @@
 """Recognising a file's format by what it holds, and reading it as records."""
 
 import io
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -59,7 +60,7 @@ def read_text(text: str, suffix: str = "", format: str = "", column: str = "") -
 
 def _recognised(text: str, suffix: str, rows: list[Row]) -> str:
     objects = [row.values for row in rows[:ROWS_SAMPLED] if row.values]
-    if objects or suffix in (".json", ".jsonl", ".ndjson"):
+    if 2 * len(objects) > len(rows[:ROWS_SAMPLED]) or suffix in (".json", ".jsonl") or re.match(r'[\s[]*\{\s*"', text):
         votes = Counter(
             next((name for name, tool in _JSON_TOOLS.items() if "question" not in one and tool.recognises(one)), "")
             for one in objects

@@ -97,11 +97,17 @@ def from_json(values: Json, column: str = "") -> Record:
         # Elsewhere such a column may mean anything, so it counts only when it holds a shipped type.
         if "answer_type" not in own and str(fields.get(keys.get(key, ""))) in TYPES:
             own["answer_type"] = fields.pop(keys[key])
+    if "question" in fields:
+        fields["source_question"] = fields.pop("question")
     validate(question)
+    try:
+        json.dumps(values, ensure_ascii=False).encode()
+    except (UnicodeEncodeError, RecursionError) as error:
+        raise AskwellError("One of its values is nested too deeply, or is not valid Unicode.") from error
     try:
         label = _label(question, own)
         judgements = tuple(map(_judgement_from_json, own.get("judged_answers", ())))
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
+    except (AttributeError, KeyError, OverflowError, TypeError, ValueError) as error:
         raise AskwellError("Its suggestion or its judged answers are not as Askwell writes them.") from error
     return Record(question, label, fields, judgements, use=str(own.get("label_use", "")))
 
@@ -116,9 +122,9 @@ def _label(question: str, own: Json) -> Label | None:
     if said == NOTHING and (state == "labelled" or not own.keys() & {"label_state", "label_comment"}):
         return None
     # A prediction that went out with the question is what its labeller saw.
-    shown = own.get("suggested") or own.get("predicted")
+    shown = correction_from_json(own.get("suggested") or own.get("predicted") or {})
     comment, person, at = (str(own.get(key, "")) for key in ("label_comment", "labelled_by", "labelled_at"))
-    return Label(said, state, comment, person, at, correction_from_json(shown) if shown else None)
+    return Label(said, state, comment, person, at, None if shown == NOTHING else shown)
 
 
 def _informer(question: str, own: Json) -> Span | None:
@@ -144,11 +150,16 @@ def _judgement_to_json(judgement: Judgement) -> Json:
 
 def _judgement_from_json(values: Json) -> Judgement:
     span = span_from_json(values)
+    context, offset = str(values.get("context", "")), int(values.get("context_start", 0))
+    if not 0 <= span.start < span.end < 2**40 or (
+        context and not 0 <= offset <= span.start <= span.end <= offset + len(context)
+    ):
+        raise AskwellError("One of its judged answers lies outside its context.")
     features = {name: float(value) for name, value in values.get("features", {}).items()}
     return Judgement(
         Verdict(str(values["text"]), bool(values["right"]), str(values["document"]), span.start, span.end, features),
-        str(values.get("context", "")),
-        int(values.get("context_start", 0)),
+        context,
+        offset if context else 0,
         str(values.get("person", "")),
         str(values.get("at", "")),
     )
