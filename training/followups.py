@@ -73,6 +73,10 @@ def dependences(data: Path, rewrites: list[dict]) -> list[tuple[str, int]]:
         needy.update(one for one in series["questions"] if plain(one) and not content(one) & content(series["target"]))
     alone = {question for question, _ in labels(data, "uiuc-train")}
     alone.update(record["rewrite"] for record in random.Random(0).sample(completed, 2500))
+    articles = random.Random(0).sample(records(data / "qa/wiki-train-questions.jsonl.gz"), 9000)
+    alone.update(
+        one["question"] for one in articles if len(content(one["question"])) > 4 or not one["question"][1:].islower()
+    )
     return [(text, 1) for text in sorted(needy)] + [(text, 0) for text in sorted(alone - needy)]
 
 

@@ -22,7 +22,7 @@ from askwell.store.arrays import pack, unpack
 from training.questions_data import data_parser, records
 
 WINDOW = 20
-QUESTIONS = 16_000
+QUESTIONS = 12_000
 PULL = 40.0
 
 

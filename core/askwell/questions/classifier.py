@@ -12,7 +12,7 @@ from askwell.questions import methods, scheme, softmax
 from askwell.questions.analysis import Clue
 from askwell.questions.linear import Classes, Rows, Weights, keys_of
 from askwell.questions.parsing import span_of
-from askwell.questions.type_features import VECTORS, Marked, sense_features
+from askwell.questions.type_features import VECTORS, Marked, in_words, sense_features
 
 Types = Mapping[str, Sequence[str]]
 """The types to predict, each with the shipped types whose weights it inherits: none if it is new, several if merged."""
@@ -49,7 +49,7 @@ class Classifier:
         features = {name: (value, places) for name, value, places in marked.features(methods.TYPES.families)}
         named, dense = np.split(self._leanings(list(features), answer_type, against), [len(features)])
         clues = [
-            Clue(name, value * weight, (span_of(tokens, places),) if places else ())
+            Clue(in_words(name), value * weight, (span_of(tokens, places),) if places else ())
             for (name, (value, places)), weight in zip(features.items(), named.tolist(), strict=True)
             if weight
         ]

@@ -1,295 +1,222 @@
-"""Reference resolution: what a conversation has put in mind, and what a new question's words point to."""
+"""Reference resolution: what a conversation has put in mind, and which of it a new question points to."""
 
 import math
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from askwell.language.wordnet import wordnet
+from askwell.language.words import STOPWORDS, normal_words
 from askwell.questions.analysis import Token, Turn
-from askwell.questions.mentions import PRONOUNS, Mention, classify, is_quantity, mentions, whole
+from askwell.questions.ellipsis import YEAR, asked_again
+from askwell.questions.mentions import PRONOUNS, Mention, is_quantity, mentions, needs_topic, whole
 from askwell.questions.parsing import MAX_CHARACTERS, span_of, tokenize
-from askwell.questions.rules import BE, VAGUE_HEADS, outline
+from askwell.questions.references import (
+    is_bare_definite,
+    is_pointed_at,
+    outward_pronoun,
+    rewritten,
+    standing_for,
+    with_ending,
+    with_topic,
+)
+from askwell.questions.rules import BE, VAGUE_HEADS, head_word
 from askwell.spans import Span
 
 TURNS = 12
 """How far back a reference can reach."""
-FADING = 0.6
+FADING = 0.5
 """What each step down the order of salience costs a referent, in log-odds."""
-NEEDS_TOPIC = 0.5
-_SHORT_ANSWER = 6
-_WHAT_ABOUT = re.compile(r"\s*(?:(?:and\s+)?(?:what|how)\s+about|and)\s+(.+?)[\s?.!]*", re.IGNORECASE)
-_PLACES = ("GPE", "LOC", "FAC")
+NEEDS_TOPIC, NEEDS_TOPIC_DESPITE_NAME = 0.5, 0.9
+SHORT_ANSWER = 6
+"""An answer of at most so many words is taken to name one thing."""
+LONGEST_ANSWER = 300
+_THAT_TIME = re.compile(
+    r"\b(?:(?:in|during) )?that year\b|\b(?:at|during|in) (?:this|that) (?:time period|time|period)\b"
+)
+_INTRODUCTION = re.compile(
+    r"(what is|what's|define|tell me (more )?about) (?!the |some|any|other|next)[\w-]+( [\w-]+){0,2}", re.I
+)
 
 
 @dataclass(eq=False)
 class Referent:
     mention: Mention
     noun: str | None = None
-    """What it was asked for as, or since called: "album" for the answer to "Which album ...?"."""
+    """What it was asked for as: "album" for the answer to "Which album ...?"."""
     pronoun: str | None = None
     """What it has been called so far."""
+    passing: bool = False
+    """A common noun that only came up in a follow-up, and is seldom referred to again."""
 
     @property
     def text(self) -> str:
         return self.mention.text
 
     def agreement(self, pronoun: str) -> float:
-        if self.pronoun:
-            return 1.0 if pronoun == self.pronoun else self.mention.agreement(pronoun) / 4
-        return self.mention.agreement(pronoun)
+        if pronoun == self.pronoun:
+            return 1.0
+        return self.mention.agreement(pronoun) / (4 if self.pronoun else 1) / (10 if self.passing else 1)
 
 
 class Conversation:
-    def __init__(self, target: str | None) -> None:
-        self.target = self.subject = Referent(whole(target)) if target else None
+    def __init__(self, target: str | None, history: Sequence[Turn]) -> None:
+        self.subject = Referent(whole(target)) if target else None
+        """What a question is about when it does not say."""
+        self._fixed = self.subject if target and not target.split()[-1].islower() else None
+        """A topic that is a name stays the subject. A broad one, such as "cancer", gives way to what is asked."""
         self._salient = [self.subject] if self.subject else []
-        self._previous: str | None = None
-
-    @classmethod
-    def after(cls, target: str | None, history: Sequence[Turn]) -> "Conversation":
-        conversation = cls(target)
+        self._previous = self._answer = self._year = ""
         for turn in history[-TURNS:]:
             if turn.question.strip():
-                conversation._hear(turn.question[:MAX_CHARACTERS], (turn.answer or "").strip()[:300])
-        return conversation
+                self._hear(turn.question[:MAX_CHARACTERS], (turn.answer or "").strip()[:LONGEST_ANSWER])
 
     def resolve(self, question: str) -> tuple[str, list[Referent]]:
         """The question standing alone, and what it referred to."""
-        if repeated := self._repeat_previous(question):
-            return repeated, []
-        tokens = tokenize(question)
-        edits: dict[Span, str] = {}
-        used: list[Referent] = []
-        for place, token in enumerate(tokens):
-            referent = self._antecedent(question, place)
-            if referent and referent not in used:
-                edits[token.span] = (
-                    f"in {referent.text}" if token.lemma == "there" else standing_for(token, referent.text)
-                )
+        if self._previous and (again := asked_again(question, self._previous)):
+            return again, []
+        tokens, edits, used = tokenize(question), dict[Span, str](), list[Referent]()
+        pronouns = [(token, outward_pronoun(question, place)) for place, token in enumerate(tokens)]
+        for token, pronoun in pronouns:
+            if pronoun == "there" and not self._leans(question, NEEDS_TOPIC / 4):
+                continue
+            if pronoun and (referent := self._antecedent(pronoun, token)) and referent not in used:
+                edits[token.span] = standing_for(token, referent.text)
                 used.append(referent)
         for mention in mentions(question):
-            span, referent = self._described(question, mention)
-            if referent and referent not in used and not any(map(span.overlaps, edits)):
+            pointed = is_pointed_at(tokens, mention)
+            span = span_of(tokens, range(mention.places.start - pointed, mention.places.stop))
+            if any(map(span.overlaps, edits)):
+                continue
+            if (referent := self._described(question, mention, pointed)) and referent not in used:
                 edits[span] = referent.text
                 used.append(referent)
         resolved = rewritten(question, edits)
-        if self.subject and self.subject not in used and self._lacks_subject(question, resolved, bool(used)):
-            return _about(resolved, self.subject.text), [*used, self.subject]
+        if self._year and not YEAR.search(question):
+            resolved = _THAT_TIME.sub(f"in {self._year}", resolved, count=1)
+        if self.subject and self._lacks_subject(resolved, used, any(pronoun for _, pronoun in pronouns)):
+            resolved, used = with_topic(resolved, self.subject.text), [*used, self.subject]
+        if used and self._answer and self._answer not in resolved and _asks_for_more(tokens):
+            resolved = with_ending(resolved, f"besides {self._answer}")
         return resolved, used
 
     def _hear(self, question: str, answer: str) -> None:
-        self._previous, used = self.resolve(question)
-        source = self._previous[:MAX_CHARACTERS] if not used else question
+        resolved, used = self.resolve(question)
+        self._previous = resolved[:MAX_CHARACTERS]
+        source = question if used else self._previous
         tokens = tokenize(source)
-        words = [token.text.lower() for token in tokens]
-        asked = outline(tokens, words)
-        found = [mention for mention in mentions(source) if not _is_pointer(tokens, mention)]
-        found.sort(key=lambda mention: _prominence(tokens, mention, asked.head), reverse=True)
-        new = [self._known(mention) for mention in found[:3] if mention.is_name or asked.head not in mention.places]
-        if new and not used and not (self.target and self.target.pronoun):
+        asked = head_word(tokens)
+        found = [one for one in mentions(source) if not is_pointed_at(tokens, one)]
+        found.sort(key=lambda mention: _prominence(tokens, mention, asked), reverse=True)
+        new = [self._introduced(source, one, used) for one in found[:3] if one.is_name or asked not in one.places]
+        if new and not used and not self._fixed:
             self.subject = new[0]
-        answers = self._in_answer(answer, None if asked.head is None else tokens[asked.head].lemma)
-        # An answer that names what was asked for takes the floor, unless the question itself leant on something.
-        leads = answers and asked.wh is not None and words[asked.wh] in ("who", "whom", "what", "which")
-        if leads and len(answer.split()) <= _SHORT_ANSWER:
-            order = [*used, *answers, *new]
+        noun = tokens[asked].lemma if asked is not None else next((one.head for one in found if not one.is_name), None)
+        answers = self._in_answer(answer, noun)
+        picks_one = any(token.lemma in ("who", "whom", "what", "which") for token in tokens[:3])
+        if picks_one and len(answer.split()) <= SHORT_ANSWER:
+            order = [*used, *answers, *(one for one in new if not answers or one.mention.is_name or not used)]
         elif used:
             order = [*used, *(one for one in new if one.mention.is_name), *answers, *new]
         else:
             order = [*new[:1], *answers, *new]
-        held = [self.target] if self.target and self.target.pronoun else []
-        self._salient = list(dict.fromkeys([*held, *order, *self._salient]))
+        # A named topic holds first place through follow-ups once it has a pronoun, and never falls below second.
+        order.insert(0 if used and self._fixed and self._fixed.pronoun else 1, self._fixed)
+        self._salient = [referent for referent in dict.fromkeys([*order, *self._salient]) if referent]
+        self._answer = answers[0].text if answers else ""
+        self._year = next((year[0] for text in (answer, question) if (year := YEAR.search(text))), self._year)
+
+    def _introduced(self, question: str, mention: Mention, used: Sequence[Referent]) -> Referent:
+        if mention.is_name or not used:
+            return self._known(mention)
+        before = tokenize(question)[mention.places.start - 1]
+        if mention.places.start and before.tag == "PRP$":  # "Their first album" is "Nirvana's first album".
+            return Referent(replace(mention, text=f"{standing_for(before, used[0].text)} {mention.text}"))
+        return Referent(mention, passing=True)
 
     def _in_answer(self, answer: str, noun: str | None) -> list[Referent]:
         if not answer or is_quantity(answer):
             return []
-        names = [self._known(mention) for mention in mentions(answer) if mention.is_name]
-        if len(answer.split()) <= _SHORT_ANSWER and not any(
-            token.tag in ("VBD", "VBP", "VBZ") for token in tokenize(answer)
-        ):
-            names = (
-                [self._known(whole(answer.rstrip(".,;") or answer))] if mentions(answer) or answer[0].isupper() else []
-            )
-        names = [referent for referent in names if referent is not self.target][:3]
-        if names and noun:
-            names[0].noun = noun
-        return names
+        found = [mention for mention in mentions(answer) if mention.is_name]
+        clause = any(token.tag in ("VBD", "VBP", "VBZ") for token in tokenize(answer))
+        if len(answer.split()) <= SHORT_ANSWER and not clause and (mentions(answer) or _is_title(answer)):
+            found = [whole(answer.rstrip(".,;") or answer)]
+        referents = [referent for referent in map(self._known, found) if referent is not self._fixed][:3]
+        if referents and noun:
+            referents[0].noun = noun
+        return referents
 
     def _known(self, mention: Mention) -> Referent:
         """The referent that a mention repeats, in full or by part of a name; or else a new one."""
         for referent in self._salient:
             known = referent.mention
-            if mention.words == known.words or (
-                mention.is_name and known.is_name and frozenset() < mention.words < known.words
-            ):
+            part = mention.is_name and known.is_name and frozenset() < mention.words < known.words
+            if (part or mention.words == known.words) and not referent.passing:
                 return referent
         return Referent(mention)
 
-    def _antecedent(self, question: str, place: int) -> Referent | None:
-        tokens = tokenize(question)
-        token, word = tokens[place], tokens[place].text.lower()
-        if word == "there" and token.tag == "RB":
-            return next((one for one in self._salient[:4] if one.mention.entity in _PLACES), None)
-        pronoun = "it" if word in ("this", "that") and _stands_for_a_thing(tokens, place) else PRONOUNS.get(word)
-        if not pronoun or token.text == "IT" or (word == "it" and _is_dummy(tokens, place)):
-            return None
-        if any(_binds(tokens, mention, place, pronoun) for mention in mentions(question)):
-            return None
-        scores = {
-            one: math.log(one.agreement(pronoun) + 1e-4) - FADING * rank for rank, one in enumerate(self._salient[:10])
-        }
+    def _antecedent(self, pronoun: str, token: Token) -> Referent | None:
+        if pronoun == "there":
+            names = [one for one in self._salient[:4] if one.mention.is_name]
+            regions = (one for one in names if one.mention.entity == "GPE" or one.mention.is_a("region"))
+            return next(regions, None) or next((one for one in names if one.mention.entity in ("LOC", "FAC")), None)
+        ranked = enumerate(self._salient[:10])
+        scores = {one: math.log(one.agreement(pronoun) + 1e-4) - FADING * rank for rank, one in ranked}
         best = max(scores, key=scores.__getitem__, default=None)
         if best is None or best.agreement(pronoun) < 0.02:
-            best = self.subject if word in PRONOUNS and self.subject and not self.subject.pronoun else None
+            free = self.subject and not self.subject.pronoun and token.text.lower() in PRONOUNS
+            best = self.subject if free else None
         if best:
             best.pronoun = best.pronoun or pronoun
         return best
 
-    def _described(self, question: str, mention: Mention) -> tuple[Span, Referent | None]:
+    def _described(self, question: str, mention: Mention, pointed: bool) -> Referent | None:
         """What "the band", "this album" or a bare surname stands for."""
         tokens, places = tokenize(question), mention.places
         if mention.is_name:
             known = self._known(mention)
-            person = max(known.agreement("he"), known.agreement("she")) > 0.5
-            return span_of(tokens, places), known if person and mention.words < known.mention.words else None
-        pointer = _is_pointer(tokens, mention)
-        span = span_of(tokens, range(places.start - pointer, places.stop))
-        definite = tokens[places.start].text.lower() == "the" and len(places) == 2 and not _is_qualified(tokens, places)
+            plain = not question[tokens[places[-1]].span.end :].startswith(("' ", "’ "))
+            return known if plain and known.mention.is_person and mention.words < known.mention.words else None
+        # "Who is the president?" asks which one, and so does not refer to one.
         asked = (
             places.start == 2 and tokens[1].text in BE and not any(one.text.isalnum() for one in tokens[places.stop :])
         )
-        if not pointer and (not definite or asked):
-            return span, None
-        fitting = [one for one in self._salient[:8] if one.noun == mention.head or one.mention.is_a(mention.head)]
-        fitting = [one for one in fitting if one.mention.words != mention.words]
-        if not fitting and (pointer or _needs_topic(question) > NEEDS_TOPIC / 2):
-            fitting = [one for one in self._salient[:4] if _could_be(one, mention.head, one is self.subject)]
-        return span, next(iter(fitting), None)
-
-    def _lacks_subject(self, question: str, resolved: str, refers: bool) -> bool:
-        assert self.subject
-        if refers or any(mention.words & self.subject.mention.words for mention in mentions(question)):
-            return False
-        return _needs_topic(question) > NEEDS_TOPIC
-
-    def _repeat_previous(self, question: str) -> str | None:
-        """ "What about Spain?" asks the last question again, of something else."""
-        match = _WHAT_ABOUT.fullmatch(question)
-        if not match or not self._previous or len(self._previous) > MAX_CHARACTERS:
+        if not pointed and (asked or len(places) > 2 or not is_bare_definite(tokens, mention)):
             return None
-        new, tokens = match[1], tokenize(self._previous)
-        if any(
-            token.tag[0] in "VW" or token.text.lower() in PRONOUNS
-            for token in tokenize(question)[-len(new.split()) - 1 :]
-        ):
-            return None
-        if year := re.fullmatch(r"(?:in )?(\d{4})", new):
-            return (
-                re.sub(r"\b\d{4}\b", year[1], self._previous, count=1)
-                if re.search(r"\b\d{4}\b", self._previous)
-                else None
+        others = [one for one in self._salient[:8] if not one.passing and one.mention.words != mention.words]
+        others = [one for one in others if one.mention.is_name or one.mention.plural == mention.plural]
+        fitting = [one for one in others if one.noun == mention.head or one.mention.is_a(mention.head)]
+        if not fitting and (pointed or self._leans(question, NEEDS_TOPIC / 4)):
+            unplaced = (
+                one for one in others[:4] if not one.noun and (one is self.subject or not one.mention.is_person)
             )
-        new = re.sub(r"^(?:in|for|of|at|on) ", "", new)
-        other = whole(new)
-        asked = outline(tokens, [token.text.lower() for token in tokens]).head
-        alike = [
-            one
-            for one in mentions(self._previous)
-            if one.is_name == other.is_name and (one.is_name or asked not in one.places)
-        ]
-        if new.lower().startswith("the ") and not other.is_name:
-            alike = [one for one in mentions(self._previous) if asked in one.places]
-        replaced = max(reversed(alike), key=lambda one: one.entity == other.entity, default=None)
-        return rewritten(self._previous, {span_of(tokens, replaced.places): new}) if replaced else None
+            fitting = [one for one in unplaced if one.mention.could_be(mention.head)]
+        return next(iter(fitting), None)
+
+    def _lacks_subject(self, question: str, used: Sequence[Referent], has_pronoun: bool) -> bool:
+        assert self.subject
+        named = self.subject.mention.words.intersection(normal_words(question))
+        if named or self.subject in used:
+            return False
+        if used:
+            return self.subject is self._fixed and not any(one.mention.is_name for one in used)
+        return self._leans(question, 0 if has_pronoun else NEEDS_TOPIC)
+
+    def _leans(self, question: str, least: float) -> bool:
+        """Whether a question needs the conversation. One that brings a name of its own seldom does."""
+        if _INTRODUCTION.fullmatch(question.rstrip("?.! ")):
+            return False
+        new_name = any(one.is_name and self._known(one) not in self._salient for one in mentions(question))
+        return needs_topic(question) > (NEEDS_TOPIC_DESPITE_NAME if new_name else least)
 
 
-def rewritten(text: str, edits: Mapping[Span, str]) -> str:
-    for span in sorted(edits, reverse=True):
-        text = text[: span.start] + edits[span] + text[span.end :]
-    return text
+def _is_title(answer: str) -> bool:
+    return answer[0].isupper() and not set(normal_words(answer)) <= {"yes", "no", *STOPWORDS}
 
 
-def standing_for(pronoun: Token, name: str) -> str:
-    word = pronoun.text.lower()
-    possessive = word in ("his", "hers", "its", "their", "theirs") or (word == "her" and pronoun.tag == "PRP$")
-    return name + ("'" if name.endswith("s") else "'s") if possessive else name
-
-
-@lru_cache(1024)
-def _needs_topic(question: str) -> float:
-    return float(classify(question, "dependence")[1])
-
-
-def _about(question: str, topic: str) -> str:
-    """Add the topic where a person would: "What are the symptoms of flu?", "What happened to Rome in 410?"."""
-    tokens = tokenize(question[:MAX_CHARACTERS])
-    for place, token in enumerate(tokens):
-        if token.lemma == "happen" and [other.lemma for other in tokens[place + 1 : place + 2]] != ["to"]:
-            return f"{question[: token.span.end]} to {topic}{question[token.span.end :]}"
-    for mention in mentions(question[:MAX_CHARACTERS]):
-        if (
-            mention.text.lower().startswith("the ")
-            and not mention.is_name
-            and not _is_qualified(tokens, mention.places)
-        ):
-            end = tokens[mention.places[-1]].span.end
-            return f"{question[:end]} of {topic}{question[end:]}"
-    body = question.rstrip("?.! ")
-    return f"{body} ({topic}){question[len(body) :]}"
-
-
-def _is_pointer(tokens: Sequence[Token], mention: Mention) -> bool:
-    before = tokens[mention.places.start - 1]
-    return mention.places.start > 0 and before.text.lower() in ("this", "that", "these", "those") and before.tag == "DT"
-
-
-def _is_qualified(tokens: Sequence[Token], places: range) -> bool:
-    """Whether a phrase says which one it means, as "the band that won" and "the capital of Peru" do."""
-    arcs = ("prep", "relcl", "acl", "appos")
-    return any(token.head in places and token.dependency in arcs for token in tokens[places.stop :])
-
-
-def _stands_for_a_thing(tokens: Sequence[Token], place: int) -> bool:
-    """As in "Who wrote that?", but not "Why is that?" or "What happened after that?"."""
-    token, governor = tokens[place], tokens[tokens[place].head]
-    return (
-        token.tag == "DT"
-        and token.dependency in ("nsubj", "nsubjpass", "dobj")
-        and governor.lemma not in ("be", "do", "happen")
-    )
-
-
-def _is_dummy(tokens: Sequence[Token], place: int) -> bool:
-    """The "it" of "How long does it take to boil an egg?" and "Is it true that ...?"."""
-    verb, rest = tokens[tokens[place].head], [token.lemma for token in tokens[place + 1 :]]
-    if not tokens[place].dependency.startswith("nsubj"):
-        return False
-    postponed = any(
-        token.tag == "TO" or (token.dependency == "mark" and token.lemma == "that") for token in tokens[place:]
-    )
-    return (
-        verb.lemma in ("rain", "snow")
-        or (postponed and verb.lemma in ("be", "take", "cost", "mean"))
-        or (
-            verb.lemma == "be"
-            and ((rest[:1] == ["from"] and "to" in rest) or "time" in [token.lemma for token in tokens[:place]])
-        )
-    )
-
-
-def _binds(tokens: Sequence[Token], mention: Mention, place: int, pronoun: str) -> bool:
-    """Whether a pronoun means something earlier in its own question, as in "When did Ada publish her notes?"."""
-    head = tokens[mention.places[-1]]
-    if mention.places.stop > place or head.dependency not in ("nsubj", "nsubjpass", "attr", "pobj", "dobj", "poss"):
-        return False
-    between = tokens[mention.places.stop : place]
-    new_clause = any(token.tag in ("CC", "WRB", ",") or token.dependency == "mark" for token in between)
-    owns = tokens[place].tag == "PRP$" and head.dependency.startswith("nsubj") and tokens[head.head].lemma != "be"
-    specific = mention.is_name or not mention.text.lower().startswith("the ")
-    asks = mention.places.start > 0 and tokens[mention.places.start - 1].tag in ("WDT", "WP", "PRP$")
-    return (new_clause or owns) and specific and not asks and mention.agreement(pronoun) > 0.2
+def _asks_for_more(tokens: Sequence[Token]) -> bool:
+    """As "Who else played?" does, unless it says besides what."""
+    words = {token.text.lower() for token in tokens}
+    return bool(words & {"else", "other", "another"}) and not words & {"besides", "than", "aside", "each"}
 
 
 def _prominence(tokens: Sequence[Token], mention: Mention, asked: int | None) -> tuple[bool, bool, bool, int]:
@@ -298,26 +225,3 @@ def _prominence(tokens: Sequence[Token], mention: Mention, asked: int | None) ->
     relational = any(token.lemma == "of" for token in tokens[mention.places.stop :][:1]) or head.lemma in VAGUE_HEADS
     central = not relational and (mention.is_name or asked not in mention.places)
     return central, central and head.dependency in ("nsubj", "nsubjpass", "poss"), mention.is_name, len(mention.words)
-
-
-def _could_be(referent: Referent, noun: str, is_subject: bool) -> bool:
-    """Whether a name that WordNet cannot place could be "the band", "the singer" or "the album"."""
-    senses = wordnet().senses(noun)[:2]
-    if not referent.mention.is_name or referent.noun or not senses:
-        return False
-    kinds = {kind for sense in senses for kind in wordnet().ancestors(sense)}
-    person = max(referent.agreement("he"), referent.agreement("she")) > 0.5
-    if "person.n.01" in wordnet().ancestors(senses[0]):
-        return person and is_subject
-    if not kinds.isdisjoint({"organization.n.01", "group.n.01"}):
-        return not person
-    works = {
-        "creation.n.02",
-        "writing.n.02",
-        "show.n.03",
-        "music.n.01",
-        "medium.n.01",
-        "recording.n.03",
-        "structure.n.01",
-    }
-    return not kinds.isdisjoint(works) and referent.agreement("it") > 0.3

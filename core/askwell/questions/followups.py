@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 
 from askwell.errors import AskwellError
 from askwell.questions.analysis import Turn
-from askwell.questions.conversation import Conversation, rewritten, standing_for
+from askwell.questions.conversation import Conversation
 from askwell.questions.mentions import PRONOUNS
 from askwell.questions.parsing import check, tokenize
+from askwell.questions.references import rewritten, standing_for
 
 DEFAULT_STRATEGY = "resolve"
 
@@ -22,7 +23,7 @@ def resolve(question: str, target: str | None, history: Sequence[Turn] = (), str
 
 def topic(history: Sequence[Turn]) -> str | None:
     """What a conversation is now about, to show while the user has set no topic."""
-    subject = Conversation.after(None, history).subject
+    subject = Conversation(None, history).subject
     return subject.text if subject else None
 
 
@@ -43,7 +44,7 @@ def _replace_pronouns(question: str, target: str | None, history: Sequence[Turn]
 
 
 def _resolve_references(question: str, target: str | None, history: Sequence[Turn]) -> str:
-    return Conversation.after(target, history).resolve(question)[0]
+    return Conversation(target, history).resolve(question)[0]
 
 
 STRATEGIES: dict[str, Callable[[str, str | None, Sequence[Turn]], str]] = {

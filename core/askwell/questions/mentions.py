@@ -8,13 +8,13 @@ import numpy as np
 
 from askwell.language.neural import encoder
 from askwell.language.wordnet import wordnet
-from askwell.language.words import STOPWORDS, normal_words
+from askwell.language.words import STOPWORDS, normal_words, stem
 from askwell.once import once
 from askwell.questions import softmax
 from askwell.questions.analysis import Token
-from askwell.questions.linear import Rows, Weights
+from askwell.questions.linear import Rows, Weights, keys_of
 from askwell.questions.parsing import span_of, tokenize
-from askwell.questions.shipped import WEIGHTS
+from askwell.questions.shipped import WEIGHTS, shipped
 from askwell.store.arrays import unpack
 
 AGREEMENTS = ("he", "she", "it", "they")
@@ -28,7 +28,9 @@ _QUANTITIES = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINA
 _MODIFIERS = frozenset({"amod", "compound", "nmod", "nummod"})
 _JOINERS = frozenset({"of", "the", "&", "-", "de", "van", "von", "'s"})
 
-weights = once(lambda: unpack(WEIGHTS / "followups.npz"))
+_WORKS = frozenset({"creation.n.02", "writing.n.02", "show.n.03", "music.n.01", "medium.n.01", "structure.n.01"})
+
+_weights = once(lambda: unpack(WEIGHTS / "followups.npz"))
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,22 @@ class Mention:
             return 0.4 * (pronoun in ("he", "she"))
         return {"it": 0.9, "they": 0.4 if "social_group.n.01" in kinds else 0.04}.get(pronoun, 0.0)
 
+    @property
+    def is_person(self) -> bool:
+        return self.is_name and self.agreement("he") + self.agreement("she") > 0.5
+
+    def could_be(self, noun: str) -> bool:
+        """Whether a name that WordNet cannot place could be "the singer", "the band" or "the album"."""
+        senses = wordnet().senses(noun)[:2]
+        if not self.is_name or not senses or noun == "article":
+            return False
+        if "person.n.01" in wordnet().ancestors(senses[0]):
+            return self.is_person
+        kinds = {kind for sense in senses for kind in wordnet().ancestors(sense)}
+        if "social_group.n.01" in kinds:
+            return not self.is_person or self.entity == "ORG"
+        return not kinds.isdisjoint(_WORKS) and self.agreement("it") > 0.3
+
     def is_a(self, noun: str) -> bool:
         """Whether "the <noun>" could mean it, by its own words or by WordNet."""
         if noun == self.head or (self.is_name and noun in self.words):
@@ -67,7 +85,7 @@ class Mention:
 
 
 def text_rows(texts: Sequence[str]) -> Rows:
-    """What the two follow-up models see of a name or a question: its words and its vector."""
+    """What the two follow-up models see of a name or a question: its words, how rare they are, and its vector."""
     features = []
     for text in texts:
         words = normal_words(text) or [""]
@@ -79,18 +97,39 @@ def text_rows(texts: Sequence[str]) -> Rows:
             f"length={min(len(words), 9)}",
         ]
         names += [f"word={word}" for word in words] + [f"end={' '.join(words[-2:])}"]
+        content = [word for word in words if word not in STOPWORDS]
+        commonness = shipped().commonness.lookup(keys_of(map(stem, content)))
+        capitals = 0 if text.isupper() else sum(word[0].isupper() for word in text.split()[1:])
+        names += [
+            f"rarest={commonness.min(initial=9):.0f}",
+            f"content={min(len(content), 6)}",
+            f"capitals={min(capitals, 3)}",
+        ]
         features.append(dict.fromkeys(names, 1.0))
     return Rows.of(features, 4 * encoder().embed(texts))
 
 
-def classify(text: str, model: str) -> np.ndarray:
-    scores = Weights.load(weights(), model).scores(text_rows([text]))[0]
+def _classify(text: str, model: str) -> np.ndarray:
+    scores = Weights.load(_weights(), model).scores(text_rows([text]))[0]
     return softmax.probabilities(scores, np.array([len(scores)]))
 
 
 @lru_cache(1024)
 def _name_agreements(name: str) -> np.ndarray:
-    return classify(name, "agreement")
+    """By the sound of the name, corrected by WordNet where it knows who or what that is."""
+    chances, senses = _classify(name, "agreement"), wordnet().senses(name.removeprefix("the "))
+    if not senses or not (wordnet().is_instance(senses[0]) or " " in name.removeprefix("the ")):
+        return chances
+    kinds = wordnet().ancestors(senses[0])
+    being = not kinds.keys().isdisjoint({"person.n.01", "spiritual_being.n.01", "imaginary_being.n.01"})
+    chances = (chances + 0.02) * ([1, 1, 0.05, 0.05] if being else [0.01, 0.01, 1, 1 if "group.n.01" in kinds else 0.2])
+    return chances / chances.sum()
+
+
+@lru_cache(1024)
+def needs_topic(question: str) -> float:
+    """How likely a question without pronouns is to lean on the conversation, as "Who was the drummer?" does."""
+    return float(_classify(question, "dependence")[1])
 
 
 @lru_cache(1024)
@@ -123,9 +162,16 @@ def is_quantity(text: str) -> bool:
     return any(token.entity in _QUANTITIES and token.head == place for place, token in enumerate(tokenize(text)))
 
 
+def _is_measure(token: Token) -> bool:
+    """As "March" is, and "Voyager" is not, though spaCy takes "Voyager 1" for a date."""
+    return not token.tag.startswith("NNP") or "measure.n.02" in wordnet().kinds(token.text) or len(token.text) < 4
+
+
 def _modifies(tokens: Sequence[Token], place: int) -> bool:
     token = tokens[place]
-    return token.tag == "HYPH" or (token.dependency in _MODIFIERS and token.text.lower() not in STOPWORDS)
+    return token.tag == "HYPH" or (
+        token.dependency in _MODIFIERS and token.lemma not in STOPWORDS and token.lemma != "many"
+    )
 
 
 def _names(tokens: Sequence[Token]) -> list[range]:
@@ -134,7 +180,7 @@ def _names(tokens: Sequence[Token]) -> list[range]:
     for place, token in enumerate(tokens):
         opens = place == 0 or tokens[place - 1].tag == "."
         capital = token.text[0].isupper() and token.text != "I" and not (opens and not token.tag.startswith("NNP"))
-        if not capital or token.entity in _QUANTITIES:
+        if not capital or (token.entity in _QUANTITIES and _is_measure(token)):
             continue
         gap = [other.text for other in tokens[runs[-1].stop : place]] if runs else ["."]
         if len(gap) <= 2 and _JOINERS.issuperset(gap) and gap[:1] != ["the"]:
@@ -146,6 +192,8 @@ def _names(tokens: Sequence[Token]) -> list[range]:
         stop = run.stop
         while stop < len(tokens) and tokens[stop - 1].dependency in _MODIFIERS and tokens[stop].tag in ("NN", "NNS"):
             stop += 1  # "Lyme disease"
+        if stop == run.stop < len(tokens) and tokens[stop].text.isdigit() and len(tokens[stop].text) < 4:
+            stop += 1  # "Apollo 11"
         if stop > run.stop or tokens[stop - 1].entity != "NORP":
             named.append(range(run.start, stop))
     return named
@@ -155,7 +203,7 @@ def _mention(text: str, tokens: Sequence[Token], places: range, is_name: bool) -
     head = tokens[places[-1]]
     if places.start and tokens[places.start - 1].text.lower() in ("the", "a", "an"):
         places = range(places.start - 1, places.stop)
-    is_name = is_name and (head.text[0].isupper() or head.tag.startswith("NNP"))
+    is_name = is_name and (not head.text.islower() or head.tag.startswith("NNP"))
     return Mention(
         span_of(tokens, places).of(text), is_name, head.lemma, head.tag in ("NNS", "NNPS"), head.entity, places
     )

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from askwell.language.wordnet import wordnet
 from askwell.questions.analysis import Relation, Role, Token
-from askwell.questions.parsing import Parsed, span_of
+from askwell.questions.parsing import Parsed, places_of, span_of
 from askwell.questions.rules import AUXILIARIES, BE, COMMANDS, WH_WORDS
+from askwell.spans import Span
 
 _ROLES = {
     "nsubj": "subject",
@@ -72,8 +73,22 @@ def relation_of(question: Parsed, informer: range, focus: range) -> Relation | N
         return Relation(noun, span_of(tokens, informer), (asked, *roles))
     if verb is None:
         return None
-    particles = [words[place] for place in _children(tokens, verb) if tokens[place].dependency == "prt"]
     roles = _roles(question, verb, focus)
+    for role in roles if words[verb] in BE and not noun else ():
+        # The parser often reads "When was the bridge built?" as if it were "When was the built bridge?".
+        below = [
+            place
+            for place in places_of(tokens, role.span)[1:]
+            if (tokens[place].tag, tokens[place].dependency) == ("VBN", "acl")
+        ]
+        if below and role.name == "subject":
+            verb, patient = below[0], Span(role.span.start, tokens[below[0] - 1].span.end)
+            roles = [
+                *(one for one in roles if one is not role),
+                Role("object", patient),
+                *_roles(question, verb, focus),
+            ]
+    particles = [words[place] for place in _children(tokens, verb) if tokens[place].dependency == "prt"]
     if focus and not any(role.asked for role in roles):
         taken = {role.name for role in roles}
         name = _ADVERBS.get(words[focus[0]]) or next(

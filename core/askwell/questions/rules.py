@@ -44,6 +44,10 @@ def outline(tokens: Sequence[Token], words: Sequence[str]) -> Outline:
     return Outline(wh, None, range(start, start + (2 if measures or (word == "what" and following in BE) else 1)))
 
 
+def head_word(tokens: Sequence[Token]) -> int | None:
+    return outline(tokens, [token.text.lower() for token in tokens]).head
+
+
 def _asking_word(tokens: Sequence[Token], words: Sequence[str]) -> int | None:
     places = [place for place, word in enumerate(words) if word in WH_WORDS]
 

@@ -188,6 +188,38 @@ def _in_context(question: Parsed, places: range) -> np.ndarray:
     return unit(question.token_vectors[places.start : places.stop].sum(axis=0))
 
 
+_WORDINGS = {
+    "bias": "how common the type is",
+    "asks": "asks with “{}”",
+    "word": "the word “{}”",
+    "words": "the words “{}”",
+    "lemma": "a form of “{}”",
+    "informer": "informer has “{}”",
+    "kind of": "informer is a kind of {}",
+    "is like": "informer's nearest type is {}",
+    "informer's head": "informer's head is “{}”",
+    "informer's ending": "informer ends in “{}”",
+    "asks for": "question word and head: “{}”",
+    "before informer": "informer follows “{}”",
+    "informer, next": "informer and next word: “{}”",
+    "opens": "opens with “{}”",
+    "asks, last word": "question word and last word: “{}”",
+    "informer, acronym": "“{}” with an acronym",
+    "outline": "the pattern {}",
+}
+
+
+def in_words(feature: str) -> str:
+    """A feature's name, for people. The names themselves are the keys of the weights, so they cannot change."""
+    kind, _, value = feature.partition("=")
+    if kind in _WORDINGS:
+        return _WORDINGS[kind].format(value)
+    informer, _, detail = value.rpartition(" ")
+    role = kind.removeprefix("informer, ").replace("nsubjpass", "subject").replace("nsubj", "subject")
+    role = role.replace("dobj", "object").replace("attr", "complement").replace("ROOT", "verb")
+    return f"“{informer}” with {role} {detail}"
+
+
 FAMILIES: dict[str, Callable[[Marked], Iterator[Feature]]] = {
     "stems": _stems,
     "stems and entities": _stems_and_entities,

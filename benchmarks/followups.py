@@ -1,0 +1,94 @@
+"""The follow-up strategies, compared.
+
+python -m benchmarks.followups rewrites --data ../shared/data
+    F1 of the words that each adds to a question, against those that a person's rewrite adds.
+python -m benchmarks.followups answers --data ../shared/data --project FILE
+    Answers found in conversations made from wiki-tune, with a project that holds wiki-train and wiki-dev.
+"""
+
+import random
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from askwell import Project
+from askwell.language.words import STOPWORDS, normal_words
+from askwell.questions.analysis import Turn
+from askwell.questions.followups import STRATEGIES, resolve
+from training.questions_data import data_parser, records
+
+EACH_KIND = 150
+
+
+def added_f1(series: Sequence[dict], rewrites: Sequence[str], ignored: frozenset[str]) -> tuple[float, float]:
+    """Over all added words together, and the mean over questions (1 where both add nothing)."""
+    counts = []
+    for record, rewrite in zip(series, rewrites, strict=True):
+        old = ignored.union(normal_words(record["question"]))
+        wanted, added = (set(normal_words(text)) - old for text in (record["rewrite"], rewrite))
+        counts.append((2 * len(wanted & added), len(wanted) + len(added)))
+    hits, totals = np.array(counts).T
+    return hits.sum() / max(totals.sum(), 1), np.where(totals, hits / np.maximum(totals, 1), 1).mean()
+
+
+def compare_rewrites(name: str, series: Sequence[dict]) -> None:
+    for strategy in STRATEGIES:
+        rewrites = [
+            resolve(one["question"], one["target"], [Turn(**turn) for turn in one["history"]], strategy)
+            for one in series
+        ]
+        figures = (*added_f1(series, rewrites, frozenset()), *added_f1(series, rewrites, STOPWORDS))
+        print(
+            "{:12}{:10} all words: pooled {:.3f}, mean {:.3f}; content words: pooled {:.3f}, mean {:.3f}".format(
+                name, strategy, *figures
+            ),
+            flush=True,
+        )
+
+
+def compare_answers(data: Path, project: Project) -> None:
+    """A question that names its article has the name replaced by a pronoun; another is asked under some other topic."""
+    titles = {article["id"]: article["title"].replace("_", " ") for article in records(data / "qa/wiki-dev.jsonl")}
+    questions, chance = records(data / "qa/wiki-tune-questions.jsonl"), random.Random(0)
+    chance.shuffle(questions)
+    kinds: dict[str, list[tuple[str, str, list[str]]]] = {"pronoun": [], "no mention": [], "new subject": []}
+    for record in questions:
+        question, title = record["question"], titles[record["document"]]
+        mention = re.search(rf"(?:[Tt]he )?\b{re.escape(title)}('s)?(?= (?:[a-z]+ed|have|do)\b|\?|(?<='s))", question)
+        if mention and chance.random() < 0.5:
+            pronoun = ("their" if mention[1] else "they") if title.endswith("s") else "its" if mention[1] else "it"
+            kinds["pronoun"].append((question.replace(mention[0], pronoun), title, record["answers"]))
+        elif title in question:
+            kinds["new subject"].append(
+                (question, chance.choice(sorted({*titles.values()} - {title})), record["answers"])
+            )
+        elif set(normal_words(title)).isdisjoint(normal_words(question)):
+            kinds["no mention"].append((question, title, record["answers"]))
+
+    def plain(text: str) -> list[str]:
+        return [word for word in normal_words(text) if word not in ("a", "an", "the")]
+
+    for strategy in None, *STRATEGIES:
+        shares = []
+        for kind, asked in kinds.items():
+            right = []
+            for question, target, answers in asked[:EACH_KIND]:
+                found = project.ask(resolve(question, target, (), strategy) if strategy else question).answers
+                right.append(bool(found) and plain(found[0].text) in map(plain, answers))
+            shares.append(f"{kind} {sum(right)}/{len(right)}")
+        print(f"{strategy or 'none':10}", ", ".join(shares), flush=True)
+
+
+if __name__ == "__main__":
+    parser = data_parser(__doc__)
+    parser.add_argument("what", choices=("rewrites", "answers"))
+    parser.add_argument("--project", type=Path)
+    arguments = parser.parse_args()
+    if arguments.what == "answers":
+        with Project(arguments.project or parser.error("answers needs --project")) as opened:
+            compare_answers(arguments.data, opened)
+    else:
+        for name in "cast", "canard-dev":
+            compare_rewrites(name, records(arguments.data / "series" / f"{name}.jsonl"))

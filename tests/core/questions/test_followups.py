@@ -1,0 +1,99 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from askwell.errors import AskwellError
+from askwell.questions.analysis import Turn
+from askwell.questions.followups import STRATEGIES, resolve, topic
+
+HAMLET = [Turn("Who wrote Hamlet?", "William Shakespeare")]
+MARRIAGE = [Turn("Who did he marry?", "Marie Curie")]
+ALBUM = [Turn("What was their first album?", "Bleach")]
+CAPITAL = [Turn("What is the capital of Peru?", "Lima")]
+
+
+@pytest.mark.parametrize(
+    ("question", "target", "history", "resolved"),
+    [
+        ("When was he born?", None, HAMLET, "When was William Shakespeare born?"),
+        ("When was it written?", None, HAMLET, "When was Hamlet written?"),
+        ("Where was she born?", "Pierre Curie", MARRIAGE, "Where was Marie Curie born?"),
+        ("When did he die?", "Pierre Curie", MARRIAGE, "When did Pierre Curie die?"),
+        ("Who was her father?", "Ada Lovelace", [], "Who was Ada Lovelace's father?"),
+        ("Who taught her?", "Ada Lovelace", [], "Who taught Ada Lovelace?"),
+        ("What do they eat?", None, [Turn("Where do sea otters live?", "the Pacific")], "What do sea otters eat?"),
+        ("When was the band formed?", "Nirvana (band)", [], "When was Nirvana formed?"),
+        ("When was the album released?", "Nirvana", ALBUM, "When was Bleach released?"),
+        ("Who produced it?", "Nirvana", ALBUM, "Who produced Bleach?"),
+        ("Where was Durst born?", "Fred Durst", [], "Where was Fred Durst born?"),
+        ("What is its population?", None, CAPITAL, "What is Lima's population?"),
+        ("Who lives there?", None, [Turn("Where is the Louvre?", "Paris")], "Who lives in Paris?"),
+        ("What about Spain?", None, CAPITAL, "What is the capital of Spain?"),
+        ("And in 1970?", None, [Turn("Who won the cup in 1966?")], "Who won the cup in 1970?"),
+        ("Who ruled it that year?", None, [Turn("When did Rome burn?", "1527")], "Who ruled Rome in 1527?"),
+        ("What did it pass?", None, [Turn("When was Voyager 1 launched?", "1977")], "What did Voyager 1 pass?"),
+        ("What are the symptoms?", None, [Turn("What is Lyme disease?")], "What are the symptoms of Lyme disease?"),
+        ("Who else did he marry?", "Pierre Curie", MARRIAGE, "Who else did Pierre Curie marry besides Marie Curie?"),
+        ("How tall is it?", "Nirvana", [*ALBUM, Turn("Where is Big Ben?", "London")], "How tall is Big Ben?"),
+    ],
+)
+def test_references_are_resolved(question, target, history, resolved):
+    assert resolve(question, target, history) == resolved
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Who invented the telephone?",
+        "What is photosynthesis?",
+        "How do bees fly?",
+        "On what date did Luther die?",
+        "How long does it take to boil an egg?",
+        "When did Ada Lovelace publish her notes?",
+        "What is the Belem Tower and why is it important?",
+        "Is there life on Mars?",
+        "When did Nirvana split up?",
+    ],
+)
+def test_a_question_that_stands_alone_is_left_as_it_is(question):
+    assert resolve(question, "Nirvana", ALBUM) == question
+
+
+def test_the_simpler_strategies():
+    assert resolve("Who was their drummer?", "Nirvana", (), "append") == "Who was their drummer? Nirvana"
+    assert resolve("Who was their drummer?", "Nirvana", (), "pronouns") == "Who was Nirvana's drummer?"
+    with pytest.raises(AskwellError, match="append, pronouns, resolve"):
+        resolve("Who?", "Nirvana", (), "guess")
+
+
+def test_the_topic_follows_the_conversation():
+    history = [Turn("What is royal jelly?"), Turn("Is it healthy?")]
+    assert (topic([]), topic(history)) == (None, "royal jelly")
+    assert topic([*history, Turn("Where is Timbuktu?")]) == "Timbuktu"
+
+
+WORDS = [
+    "what about",
+    "and",
+    "he",
+    "it",
+    "their",
+    "there",
+    "this",
+    "the",
+    "Oslo",
+    "band",
+    "year",
+    "else",
+    "?",
+    "1990",
+    "(",
+    " ",
+]
+TEXTS = st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join)
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(TEXTS.filter(str.strip), st.none() | TEXTS, st.lists(st.builds(Turn, TEXTS, st.none() | TEXTS), max_size=2))
+def test_any_conversation_gives_a_question(question, target, history):
+    assert all(resolve(question, target, history, strategy).strip() for strategy in STRATEGIES)
