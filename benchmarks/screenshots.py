@@ -23,7 +23,7 @@ from askwell_desktop.pages import PAGES
 class Studio:
     """A window with settings of its own. A `project` that does not exist yet is filled with the sample."""
 
-    def __init__(self, project: Path | None = None, size: tuple[int, int] = (1280, 720)) -> None:
+    def __init__(self, project: Path | None = None, size: tuple[int, int] = (1280, 720), settled: bool = True) -> None:
         self._home = tempfile.TemporaryDirectory()
         os.environ |= {"ASKWELL_MODELS": str(downloads.models_folder()), "XDG_DATA_HOME": self._home.name}
         self.application = QApplication.instance() or QApplication([])
@@ -32,7 +32,8 @@ class Studio:
         self.window = self.desktop.open(project, [] if project.exists() else [sample.FOLDER])
         self.window.resize(*size)
         self.window.activateWindow()
-        self.settle()
+        if settled:
+            self.settle()
 
     def __enter__(self) -> "Studio":
         return self

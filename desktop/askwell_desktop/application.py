@@ -15,7 +15,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from askwell.errors import AskwellError
-from askwell.project import Project
+from askwell.project import Project, default_path
 from askwell_desktop import dialogs, icons, preferences, theme
 from askwell_desktop.session import Session
 from askwell_desktop.window import Window
@@ -43,6 +43,10 @@ class Desktop(QObject):
     def open(self, path: Path | None, adding: Sequence[Path] = ()) -> Window | None:
         """Show a project, or else the default one. If it cannot be opened, say why and leave all as it was."""
         old = self.window
+        if old and not old.closing and old.session.project.path.resolve() == (path or default_path()).resolve():
+            if adding:
+                old.session.add_documents(adding)
+            return old
         try:
             project = Project(path)
         except AskwellError as error:
@@ -85,21 +89,27 @@ def run(project: Path | None) -> int:
         )
         return 1
     _start_log()
-    sys.setswitchinterval(0.001)  # The UI thread waits this long for the interpreter, many times a frame.
+    favour_the_ui_thread()
     application = _Application(sys.argv[:1])
     application.desktop = desktop = Desktop()
     sys.excepthook = desktop.report_crash
-    opened = desktop.open(project)
     for interruption in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(interruption, lambda *_: application.closeAllWindows())
+        signal.signal(interruption, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
     heartbeat = QTimer(interval=250)  # Python handles signals only while it is running some of its own code.
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
-    status = application.exec() or int(opened is None)
+    if not desktop.open(project):
+        return 1
+    status = application.exec()
     deadline = threading.Timer(SECONDS_TO_QUIT, os._exit, [status])
     deadline.daemon = True
     deadline.start()
     return status
+
+
+def favour_the_ui_thread() -> None:
+    """It waits this long for the interpreter at every call back into Python, which is many times a frame."""
+    sys.setswitchinterval(0.0005)
 
 
 def _start_log() -> None:

@@ -45,6 +45,8 @@ class Menus(QObject):
 
         self.undo = add_action(edit, "Undo", "Ctrl+Z", self.session.undo)
         self.redo = add_action(edit, "Redo", ["Ctrl+Shift+Z", "Ctrl+Y"], self.session.redo)
+        edit.addSeparator()
+        add_action(edit, "Stop the background work", "Ctrl+.", window.activity.stop.click)
         self.session.labels_changed.connect(self._name_steps)
         self._name_steps()
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QSettings, QTimer
 from PySide6.QtWidgets import QSplitter
 
 from askwell.project import default_path
@@ -49,7 +49,9 @@ def uses_reader() -> bool:
 
 def remember_sizes(splitter: QSplitter, key: str) -> None:
     splitter.restoreState(state(key))
-    splitter.splitterMoved.connect(lambda: save(key, splitter.saveState()))
+    at_rest = QTimer(splitter, singleShot=True, interval=300)  # Each save waits for the disk.
+    at_rest.timeout.connect(lambda: save(key, splitter.saveState()))
+    splitter.splitterMoved.connect(lambda: at_rest.start())
 
 
 def recent_projects() -> list[Path]:

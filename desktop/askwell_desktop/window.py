@@ -31,6 +31,7 @@ class Window(QMainWindow):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        session.setParent(self)
         self.closing: threading.Thread | None = None
         self.banner = Banner()
         self._pages: dict[str, QWidget] = {}
@@ -40,7 +41,8 @@ class Window(QMainWindow):
         self._sidebar = self._build_sidebar()
         content = column(self.banner, self._stack, spacing=0, grow=self._stack)
         self.setCentralWidget(Panel(row(self._sidebar, content, spacing=0, grow=content)))
-        self.setStatusBar(ActivityBar(session))
+        self.activity = ActivityBar(session)
+        self.setStatusBar(self.activity)
         self.menus = Menus(self)
         self.setWindowTitle(f"{session.name} – Askwell")
         self.setAcceptDrops(True)

@@ -3,6 +3,8 @@
 import os
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -29,6 +31,7 @@ def settle(desktop, qtbot):
 
     def wait():
         qtbot.waitUntil(lambda: desktop.window.session.is_idle, timeout=PATIENCE_MS)
+        QApplication.processEvents()  # New widgets are shown and laid out a moment later.
 
     return wait
 
@@ -51,3 +54,23 @@ def window(desktop, project, qtbot, settle):
 @pytest.fixture
 def session(window):
     return window.session
+
+
+@pytest.fixture
+def press(desktop, qtbot, settle):
+    """Call it to send a key, or some text and Enter, to whatever has the focus, and to wait for the outcome."""
+
+    def focused():
+        if not QApplication.activePopupWidget():  # Off screen, nothing hands the focus back after a popup.
+            desktop.window.activateWindow()
+            qtbot.waitUntil(lambda: QApplication.activeWindow() is desktop.window)
+        return (QApplication.activePopupWidget() or desktop.window).focusWidget() or desktop.window
+
+    def send(key, modifier=Qt.KeyboardModifier.NoModifier):
+        if isinstance(key, str):
+            qtbot.keyClicks(focused(), key)
+            key = Qt.Key.Key_Return
+        qtbot.keyClick(focused(), key, modifier)
+        settle()
+
+    return send

@@ -10,7 +10,7 @@ from askwell.wording import counted
 from askwell_desktop.ask.cards import Card, Finding
 from askwell_desktop.widgets.basics import STRETCH, Button, Label, Panel, Part, add_action, column, row
 
-OTHERS_SHOWN = 4
+OTHERS_SHOWN = 3
 SIDE_BY_SIDE = 2
 NO_ANSWER = "No answer found in your documents"
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFocusEvent
+from PySide6.QtGui import QFocusEvent, QFontMetrics
 from PySide6.QtWidgets import QHBoxLayout
 
 from askwell.answers.model import Answer, Evidence
 from askwell.wording import counted
+from askwell_desktop import theme
 from askwell_desktop.widgets.bars import Bar
-from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Label, Panel, column, row, set_role
+from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Label, Panel, Part, column, row, set_role
 from askwell_desktop.widgets.painting import percent
 
 QUOTED_AROUND = 110
@@ -81,20 +82,12 @@ class Card(Panel):
 
     def _add_verdict(self, footing: QHBoxLayout, answer: Answer) -> None:
         if answer.verdict is None:
-            footing.addLayout(
-                row(
-                    Bar(answer.confidence, 44),
-                    Label(percent(answer.confidence), "small"),
-                    spacing=6,
-                    margins=(6, 0, 6, 0),
-                )
-            )
+            figure = Label(percent(answer.confidence), "small")
+            figure.setMinimumWidth(QFontMetrics(theme.font("small")).horizontalAdvance(">99%"))
+            standing: list[Part] = [Bar(answer.confidence, 44), figure]
         else:
-            footing.addLayout(
-                row(
-                    Label(*(("Confirmed", "good") if answer.verdict else ("Marked wrong", "bad"))), margins=(6, 0, 6, 0)
-                )
-            )
+            standing = [Label("Confirmed", "good") if answer.verdict else Label("Marked wrong", "bad")]
+        footing.addLayout(row(*standing, spacing=6, margins=(6, 0, 2, 0)))
         for right, icon, tip in [(True, "check", "Mark it right (R)"), (False, "close", "Mark it wrong (W)")]:
             button = Button("", partial(self.marked.emit, right), "quiet", icon=icon, tip=tip)
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)

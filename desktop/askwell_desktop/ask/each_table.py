@@ -17,7 +17,7 @@ from askwell_desktop.widgets.rows import RowsModel, rows_view
 
 Row = tuple[str, Answer | None]
 COLUMNS = {
-    "Document": lambda row: PurePath(row[0]).name,
+    "Document": lambda row: (row[1] and row[1].evidence[0].title) or PurePath(row[0]).name,
     "Answer": lambda row: " ".join(row[1].text.split()) if row[1] else "–",
     "Sure": lambda row: percent(row[1].confidence) if row[1] else "",
 }

@@ -150,10 +150,14 @@ def _places(documents: Sequence[Summary], chosen: Sequence[str]) -> list[Choice]
     holders: Counter[str] = Counter()
     for path, count in Counter(one.path for one in documents if one.path).items():
         holders.update({str(folder): count for folder in PurePath(path).parents} | ({path: count} if count > 1 else {}))
+    # A folder with no more in it than the one below is the same choice over again.
+    same = {
+        str(PurePath(path).parent) for path, count in holders.items() if holders[str(PurePath(path).parent)] == count
+    }
     places = {
         path: (PurePath(path).name, f"{counted(count, 'document')} in {path}")
         for path, count in sorted(holders.items())
-        if count < len(documents)
+        if count < len(documents) and path not in same
     }
     places |= {one.name: (one.title or PurePath(one.name).name, one.name) for one in documents}
     return [

@@ -33,7 +33,7 @@ class ActivityBar(QStatusBar):
         self._jobs = session.jobs
         self._shown: Job | None = None
         self.text = Label(role="small")
-        self.stop = Button("", self._stop, "quiet", icon="close", tip="Stop this work")
+        self.stop = Button("", self._stop, "quiet", icon="close", tip="Stop this work (Ctrl+.)")
         self.stop.setStyleSheet("padding: 0 3px")
         self._bar = QProgressBar(accessibleName="Progress of background work")
         self._bar.setFixedWidth(130)

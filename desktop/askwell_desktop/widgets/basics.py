@@ -50,6 +50,8 @@ class Label(QLabel):
     def __init__(self, text: str = "", role: str = "", *, wrap: bool = False) -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
         self.setProperty("role", role)
+        if wrap:
+            self.setMinimumWidth(1)  # Or one long word, such as a web address, would widen the window.
 
 
 class ElidedLabel(Label):

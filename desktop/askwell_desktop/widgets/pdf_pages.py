@@ -1,16 +1,22 @@
 """Renders a page of a PDF and finds marked text on it. PDFium is not thread-safe: call this from one thread only."""
 
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from __future__ import annotations
 
-from PySide6.QtCore import QRectF
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
 from askwell.documents.model import Document
 from askwell.errors import AskwellError
 from askwell.spans import Span
 from askwell_desktop.widgets.marks import Mark
+
+if TYPE_CHECKING:
+    from pypdfium2 import PdfPage, PdfPosConv
 
 CONTEXT_LENGTHS = (60, 24, 8, 0)
 """Letters on each side that must match too, from the most to the least that tells repeats of a word apart."""
@@ -37,27 +43,46 @@ def render(document: Document, number: int, marks: Sequence[Mark], width: int) -
     try:
         with pypdfium2.PdfDocument(document.path) as file:
             page = file[number - 1]
-            page_width, page_height = page.get_size()
-            scale = min(width / page_width, (MAX_PIXELS / (page_width * page_height)) ** 0.5)
-            bitmap = page.render(scale=scale, rev_byteorder=True, prefer_bgrx=True)
-            pixels = bytes(bitmap.buffer)
-            image = QImage(pixels, bitmap.width, bitmap.height, bitmap.stride, QImage.Format.Format_RGBX8888).copy()
-            bitmap.close()
             text = page.get_textpage()
             printed = [chr(pypdfium2.raw.FPDFText_GetUnicode(text, index)) for index in range(text.count_chars())]
-            grid = pypdfium2.PdfPosConv(page, (0, 0, FINE_GRID, FINE_GRID, 0))
             locator = Locator(stored.of(document.text), printed)
+            grid = pypdfium2.PdfPosConv(page, (0, 0, FINE_GRID, FINE_GRID, 0))
             boxes = []
             for mark in marks:
-                if mark.span.overlaps(stored) and (found := locator.find(mark.span.shifted(-stored.start))):
-                    for line in range(text.count_rects(found.start, found.end - found.start)):
-                        left, bottom, right, top = text.get_rect(line)
-                        (x0, y0), (x1, y1) = grid.to_bitmap(left, top), grid.to_bitmap(right, bottom)
-                        corners = (x0, y0, x1 - x0, y1 - y0)
-                        boxes.append((mark, QRectF(*(value / FINE_GRID for value in corners)).normalized()))
+                if found := locator.find(mark.span.shifted(-stored.start)):
+                    inked = (index for index in range(found.start, found.end) if not printed[index].isspace())
+                    letters = (_on_page(text.get_charbox(index, loose=True), grid) for index in inked)
+                    boxes += [(mark, line) for line in _lines(letters)]
+            return RenderedPage(number, _picture(page, width), tuple(boxes))
     except (OSError, pypdfium2.PdfiumError) as error:
         raise AskwellError("the PDF has been moved, changed or locked") from error
-    return RenderedPage(number, image, tuple(boxes))
+
+
+def _picture(page: PdfPage, width: int) -> QImage:
+    page_width, page_height = page.get_size()
+    scale = min(width / page_width, (MAX_PIXELS / (page_width * page_height)) ** 0.5)
+    bitmap = page.render(scale=scale, rev_byteorder=True, prefer_bgrx=True)
+    pixels = bytes(bitmap.buffer)
+    image = QImage(pixels, bitmap.width, bitmap.height, bitmap.stride, QImage.Format.Format_RGBX8888).copy()
+    bitmap.close()  # Now, on this thread, rather than whenever the collector comes by.
+    return image
+
+
+def _on_page(box: tuple[float, float, float, float], grid: PdfPosConv) -> QRectF:
+    """From the PDF's own coordinates, which may be rotated or cropped."""
+    left, bottom, right, top = box
+    first, second = (QPointF(*grid.to_bitmap(x, y)) / FINE_GRID for x, y in [(left, top), (right, bottom)])
+    return QRectF(first, second).normalized()
+
+
+def _lines(letters: Iterable[QRectF]) -> list[QRectF]:
+    lines: list[QRectF] = []
+    for letter in letters:
+        if lines and lines[-1].top() < letter.center().y() < lines[-1].bottom():
+            lines[-1] = lines[-1].united(letter)
+        else:
+            lines.append(letter)
+    return lines
 
 
 class Locator:

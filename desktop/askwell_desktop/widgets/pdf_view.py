@@ -49,7 +49,7 @@ class _Sheet(QWidget):
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
             for mark, place in self.page.boxes:  # Paper is white in either theme.
                 box = QRectF(place.x() * width, place.y() * height, place.width() * width, place.height() * height)
-                box.adjust(-1.5, -2.5, 1.5, 2.5)
+                box.adjust(-1, 0, 1, 0)
                 if mark.kind == "match":
                     painter.setPen(QPen(QColor(LIGHT.constant), 1.5))
                     painter.drawLine(box.bottomLeft(), box.bottomRight())

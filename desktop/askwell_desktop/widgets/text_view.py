@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -47,6 +47,8 @@ class TextView(QTextEdit):
         self._pinned: int | None = None
         """The character to keep in sight through changes of size, until the person scrolls."""
         self._moving = False
+        self._following = QTimer(self, singleShot=True, interval=0)
+        self._following.timeout.connect(self._follow)
         self.overall_bar.valueChanged.connect(self._jump)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
 
@@ -109,6 +111,10 @@ class TextView(QTextEdit):
     def _scrolled(self) -> None:
         if not self._moving:
             self._pinned = None
+            self._following.start()  # Not now: Qt may be halfway through a key press on the present stretch.
+
+    def _follow(self) -> None:
+        if self._pinned is None:
             top = self._top()
             self._bring(top, self.cursorRect(self._cursor_over(Span(top, top))).top())
 

@@ -15,7 +15,7 @@ class TypePicker(Button):
     type_chosen = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(role="chip")
+        super().__init__(role="chip", tip="Answer type")
         self.types: Mapping[str, AnswerType] = TYPES
         self.code = ""
         self._probabilities: dict[str, float] = {}

@@ -1,0 +1,71 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox
+from reportlab.pdfgen.canvas import Canvas
+
+from askwell_desktop.documents.files_model import state_of
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "papers"
+    folder.mkdir()
+    (folder / "good.txt").write_text("The office opened in 1990.")
+    (folder / "broken.pdf").write_bytes(b"%PDF-1.4 and nothing more")
+    (folder / "logo.png").write_bytes(b"picture")
+    return folder
+
+
+@pytest.fixture
+def page(window, settle, folder):
+    window.session.project.init(annotate=False)
+    page = window.show_page("Documents")
+    window.add_documents([folder])
+    settle()
+    return page
+
+
+def listed(page):
+    return [(page.model.index(line, 0).data(), state_of(file)) for line, file in enumerate(page.model.rows)]
+
+
+def test_failures_come_first_with_their_cause_and_the_list_narrows(page, window, settle):
+    assert listed(page) == [("broken.pdf", "Failed"), ("good.txt", "Ready"), ("logo.png", "Skipped")]
+    assert "damaged" in page.preview.remark.text()
+    assert "broken.pdf" in window.banner.message.text()
+    page.filter.setText("GOOD")
+    settle()
+    assert listed(page) == [("good.txt", "Ready")]
+    assert page.preview.document.text.toPlainText() == "The office opened in 1990."
+
+
+def test_removing_asks_first_and_leaves_the_file(page, qtbot, settle, folder, project):
+    page.table.selectRow(1)
+    page.table.setFocus()
+    qtbot.keyClick(page.table, Qt.Key.Key_Delete)
+    assert len(project.library) == 1
+    page.findChild(QMessageBox).defaultButton().click()
+    settle()
+    assert len(project.library) == 0 and (folder / "good.txt").exists()
+    assert ("good.txt", "Ready") not in listed(page)
+
+
+def test_a_changed_folder_is_followed(page, qtbot, settle, folder):
+    (folder / "good.txt").write_text("The office closed in 2020.")
+    page.table.selectRow(1)
+    qtbot.keyClick(page, Qt.Key.Key_F5)
+    settle()
+    assert page.preview.document.text.toPlainText() == "The office closed in 2020."
+
+
+def test_a_locked_pdf_takes_its_password(page, window, qtbot, settle, tmp_path):
+    pdf = Canvas(str(tmp_path / "locked.pdf"), encrypt="sesame")
+    pdf.drawString(72, 700, "The vault holds nine keys.")
+    pdf.save()
+    window.add_documents([tmp_path / "locked.pdf"])
+    settle()
+    page.table.selectRow(listed(page).index(("locked.pdf", "Needs a password")))
+    qtbot.keyClicks(page.preview.password, "sesame\r")
+    settle()
+    assert ("locked.pdf", "Ready") in listed(page)
+    assert page.preview.document.text.isVisible() and "nine keys" in page.preview.document.text.toPlainText()
