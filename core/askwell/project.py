@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +24,7 @@ from askwell.language import downloads
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Analysis, Turn
 from askwell.search.index import Index
+from askwell.search.saved import SavedSearches
 from askwell.store.database import Store
 
 if TYPE_CHECKING:
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
     from askwell.labels.team import Team
     from askwell.labels.versions import Version
     from askwell.questions.inspection import Breakdown
+    from askwell.search.results import Results
     from askwell.search.searcher import Searcher
 
 
@@ -63,6 +66,9 @@ class Project:
         self.intake = Intake(self.library)
         self.annotations = Annotations(self.library)
         self.index = Index(self.library, self.annotations)
+        self.saved_searches = SavedSearches(self.store)
+        self._others = ExitStack()
+        self._pooled: dict[tuple[Path, ...], Searcher] = {}
         self.labels = Labels(self.store)
         self.models = Models(self.labels)
 
@@ -73,6 +79,7 @@ class Project:
         self.close()
 
     def close(self) -> None:
+        self._others.close()
         self.store.close()
 
     # These parts load large libraries, so they wait for their first use.
@@ -181,8 +188,22 @@ class Project:
         problems = sum(file.state != "skipped" and bool(file.problem) for file in self.files())
         return Status(len(self.library), len(self.labels), waiting, problems)
 
-    def search(self, query: str, **options: Any) -> Any:
-        return self.searcher.search(query, **options)
+    def search(self, query: str, *, also: Iterable[Location] = (), **options: Any) -> Results:
+        """Plain words or Indri's language, here and `also` in other projects. `options` are those of a `Request`."""
+        return self.searcher_with(also).search(query, **options)
+
+    def searcher_with(self, others: Iterable[Location]) -> Searcher:
+        """Searches this project and other project files as one. They stay open until this one is closed."""
+        from askwell.search.searcher import Searcher
+
+        paths = tuple(dict.fromkeys(Path(other).resolve() for other in _several(others)))
+        if paths and paths not in self._pooled:
+            for path in paths:
+                if not path.is_file():
+                    raise AskwellError(f"There is no project at {path}.")
+            opened = [self._others.enter_context(Project(path)) for path in paths]
+            self._pooled[paths] = Searcher(self.index, *(other.index for other in opened))
+        return self._pooled[paths] if paths else self.searcher
 
     def analyze(self, question: str, target: str | None = None, history: Sequence[Turn] = ()) -> Analysis:
         """Read a question, made to stand alone if it follows others. A saved label wins over any prediction."""

@@ -19,6 +19,7 @@ from askwell.project import Project, default_path
 COMMAND_MODULES = (
     "documents",
     "asking",
+    "search",
     "questions",
     "labels",
     "knowledge",

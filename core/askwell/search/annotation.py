@@ -31,6 +31,7 @@ ENTITY_FIELDS = {
     "PRODUCT": "product",
     "WORK_OF_ART": "work",
 }
+NAME_FIELDS = ("person", "organization", "place", "facility", "group", "event", "product", "work", "law")
 PHRASE_FIELDS = ("np", "vp", "pp")
 TAG_FIELDS = {tag.replace("$", "S"): code for code, tag in enumerate(TAGS) if tag[0].isalpha() and code}
 """`PRP$` and `WP$` are written `PRPS` and `WPS`."""

@@ -58,7 +58,7 @@ class WordBuilder:
         self._firsts = array("q", [0])
         self._elements = ElementTable()
         self._broken = array("q")  # place, spelling
-        self._passages = array("q")  # document, start, end, first word
+        self._passages = array("q")  # document, start, end
         self._counted = array("q")  # passage, first place, number of places
 
     def add(self, id: int) -> None:
@@ -72,8 +72,8 @@ class WordBuilder:
             self._broken.extend((first + position, spellings[word]))
         for passage, counted in layout.passages():
             for begin, end in counted:
-                self._counted.extend((len(self._passages) // 4, first + begin, end - begin))
-            self._passages.extend((document, passage.start, passage.end, counted[0][0]))
+                self._counted.extend((len(self._passages) // 3, first + begin, end - begin))
+            self._passages.extend((document, passage.start, passage.end))
 
     def arrays(self) -> Arrays:
         vocabulary, stem_of, form_of = self._vocabulary()
@@ -131,9 +131,9 @@ class WordBuilder:
         entries = stem_of[np.concatenate([words[places], broken_spellings[broken]])] << SHIFT
         entries |= passages[np.concatenate([owners, broken_owners])]
         entries.sort()
-        names = ("passage_documents", "passage_starts", "passage_ends", "passage_begins")
+        names = ("passage_documents", "passage_starts", "passage_ends")
         return {
-            **dict(zip(names, _columns(self._passages, 4), strict=True)),
+            **dict(zip(names, _columns(self._passages, 3), strict=True)),
             "passage_lengths": np.bincount(passages, sizes).astype(np.int64),
             **_postings("passage_posting", "passages", entries, stem_count),
         }

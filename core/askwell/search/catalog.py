@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections import defaultdict
 from dataclasses import dataclass
 
 from askwell.documents.library import Library
@@ -20,6 +19,7 @@ class Catalog:
     library: Library
     settings: Settings
     names: dict[int, str]
+    paths: dict[int, str]
     sizes: dict[int, int]
     stamps: dict[int, int]
     """A digest of all that a document's entry depends on. An entry with another stamp counts as deleted."""
@@ -29,22 +29,23 @@ class Catalog:
 
     @classmethod
     def read(cls, library: Library, settings: Settings) -> "Catalog":
-        rows = library.store.rows("SELECT id, name, digest, length, links FROM documents ORDER BY id")
+        rows = library.store.rows("SELECT id, name, path, length, digest, links FROM documents ORDER BY id")
         ids = {name: id for id, name, *_ in rows}
-        links, inlinks = defaultdict(list), defaultdict(list)
-        for id, name, _, _, stored in rows:
-            for target, words in json.loads(stored) if stored != "[]" else ():
-                if target != name:
-                    links[id].append(target)
-                    if target in ids and words:
-                        inlinks[ids[target]].append(words)
         common = _digest(f"{FORMAT} {settings.indexing}")
-        stamps = {id: int(digest[:15], 16) ^ common for id, _, digest, *_ in rows}
-        for id, texts in inlinks.items():
+        catalog = cls(library, settings, {}, {}, {}, {}, {}, {})
+        for id, name, path, length, digest, links in rows:
+            catalog.names[id], catalog.paths[id] = name, path
+            catalog.sizes[id] = length + 200  # Even an empty text takes some work.
+            catalog.stamps[id] = int(digest[:15], 16) ^ common
+            for target, words in json.loads(links) if links != "[]" else ():
+                if target != name:
+                    catalog.links.setdefault(id, []).append(target)
+                    if target in ids and words:
+                        catalog.inlinks.setdefault(ids[target], []).append(words)
+        for id, texts in catalog.inlinks.items():
             texts.sort()
-            stamps[id] ^= _digest(json.dumps(texts))
-        sizes = {id: length + 200 for id, _, _, length, _ in rows}  # Even an empty text takes some work.
-        return cls(library, settings, {id: name for name, id in ids.items()}, sizes, stamps, dict(links), dict(inlinks))
+            catalog.stamps[id] ^= _digest(json.dumps(texts))
+        return catalog
 
     def layout(self, id: int) -> Layout:
         return Layout(self.library.load(id), self.settings, self.inlinks.get(id, ()))

@@ -6,12 +6,13 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from askwell.search.annotation import ANNOTATION_FIELDS, TAG_FIELDS
-from askwell.search.arrays import SHIFT
+from askwell.search.arrays import SHIFT, joined
 from askwell.search.extents import NOTHING, Extents
 from askwell.search.layer import Part
 from askwell.search.links import LINK_PRIORS, link_prior
 from askwell.search.segment import Segment
 from askwell.search.snapshot import Snapshot, read_elements
+from askwell.search.vectors import Vectors
 
 _DEEPEST = 1 << 20
 
@@ -26,10 +27,12 @@ class Collection:
     @cached_property
     def is_annotated(self) -> np.ndarray:
         """For each document, whether its tags and entities are here."""
-        flags = np.zeros(len(self.snapshot), bool)
-        for numbers in self._numbers:
-            flags[numbers[numbers >= 0]] = True
-        return flags
+        numbers = joined(self._numbers)
+        return self.snapshot.flags(numbers[numbers >= 0])
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return Vectors(self.snapshot)
 
     @property
     def prior_names(self) -> list[str]:

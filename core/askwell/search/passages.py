@@ -1,6 +1,5 @@
 """BM25 over passages."""
 
-import math
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -22,8 +21,8 @@ class Passage(NamedTuple):
     score: float
 
 
-def bm25_idf(holders: float, total: float) -> float:
-    return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
+def bm25_idf(holders: np.ndarray | int, total: int) -> np.ndarray:
+    return np.log((total + 1) / (holders + 0.5))
 
 
 class Passages:
@@ -75,7 +74,7 @@ class Passages:
         passages, counts = joined(all_passages), joined(all_counts, np.float32)
         if passages.min(initial=0) < 0:
             passages, counts = passages[passages >= 0], counts[passages >= 0]
-        idf = bm25_idf(len(passages), len(self._ids))
+        idf = float(bm25_idf(len(passages), len(self._ids)))
         gains = counts * (idf * (K1 + 1)) / (counts + self._damping.take(passages))
         if len(passages) < _DENSE_SHARE * len(self._ids):
             return idf, passages, gains

@@ -10,6 +10,7 @@ from askwell.language.words import normal
 from askwell.search.arrays import SHIFT, joined
 from askwell.search.extents import Extents
 from askwell.search.layer import Part
+from askwell.search.layout import Layout
 from askwell.search.passages import Passage, Passages
 from askwell.search.segment import Segment
 from askwell.search.settings import Settings
@@ -33,6 +34,7 @@ class Snapshot:
         self.stem = lru_cache(1 << 14)(self._stem)
         self.postings = lru_cache(1 << 13)(self._postings)
         self.positions = lru_cache(1 << 10)(self._positions)
+        self.layout = lru_cache(64)(self._layout)
         self.elements = lru_cache(64)(self._elements)
 
     def __len__(self) -> int:
@@ -57,6 +59,10 @@ class Snapshot:
         return [part.catalog.names[id] for part in self.parts for id in part.ids]
 
     @cached_property
+    def paths(self) -> list[str]:
+        return [part.catalog.paths[id] for part in self.parts for id in part.ids]
+
+    @cached_property
     def name_order(self) -> np.ndarray:
         """Each document's rank by name: it breaks ties, so that results do not depend on how the index was built."""
         return np.argsort(np.array(sorted(range(len(self)), key=self.names.__getitem__), np.int64))
@@ -74,6 +80,12 @@ class Snapshot:
     def fields(self) -> frozenset[str]:
         return frozenset(field for part in self.parts for field in part.segment.fields)
 
+    def flags(self, numbers: np.ndarray) -> np.ndarray:
+        """For each document, whether it is among those given."""
+        flags = np.zeros(len(self), bool)
+        flags[numbers] = True
+        return flags
+
     def part_of(self, number: int) -> Part:
         return self.parts[self._firsts.searchsorted(number, "right") - 1]
 
@@ -83,6 +95,9 @@ class Snapshot:
     def words_starting(self, prefix: str) -> list[str]:
         """Some of them may stand only in deleted documents."""
         return sorted({word for part in self.parts for word in part.segment.words_starting(prefix)})
+
+    def _layout(self, number: int) -> Layout:
+        return self.part_of(number).catalog.layout(int(self.ids[number]))
 
     def _stem(self, word: str) -> str:
         return self.settings.stem(normal(word))

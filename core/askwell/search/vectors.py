@@ -1,11 +1,13 @@
 """Documents as counts of their stems, for feedback and for comparing one with another."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
 from askwell.search.arrays import joined, ranges
 from askwell.search.building import stem_digests
+from askwell.search.passages import bm25_idf
 from askwell.search.snapshot import Snapshot
 
 
@@ -40,7 +42,7 @@ class Vectors:
         telling = self._is_telling[terms].nonzero()[0]
         return owners[telling], terms[telling], self._counts[rows[telling]]
 
-    def terms(self, words: list[str] | frozenset[str]) -> np.ndarray:
+    def terms(self, words: Iterable[str]) -> np.ndarray:
         """The terms of those words that have one."""
         digests = stem_digests(map(self.snapshot.stem, words))
         places = self._digests.searchsorted(digests)
@@ -56,7 +58,7 @@ class Vectors:
 
     @cached_property
     def idf(self) -> np.ndarray:
-        return np.log1p((len(self.snapshot) - self.holders + 0.5) / (self.holders + 0.5)).astype(np.float32)
+        return bm25_idf(self.holders, len(self.snapshot)).astype(np.float32)
 
     @cached_property
     def _is_telling(self) -> np.ndarray:

@@ -33,8 +33,7 @@ def linear_results(query: Belief, matcher: Matcher, rules: Rules, allowed: np.nd
         return None
     priors = np.where(frequencies > 0, frequencies, 0.5) * (mu / max(snapshot.word_count, 1))
     gains = np.bincount(documents, np.log1p(counts / priors[owners]) * weights[owners], len(snapshot))
-    hits = np.zeros(len(snapshot), bool)
-    hits[documents] = True
+    hits = snapshot.flags(documents)
     hit = (hits if allowed is None else hits & allowed).nonzero()[0]
     scores = gains[hit] + (weights @ np.log(priors) - weights.sum() * np.log(snapshot.lengths[hit] + mu))
     return Scored(None, snapshot.whole_documents[hit], scores)

@@ -1,0 +1,206 @@
+"""search and searches."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from askwell.cli.output import Arguments, Commands, Json, add_command, add_input, progress, run_lines, show, warn
+from askwell.errors import AskwellError
+from askwell.project import Project
+from askwell.search.model import Feedback, Reason, Request
+
+if TYPE_CHECKING:
+    from askwell.search.exchange import Experiment
+    from askwell.search.results import Results
+    from askwell.search.searcher import Searcher
+
+DIVIDERS = {"near": "--- without the exact phrase ---", "inferred": "--- inferred: these lack the field ---"}
+_OPTIONS = ("limit", "rule", "dependence", "best", "entities", "file_type", "since", "until", "mentioning")
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "search", search, "search with plain words, or in Indri's query language")
+    inputs = add_input(parser, "query", "plain words, or a query with a #operator")
+    inputs.add_argument("--parameters", type=Path, nargs="+", metavar="FILE", help="run Indri's parameter files")
+    inputs.add_argument("--topics", type=Path, metavar="FILE", help="run TREC topics")
+    inputs.add_argument("--saved", metavar="NAME", help="run a saved search")
+    parser.add_argument("--limit", type=int, metavar="N", help="the most results (default: 10, or 1000 in a run)")
+    parser.add_argument("--also", action="append", default=[], metavar="PROJECT", help="search this project too")
+
+    models = parser.add_argument_group("ranking").add_argument
+    models("--rule", help="smoothing rules, such as method:jm,lambda:0.2; even '' makes the query Indri's")
+    models("--dependence", action="store_true", help="reward an Indri query's neighbouring words for standing together")
+    models(
+        "--feedback", type=int, nargs="?", const=10, metavar="N", help="add words from the top N results; 0 for none"
+    )
+    models("--like", action="append", default=[], metavar="DOCUMENT", help="add words from this document")
+    models("--drop", action="append", default=[], metavar="WORD", help="do not add this word")
+    models("--best", metavar="FIELD", help="rank a field's elements, such as section, by hierarchical models")
+    models(
+        "--weight", action="append", default=[], metavar="PART=N", help="for --best, such as parent=0.2 or heading=5"
+    )
+    models("--entities", metavar="FIELD", help="rank the names in a field, such as person or authors")
+
+    filters = parser.add_argument_group("filters").add_argument
+    filters("--in", dest="within", action="append", default=[], metavar="PLACE", help="a folder, file or document")
+    filters("--type", dest="file_type", metavar="ENDING", help="a file type, such as pdf")
+    filters("--since", metavar="DATE", help="documents dated then or later")
+    filters("--until", metavar="DATE", help="documents dated then or earlier")
+    filters("--mentioning", metavar="NAME", help="documents that name this person, organization or place")
+
+    output = parser.add_argument_group("output").add_argument
+    output("--explain", action="store_true", help="show how each score was reached")
+    output("--export", type=Path, metavar="FILE", help="also write the results as .csv, .jsonl or a TREC run")
+    output("--run", type=Path, metavar="FILE", help="write a TREC run of --topics, --parameters or --batch here")
+    output("--topic-parts", default="title", metavar="PARTS", help="of title, desc and narr (default: title)")
+    output("--save", metavar="NAME", help="keep this search in the project")
+
+    parser = add_command(commands, "searches", searches, "list the saved searches")
+    parser.add_argument("--forget", metavar="NAME", help="delete this one first")
+
+
+def search(project: Project, arguments: Arguments) -> None:
+    from askwell.search import exchange
+
+    is_run = bool(arguments.parameters or arguments.topics or arguments.run)
+    if (is_run or arguments.batch) and (arguments.export or arguments.save):
+        raise AskwellError("--export and --save take a single search. For many, use --run FILE.")
+    searcher = project.searcher_with(arguments.also)
+    base = project.saved_searches.get(arguments.saved) if arguments.saved else Request("")
+    base = _with_options(replace(base, limit=exchange.RUN_LIMIT) if is_run else base, arguments)
+    arguments.query = base.query if arguments.saved else arguments.query
+    if is_run:
+        _write_run(searcher, _experiment(arguments, base), arguments)
+        return
+    if arguments.batch:
+        searcher.warm_up(progress)
+
+    def answer(line: Json) -> tuple[Json, str]:
+        results = searcher.run(_for_line(base, line), progress)
+        if arguments.save:
+            project.saved_searches.save(arguments.save, results.request)
+        if arguments.export:
+            exchange.export(results, arguments.export)
+        is_json = arguments.json or arguments.batch
+        return (_as_json(results, arguments), "") if is_json else ({}, "\n".join(_as_text(results, arguments)))
+
+    run_lines(arguments, "query", answer)
+
+
+def searches(project: Project, arguments: Arguments) -> None:
+    if arguments.forget:
+        project.saved_searches.forget(arguments.forget)
+    for name, request in project.saved_searches.all().items():
+        show(arguments, {"name": name, **asdict(request)}, f"{name}: {request.query}")
+
+
+def _with_options(base: Request, arguments: Arguments) -> Request:
+    given: dict[str, Any] = {name: getattr(arguments, name) for name in _OPTIONS}
+    given = {name: value for name, value in given.items() if value is not None and value is not False}
+    if arguments.within:
+        given["within"] = tuple(arguments.within)
+    if arguments.feedback is not None or arguments.like or arguments.drop:
+        documents = Feedback.documents if arguments.feedback is None else arguments.feedback
+        given["feedback"] = Feedback(documents, marked=tuple(arguments.like), removed=tuple(arguments.drop))
+    try:
+        weights = {part: float(number) for part, _, number in (pair.partition("=") for pair in arguments.weight)}
+    except ValueError:
+        raise AskwellError("--weight takes a part and a number, such as parent=0.2.") from None
+    return replace(base, weights={**base.weights, **weights}, **given)
+
+
+def _for_line(base: Request, line: Json) -> Request:
+    rule = line.get("rule")
+    if not isinstance(rule, str | None):
+        raise AskwellError('"rule" must be a text.')
+    return replace(base, query=line["query"], rule=base.rule if rule is None else rule)
+
+
+def _experiment(arguments: Arguments, base: Request) -> "Experiment":
+    from askwell.documents.tables import numbered_rows
+    from askwell.search import exchange
+
+    if arguments.parameters:
+        return exchange.read_parameters(arguments.parameters, base)
+    if arguments.topics:
+        return exchange.read_topics(arguments.topics, base, arguments.topic_parts.replace(",", " ").split())
+    if not arguments.batch:
+        return exchange.Experiment({"1": replace(base, query=arguments.query)})
+    requests = {}
+    for row in numbered_rows(arguments.batch, ("id", "query")):
+        if row.problem or not isinstance(row.values.get("query"), str):
+            raise AskwellError(f"Line {row.line} {row.problem or 'has no query'}.")
+        requests[str(row.values.get("id", row.line))] = _for_line(base, row.values)
+    return exchange.Experiment(requests)
+
+
+def _write_run(searcher: "Searcher", experiment: "Experiment", arguments: Arguments) -> None:
+    """A query that fails is named, and the rest go on."""
+    from askwell.search import exchange
+
+    failed = []
+
+    def lines() -> Iterator[str]:
+        for done, (topic, request) in enumerate(experiment.requests.items()):
+            progress("Searching", done, len(experiment.requests))
+            try:
+                results = searcher.run(request, progress)
+            except AskwellError as error:
+                failed.append(topic)
+                warn(f"Query {topic}: {error}")
+                continue
+            if arguments.json:
+                show(arguments, {"id": topic, **_as_json(results, arguments)}, "")
+            if arguments.run or not arguments.json:
+                yield from exchange.run_lines(topic, results, experiment.name)
+
+    exchange.write_lines(arguments.run, lines()) if arguments.run else sys.stdout.writelines(lines())
+    if failed:
+        raise AskwellError(f"The run lacks the queries that failed: {', '.join(failed)}.")
+
+
+def _as_json(results: "Results", arguments: Arguments) -> Json:
+    from askwell.search.exchange import hits_as_json
+
+    hits = hits_as_json(results)
+    for rank, hit in enumerate(hits if arguments.explain or results.request.entities else ()):
+        hit["explanation"] = asdict(results.explain(rank))
+    values = {"results": hits, "total": results.total, "coverage": results.coverage}
+    extras = {
+        "added": dict(results.added),
+        "notes": results.notes,
+        "suggestion": not arguments.batch and results.suggestion(),
+    }
+    return values | {name: value for name, value in extras.items() if value}
+
+
+def _as_text(results: "Results", arguments: Arguments) -> Iterator[str]:
+    kind = "match"
+    for rank, hit in enumerate(results):
+        if hit.kind != kind:
+            yield DIVIDERS[kind := hit.kind]
+        snippet = results.snippet(rank)
+        source = ", ".join(filter(None, [snippet.title, snippet.page and f"p. {snippet.page}"]))
+        heading = f"{hit.entity}, in {source}" if hit.entity else source
+        yield f"{rank + 1}. {heading}{'' if hit.document == snippet.title else f' ({hit.document})'}  {hit.score:.4g}"
+        text = snippet.text
+        for mark in reversed(snippet.marks):
+            text = f"{text[: mark.start]}[{mark.of(text)}]{text[mark.end :]}"
+        yield "   " + " ".join(text.split())
+        if arguments.explain:
+            yield from _reason_lines(results.explain(rank), "     ")
+    yield f"{len(results):,} of {results.total:,} results." if results.total else "Nothing found."
+    if results.added:
+        yield f"Added words: {' '.join(results.added)}"
+    yield from results.notes
+    if suggestion := results.suggestion():
+        yield f"Did you mean: {suggestion}"
+
+
+def _reason_lines(reason: Reason, indent: str) -> Iterator[str]:
+    value = "" if reason.value is None else f"{reason.value:.4f}  "
+    yield f"{indent}{value}{reason.label}{f' ({reason.detail})' if reason.detail else ''}"
+    for part in reason.parts:
+        yield from _reason_lines(part, indent + "  ")

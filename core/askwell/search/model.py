@@ -1,0 +1,105 @@
+"""What a search asks for, and what it gives back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from askwell.errors import AskwellError
+from askwell.spans import Span
+
+Kind = Literal["match", "near", "inferred"]
+KINDS: tuple[Kind, ...] = ("match", "near", "inferred")
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """Widen a query with words from its top results, or from the results `marked`."""
+
+    documents: int = 10
+    words: int = 20
+    weight: float = 0.5
+    """The share of the added words in the score."""
+    marked: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    """Words that must not be added."""
+
+    def __post_init__(self) -> None:
+        if min(self.documents, self.words) < 0 or not 0 <= self.weight <= 1:
+            raise AskwellError("Feedback needs counts of 0 or more, and a weight from 0 to 1.")
+
+
+@dataclass(frozen=True)
+class Request:
+    query: str
+    limit: int = 10
+    rule: str | None = None
+    """Smoothing rules. Even an empty one makes the query Indri's."""
+    feedback: Feedback | None = None
+    """None leaves it to Askwell: plain words get feedback, and Indri's queries get none."""
+    dependence: bool = False
+    """Reward an Indri query's neighbouring words for standing together, as plain words always are."""
+    stopwords: tuple[str, ...] | None = None
+    """In place of the project's."""
+    best: str = ""
+    """Rank the elements of this field, or of several with commas between, by hierarchical language models."""
+    weights: Mapping[str, float] = field(default_factory=dict)
+    """Changes to those models' weights: `parent`, `section.own`, or a field for its say among its siblings."""
+    entities: str = ""
+    """Rank the names in this field, such as `person` or `authors`, in place of documents."""
+    within: tuple[str, ...] = ()
+    """Keep to these documents, files or folders."""
+    file_type: str = ""
+    since: str = ""
+    until: str = ""
+    mentioning: str = ""
+    """Keep to documents that name this person, organization or place."""
+
+    def __post_init__(self) -> None:
+        if self.limit < 1:
+            raise AskwellError("The limit must be at least 1.")
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Request":
+        def tupled(values: Mapping[str, Any]) -> dict[str, Any]:
+            return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}
+
+        feedback = stored.get("feedback")
+        return cls(**tupled(stored) | {"feedback": feedback and Feedback(**tupled(feedback))})
+
+
+class Hit(NamedTuple):
+    document: str
+    score: float
+    begin: int
+    end: int
+    """`begin` and `end` count words."""
+    kind: Kind = "match"
+    """`near` lacks a quoted phrase; `inferred` lacks a field that was asked for."""
+    entity: str | None = None
+    """The name that was ranked, if names were; the words are then its best mention."""
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One line of how a score was reached. Its `parts` are the lines under it."""
+
+    label: str
+    value: float | None
+    detail: str = ""
+    parts: tuple["Reason", ...] = ()
+
+
+@dataclass(frozen=True)
+class Snippet:
+    title: str
+    path: str
+    page: int | None
+    text: str
+    marks: tuple[Span, ...]
+    """The matches in `text`."""
+    shown: Span
+    """Where `text` stands in the document's text."""
+    extent: Span | None
+    """The hit's characters there, unless it is the whole document."""
+    matches: tuple[Span, ...]
+    """The hit's matches there."""

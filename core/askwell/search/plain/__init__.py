@@ -1,0 +1,1 @@
+"""Queries as people type them into a search box."""

@@ -1,0 +1,136 @@
+"""Plain words with `-word`, `OR`, "phrases", `field:value` and `field = value`. No text is ever a syntax error."""
+
+import math
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from askwell.language.words import normal_words
+from askwell.search.indri.operators import phrase
+from askwell.search.indri.tree import Elements, Pattern, Prefix, Synonyms, Within, Word
+from askwell.search.values import days_in, number_in
+from askwell.spans import Span
+
+# How people word a request, as opposed to what they are asking for.
+FRAMING = frozenset(
+    """
+    article articles paper papers interested interest especially particular particularly find like want exist exists
+    deal dealing deals discussion discussions discuss describe describing description descriptions information
+    available please need looking regarding concerning related relating topic topics subject include including example
+    examples written e g
+    """.split()  # noqa: SIM905
+)
+_SHORTEST_REQUEST = 6
+"""Fewer words than this are keywords, and each is meant."""
+
+_QUOTED = r'["“][^"“”]*["”]'
+_CLAUSE = re.compile(
+    rf"""(?P<minus>(?<!\S)-(?=[^\W\d]|["“]))?
+    (?: (?P<wanted>\w++)\s*=\s*(?P<described>{_QUOTED}|(?:(?!\s+(?:\w+\s*=|\w+:\S|-\w|["“]))[^;=])+)
+      | (?P<field>\w++):(?P<value>{_QUOTED}|[^\s"“]+)
+      | (?<!\w)(?P<quoted>{_QUOTED})
+      | \w[^\s"“]* )""",
+    re.VERBOSE,
+)
+_COMPARISON = re.compile(r"(?P<sign>[<>]=?)?(?P<low>-?\d[\w,./-]*?)(?:\.\.(?P<high>-?\d[\w,./-]*))?")
+
+
+@dataclass
+class PlainQuery:
+    terms: list[Pattern] = field(default_factory=list)
+    """What is scored, in the order typed."""
+    phrases: list[Pattern] = field(default_factory=list)
+    """Results with all of these come first."""
+    required: list[Pattern] = field(default_factory=list)
+    excluded: list[Pattern] = field(default_factory=list)
+    described: list[tuple[str, list[Word]]] = field(default_factory=list)
+    """Each `field = value`."""
+
+
+@dataclass(frozen=True)
+class _Clause:
+    pattern: Pattern
+    words: list[Pattern]
+    is_quoted: bool = False
+    is_filter: bool = False
+
+
+def read_plain(text: str, fields: Collection[str], stopwords: Collection[str]) -> PlainQuery:
+    known = {name.lower(): name for name in sorted(fields, reverse=True)} | {name: name for name in fields}
+    query, groups = PlainQuery(), list[list[_Clause]]()
+    position, is_alternative = 0, False
+    while found := _CLAUSE.search(text, position):
+        typed = found["wanted"] or found["field"] or ""
+        name = known.get(typed) or known.get(typed.lower())
+        position = found.end()
+        if typed and not name:
+            position = found.end("wanted" if found["wanted"] else "field")
+        if found[0] == "OR" and groups:
+            is_alternative = True
+        elif name and found["wanted"] and not found["minus"] and (words := _words(found["described"])):
+            query.described.append((name, words))
+        elif clause := _clause(found, name, Span(found.start(), position)):
+            if found["minus"]:
+                query.excluded.append(clause.pattern)
+            else:
+                groups.append([*groups.pop(), clause] if is_alternative else [clause])
+            is_alternative = False
+    for group in groups:
+        _add(query, group)
+    is_request = len(query.terms) >= _SHORTEST_REQUEST and stopwords
+    for skipped in ({*stopwords, *FRAMING} if is_request else stopwords, stopwords):
+        if telling := [term for term in query.terms if not (isinstance(term, Word) and term.text in skipped)]:
+            query.terms = telling
+            break
+    return query
+
+
+def _words(text: str, *, exact: bool = False) -> list[Word]:
+    return [Word(word, exact) for word in normal_words(text)]
+
+
+def _clause(found: re.Match[str], name: str | None, at: Span) -> _Clause | None:
+    text = (found["value"] or found["described"]) if name else at.of(found.string)
+    words: list[Pattern] = [*_words(text)]
+    if not words:
+        return None
+    if found["quoted"]:
+        return _Clause(phrase(_words(text, exact=True)), words, is_quoted=True)
+    if isinstance(last := words[-1], Word) and text.lower().endswith(f"{last.text}*") and len(last.text) > 2:
+        words[-1] = Prefix(last.text, at)
+    if not name:
+        return _Clause(phrase(words), words)
+    if bounds := _bounds(name, text):
+        return _Clause(Elements(name, bounds, f"{name}:{text}"), [], is_filter=True)
+    return _Clause(Within(phrase(words), (name,)), words, is_filter=True)
+
+
+def _bounds(name: str, text: str) -> tuple[float, float] | None:
+    """For `1990..1995`, `>10`, `<=10`, and any date."""
+    found = _COMPARISON.fullmatch(text)
+    if not found or not (found["sign"] or found["high"] or name == "date"):
+        return None
+    ends = found["low"], found["high"] or found["low"]
+    first, last = (days_in(end, whole=True) if name == "date" else (number_in(end),) * 2 for end in ends)
+    if not (first and last):
+        return None
+    low, high = first[0], last[1]
+    return {
+        "<": (-math.inf, math.nextafter(low, -math.inf)),
+        "<=": (-math.inf, high),
+        ">": (math.nextafter(high, math.inf), math.inf),
+        ">=": (low, math.inf),
+    }.get(found["sign"], (low, high))
+
+
+def _add(query: PlainQuery, group: list[_Clause]) -> None:
+    """Clauses joined by OR are one thing that may be met in several ways."""
+    either = group[0].pattern if len(group) == 1 else Synonyms(tuple(clause.pattern for clause in group))
+    if all(clause.is_filter for clause in group):
+        query.required.append(either)
+    elif any(clause.is_quoted for clause in group):
+        query.phrases.append(either)
+    elif len(group) > 1:
+        query.terms.append(either)
+        return
+    query.terms += [word for clause in group for word in clause.words]

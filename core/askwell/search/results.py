@@ -1,0 +1,95 @@
+"""The results of a search. They stay arrays until they are looked at."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import repeat
+
+import numpy as np
+
+from askwell.documents.model import Document
+from askwell.search.arrays import LOW, best
+from askwell.search.extents import Extents
+from askwell.search.indri.matching import Matcher
+from askwell.search.indri.tree import Pattern, Word
+from askwell.search.model import KINDS, Hit, Reason, Request, Snippet
+from askwell.search.snippets import snippet
+from askwell.search.spelling import corrected
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """What a model makes of a query: scored spans in no order."""
+
+    spans: Extents
+    scores: np.ndarray
+    patterns: Callable[[], Sequence[Pattern]]
+    """Those that a snippet marks."""
+    explain: Callable[[int], Reason]
+    kinds: np.ndarray | None = None
+    """Places in `KINDS`."""
+    entities: Sequence[str] | None = None
+    added: Mapping[str, float] = field(default_factory=dict)
+
+    def best(self, limit: int, name_order: np.ndarray) -> np.ndarray:
+        return best(self.scores, limit, name_order[self.spans.documents])
+
+
+class Results:
+    """Hits, best first. A *rank* counts them from 0."""
+
+    def __init__(
+        self, request: Request, ranking: Ranking, matcher: Matcher, coverage: float, notes: Sequence[str]
+    ) -> None:
+        self.request, self.notes = request, tuple(notes)
+        self.coverage = coverage
+        """The share of the collection's words that had the annotations the query needs."""
+        self.added = ranking.added
+        """The words that feedback added, with their weights."""
+        self.total = len(ranking.scores)
+        self._ranking, self._matcher, self._snapshot = ranking, matcher, matcher.snapshot
+        self._places = ranking.best(request.limit, self._snapshot.name_order)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __iter__(self) -> Iterator[Hit]:
+        return iter(self.hits)
+
+    def __getitem__(self, rank: int) -> Hit:
+        return self.hits[rank]
+
+    @cached_property
+    def hits(self) -> list[Hit]:
+        ranking, places = self._ranking, self._places
+        spans = ranking.spans[places]
+        columns = zip(
+            map(self._snapshot.names.__getitem__, spans.documents.tolist()),
+            ranking.scores[places].tolist(),
+            (spans.begins & LOW).tolist(),
+            (spans.ends & LOW).tolist(),
+            repeat(KINDS[0]) if ranking.kinds is None else map(KINDS.__getitem__, ranking.kinds[places].tolist()),
+            repeat(None) if ranking.entities is None else map(ranking.entities.__getitem__, places.tolist()),
+            strict=False,
+        )
+        return list(map(tuple.__new__, repeat(Hit), columns))  # Twice as quick as calling Hit.
+
+    def document(self, rank: int) -> Document:
+        return self._snapshot.document(int(self._ranking.spans.documents[self._places[rank]]))
+
+    def snippet(self, rank: int) -> Snippet:
+        place = self._places[rank]
+        return snippet(self._snapshot, self._ranking.spans[place : place + 1], self._marked, bool(self[rank].entity))
+
+    def explain(self, rank: int) -> Reason:
+        with np.errstate(all="ignore"):
+            return self._ranking.explain(int(self._places[rank]))
+
+    def suggestion(self) -> str | None:
+        """The query with its unknown words mended, if any can be."""
+        words = [pattern.text for pattern in self._ranking.patterns() if isinstance(pattern, Word)]
+        return corrected(self._snapshot, self.request.query, words)
+
+    @cached_property
+    def _marked(self) -> list[Extents]:
+        return [self._matcher.matches(pattern) for pattern in dict.fromkeys(self._ranking.patterns())]
