@@ -39,18 +39,23 @@ def gold(path: Path) -> Gold:
 def learning(pool: Gold, test: Gold, mode: str, seed: int, types: list[SchemeType]) -> Iterator[tuple[int, int, Hits]]:
     """Label and retrain without end, yielding the labels made, those that trained, and the hits on the test.
 
-    The seed shuffles the pool. Its first ten questions are labelled as they come, and `mode` picks the rest.
+    The seed shuffles the pool. Its first ten questions are labelled as they come; the rest too, or by the queue.
     """
+    shuffled = random.Random(seed).sample(sorted(pool), len(pool))
     with tempfile.TemporaryDirectory() as folder, Project(Path(folder) / "run.askwell") as project:
         project.labels.scheme.put(types)
-        project.exchange.import_text("\n".join(random.Random(seed).sample(sorted(pool), len(pool))), format="text")
+        project.exchange.import_text("\n".join(shuffled), format="text")
         project.queue.sample = MOST_CANDIDATES
         tested = project.models.analyzer().pool(list(test))
         while True:
             trained, made = project.train().labels, len(project.labels)
             yield made, trained, Hits.of(list(test.values()), project.models.analyzer().predict(tested).readings())
-            tasks = project.queue.next(mode if made else "order", max(10, made // 200 * 10))
-            project.labels.save_many([(task.question, Label(pool[task.question])) for task in tasks], "Label")
+            step = max(10, made // 200 * 10)
+            if made and mode == "queue":
+                questions = [task.question for task in project.queue.next("learn", step)]
+            else:
+                questions = shuffled[made : made + step]
+            project.labels.save_many([(question, Label(pool[question])) for question in questions], "Label")
 
 
 def from_scratch(data: Path) -> None:
@@ -60,7 +65,7 @@ def from_scratch(data: Path) -> None:
         "with examples and senses": [replace(type, inherits=()) for type in SHIPPED.values()],
     }
     for name, types in schemes.items():
-        for mode in ("learn", "order"):
+        for mode in ("queue", "random"):
             ends = [
                 next(
                     (made, trained)
@@ -80,8 +85,8 @@ def new_domain(data: Path, weights: Path) -> None:
     pool, test = dict(labelled[:-300]), dict(labelled[-300:])
     analyzer = Analyzer(Reader(Shipped.load(weights)))
     with mock.patch.object(Analyzer, "shipped", lambda: analyzer):
-        print(f"before: {errors([next(learning(pool, test, 'order', 0, []))[2]])}")
-        for mode in ("learn", "order"):
+        print(f"before: {errors([next(learning(pool, test, 'random', 0, []))[2]])}")
+        for mode in ("queue", "random"):
             runs = [learning(pool, test, mode, seed, []) for seed in SEEDS]
             print(f"{mode}: {errors([next(hits for made, _, hits in run if made >= 200) for run in runs])}", flush=True)
 

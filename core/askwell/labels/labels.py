@@ -70,7 +70,8 @@ class Labels:
                 self.clear(question)
                 return
             self.save(
-                question, Label(correction, comment=before.comment, suggested=suggested and suggestion(suggested))
+                question,
+                Label(correction, comment=before.comment, suggested=suggestion(suggested) if suggested else None),
             )
             # Chosen for being wrong, it is no longer a random sample; and the person expects it to teach.
             connection.execute("UPDATE questions SET share = 'train' WHERE text = ? AND share = 'check'", [question])

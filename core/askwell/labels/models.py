@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from askwell.labels import measures
 from askwell.labels.hints import hints
 from askwell.labels.labels import Labels
@@ -160,8 +162,9 @@ class Models:
             return 0, inherited
         readings = analyzer.predict(analyzer.pool(list(verdicts))).readings() if verdicts else []
         types = {
-            question: self.labels.correction(question).answer_type or reading.answer_type or ""
+            question: code
             for question, reading in zip(verdicts, readings, strict=True)
+            if (code := self.labels.correction(question).answer_type or reading.answer_type)
         }
         start = self._load_ranker(self.versions.base)
         ranker = start.adapted(verdicts, types, {type.code: type.senses for type in own})
@@ -171,14 +174,12 @@ class Models:
         """The version with its scores on the set-aside labels, and whether they allow its use."""
         checks = self.labels.labelled("check")
         hits = self._hits(analyzer, checks)
-        version = replace(
-            version, checked=len(checks), type_accuracy=hits.accuracies[0], span_accuracy=hits.accuracies[1]
-        )
+        types, spans = hits.accuracies
+        version = replace(version, checked=len(checks), type_accuracy=types, span_accuracy=spans)
         in_use, kept = self.versions.get(self.versions.in_use), self.versions.all()
         # One that predicts types since removed, or that learned from what is now the test set, has to go anyway.
-        has_to_go = (
-            in_use.id and in_use.frozen != version.frozen
-        ) or self.analyzer().types.keys() - analyzer.types.keys()
+        removed = self.analyzer().types.keys() - analyzer.types.keys()
+        has_to_go = removed or (in_use.id and in_use.frozen != version.frozen)
         if len(checks) < ENOUGH_TO_TELL or has_to_go:
             return version, True
         present = self._hits(self.analyzer(), checks)
@@ -209,9 +210,9 @@ class Models:
         return Ranker.shipped().with_adapter(arrays) if arrays else Ranker.shipped()
 
 
-def _prefixed(part: str, arrays: Arrays) -> dict:
+def _prefixed(part: str, arrays: Arrays) -> dict[str, np.ndarray]:
     return {f"{part}/{name}": array for name, array in arrays.items()}
 
 
-def _part(part: str, arrays: Arrays) -> dict:
+def _part(part: str, arrays: Arrays) -> dict[str, np.ndarray]:
     return {name.partition("/")[2]: array for name, array in arrays.items() if name.startswith(f"{part}/")}

@@ -31,6 +31,8 @@ MODES = {
 MOST_CANDIDATES = 4000
 """The picks come from a random sample of the pool. It starts small, so that the first comes at once, and grows."""
 GROWTH = 100
+RESTACK = 0.02
+"""The share of the sample that must be new before it is worth stacking again."""
 
 _DEALT = "q.id IN (SELECT question FROM assignments)"
 _OPEN = f"l.id IS NULL AND NOT {_DEALT}"
@@ -126,7 +128,8 @@ class Queue:
         checks = [
             (text, reason) for text in self._select(f"{_OPEN} AND q.share = 'check' ORDER BY q.lot", count, without)
         ]
-        done, picks = self.store.rows("SELECT count(*) FROM labels WHERE stands")[0][0], []
+        done = self.store.rows("SELECT count(*) FROM labels WHERE stands")[0][0]
+        picks: list[tuple[str, str]] = []
         while len(picks) < count and (chosen or checks):
             # The question on the screen is not yet among those done.
             is_due = (done + bool(without) + len(picks) + 1) % CHECK_EVERY == 0
@@ -140,11 +143,7 @@ class Queue:
         if not texts:
             return {}
         held = [question.text for question in self._candidates[0].questions] if self._candidates else []
-        if (
-            self._candidates is None
-            or len(set(texts) - set(held)) > min(GROWTH, len(texts)) // 2
-            or len(texts) <= 2 * GROWTH
-        ):
+        if self._candidates is None or len(set(texts) - set(held)) > RESTACK * len(texts):
             pool = analyzer.pool(texts, progress)
             self._candidates, held = (pool, picking.topics(pool)), texts
         pool, topics = self._candidates

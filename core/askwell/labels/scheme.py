@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 
 from askwell.errors import AskwellError
 from askwell.labels.journal import Journal
@@ -18,7 +18,7 @@ class SchemeType(AnswerType):
     """The shipped types whose weights it starts from, so that a renamed or merged type forgets nothing."""
 
 
-SHIPPED = {code: SchemeType(*astuple(shipped), inherits=(code,)) for code, shipped in TYPES.items()}
+SHIPPED = {code: SchemeType(**vars(shipped), inherits=(code,)) for code, shipped in TYPES.items()}
 
 
 class Scheme:

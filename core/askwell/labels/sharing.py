@@ -15,6 +15,7 @@ from askwell.labels.model import now
 from askwell.labels.models import Models
 from askwell.labels.scheme import SHIPPED, Scheme, SchemeType
 from askwell.labels.versions import Version
+from askwell.questions.scheme import plain_name
 from askwell.store.arrays import pack, unpack
 
 
@@ -65,7 +66,9 @@ def _types(text: str, path: Path) -> list[SchemeType]:
         return [
             SchemeType(
                 entry["code"].strip(),
-                *(entry.get(key, "").strip() for key in ("name", "definition", "example")),
+                entry.get("name", "").strip() or plain_name(entry["code"]),
+                entry.get("definition", "").strip(),
+                entry.get("example", "").strip(),
                 senses=tuple(sense.strip() for sense in entry.get("senses", ())),
                 inherits=tuple(SHIPPED[code].code for code in entry.get("inherits", ())),
             )

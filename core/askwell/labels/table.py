@@ -54,7 +54,7 @@ class Table:
         conditions = ["1"]
         for column, given, values in [
             ("coalesce(l.state, 'unlabelled')", filter.states, list(filter.states)),
-            ("q.share", filter.share, [filter.share]),
+            ("q.share", filter.share, [str(filter.share)]),
             ("l.answer_type", filter.types, self.labels.scheme.within(filter.types)),
         ]:
             if given:

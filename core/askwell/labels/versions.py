@@ -116,7 +116,7 @@ class Versions:
 
 def _pruned(arrays: Arrays) -> dict[str, np.ndarray]:
     """Nearly all of a feature's weights, one for each of 50 types, are too small to matter. Leave those out."""
-    kept = {}
+    kept: dict[str, np.ndarray] = {}
     for name, array in arrays.items():
         if name.endswith("_sparse"):
             matters = np.abs(array) >= NEGLIGIBLE

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtWidgets import QLineEdit
 
 from askwell.errors import AskwellError
 from askwell.labels.model import STATES
@@ -17,59 +17,44 @@ from askwell_desktop.label.parts import Form, Tab, choices, line, local_time, me
 from askwell_desktop.session import Session
 from askwell_desktop.widgets.basics import STRETCH, Button, Label, add_action, column, row, tooltip
 from askwell_desktop.widgets.chooser import Choice, Chooser
+from askwell_desktop.widgets.rows import DISPLAY, Index, RowsModel, rows_view
 
 COLUMNS = {"Question": 0, "Informer": 17, "Type": 15, "State": 17, "Person": 11, "Saved": 19}
 """With their widths in letters; the question takes the rest."""
 PAGE = 100
 SHARES = {"train": "", "check": "set aside", "test": "test"}
-Index = QModelIndex | QPersistentModelIndex
+TOOLTIP = Qt.ItemDataRole.ToolTipRole
 
 
-class Entries(QAbstractTableModel):
-    """Holds only the ids, and fetches the rows a page at a time as they come into sight."""
+class Entries(RowsModel[int]):
+    """Its rows are only ids. The rest is fetched a page at a time, as it comes into sight."""
 
     def __init__(self, table: Table) -> None:
-        super().__init__()
-        self.ids: list[int] = []
+        super().__init__(dict.fromkeys(COLUMNS, str))
         self._table, self._person = table, ""
         self._page = lru_cache(20)(self._fetch)
 
     def show_ids(self, ids: list[int], person: str) -> None:
         self._page.cache_clear()
-        if (ids, person) == (self.ids, self._person):  # The selection and the scrolling stay.
+        self._person = person
+        if ids == self.rows:  # The selection and the scrolling stay.
             self.dataChanged.emit(self.index(0, 0), self.index(len(ids) - 1, len(COLUMNS) - 1))
-            return
-        self.beginResetModel()
-        self.ids, self._person = ids, person
-        self.endResetModel()
+        else:
+            self.show(ids)
 
     def entry(self, place: int) -> Entry | None:
-        return self._page(place // PAGE).get(self.ids[place])
+        return self._page(place // PAGE).get(self.rows[place])
 
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.ids)
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(COLUMNS)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        wanted = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return list(COLUMNS)[section] if wanted else None
-
-    def data(self, index: Index, role: int = 0) -> Any:
-        if role not in _TEXT_ROLES or not (entry := self.entry(index.row())):
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role not in (DISPLAY, TOOLTIP) or not (entry := self.entry(index.row())):
             return None
-        if role == _TEXT_ROLES[0]:
+        if role == DISPLAY:
             return _cells(entry)[index.column()]
         return tooltip("\n".join(filter(None, [entry.question, *_notes(entry)])))
 
     def _fetch(self, page: int) -> dict[int, Entry]:
-        return {
-            entry.id: entry for entry in self._table.entries(self.ids[page * PAGE : (page + 1) * PAGE], self._person)
-        }
-
-
-_TEXT_ROLES = (int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole))
+        entries = self._table.entries(self.rows[page * PAGE : (page + 1) * PAGE], self._person)
+        return {entry.id: entry for entry in entries}
 
 
 def _cells(entry: Entry) -> list[str]:
@@ -87,7 +72,7 @@ def _notes(entry: Entry) -> list[str]:
     if not entry.label:
         return []
     shown = entry.label.suggested
-    parts = [shown.informer and f"“{shown.informer.of(entry.question)}”", shown.answer_type] if shown else []
+    parts = [f"“{shown.informer.of(entry.question)}”" if shown.informer else None, shown.answer_type] if shown else []
     return [entry.label.comment, f"Suggested: {', '.join(filter(None, parts)) or 'nothing'}"]
 
 
@@ -105,10 +90,8 @@ class LabelTable(Tab):
         self.state = choices({"": "Any state", **states, "check": "Set aside", "test": "Frozen test set"}, "State")
         doubts = {"": "Any reading", "disagree": "Model disagrees now", "overruled": "Suggestion was changed"}
         self.doubt = choices(doubts, "Disagreement with the model")
-        self.entries, self.view = (
-            Entries(self.project.table),
-            QTableView(accessibleName="Labels", showGrid=False, wordWrap=False),
-        )
+        self.entries = Entries(self.project.table)
+        self.view = rows_view(self.entries, "Labels")
         self._count = Label(role="muted")
         self._set_up_view()
         self._set_type = Button("Set type…", self.choose_type)
@@ -156,8 +139,9 @@ class LabelTable(Tab):
         self.invalidate()
 
     def selected_ids(self) -> list[int]:
-        ranges = self.view.selectionModel().selection()
-        return [id for part in ranges for id in self.entries.ids[part.top() : part.bottom() + 1]]
+        selection = self.view.selectionModel().selection()
+        ranges = map(selection.at, range(selection.count()))  # Far quicker than listing 100,000 rows' indexes.
+        return [id for part in ranges for id in self.entries.rows[part.top() : part.bottom() + 1]]
 
     def choose_type(self) -> Chooser:
         types = self.project.labels.scheme.types().values()
@@ -206,9 +190,9 @@ class LabelTable(Tab):
         self._count_rows()
 
     def _count_rows(self) -> None:
-        selected = sum(part.height() for part in self.view.selectionModel().selection())
+        selected = len(self.selected_ids())
         hint = f"{selected:,} selected" if selected else "Ctrl+A selects all, Enter opens one"
-        self._count.setText(f"{counted(len(self.entries.ids), 'question')}  ·  {hint}")
+        self._count.setText(f"{counted(len(self.entries.rows), 'question')}  ·  {hint}")
         for tool in self._tools:
             tool.setEnabled(selected > 0)
 
@@ -218,16 +202,10 @@ class LabelTable(Tab):
 
     def _set_up_view(self) -> None:
         view, header = self.view, self.view.horizontalHeader()
-        view.setModel(self.entries)
-        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        view.setTabKeyNavigation(False)
-        view.verticalHeader().hide()
         view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
         # With the table's own selection, the header would look at every row to learn whether a column is selected.
         header.setSelectionModel(QItemSelectionModel(self.entries, self))
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         for section, letters in enumerate(COLUMNS.values()):
             view.setColumnWidth(section, letters * self.fontMetrics().horizontalAdvance("n"))
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         view.activated.connect(self._open)
         view.selectionModel().selectionChanged.connect(self._count_rows)

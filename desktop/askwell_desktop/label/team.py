@@ -153,5 +153,5 @@ class TeamTab(Tab):
 
 def _verdict(label: model.Label, question: str) -> str:
     said = label.correction
-    parts = [said.informer and f"[{said.informer.of(question)[:40]}]", said.answer_type or "no type"]
+    parts = [f"[{said.informer.of(question)[:40]}]" if said.informer else None, said.answer_type or "no type"]
     return " ".join(filter(None, parts)) if label.state == "labelled" else label.state

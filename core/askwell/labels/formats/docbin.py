@@ -23,6 +23,7 @@ def recognises(data: bytes) -> bool:
 
 def write(records: Sequence[Record], path: Path, types: Sequence[str]) -> None:
     from spacy.tokens import Doc, DocBin
+    from spacy.tokens import Span as TokenSpan
     from spacy.vocab import Vocab
 
     vocabulary, docs = Vocab(), DocBin(attrs=["ENT_IOB", "ENT_TYPE"], store_user_data=True)
@@ -33,9 +34,9 @@ def write(records: Sequence[Record], path: Path, types: Sequence[str]) -> None:
         spaces = [piece.end < start for piece, start in zip(pieces, following, strict=True)]
         doc = Doc(vocabulary, [piece.of(text) for piece in pieces], spaces)
         if said.informer:
-            span = doc.char_span(said.informer.start, said.informer.end, own.tag_of(said), alignment_mode="expand")
-            doc.set_ents([span])
-            doc.spans["sc"] = [span]
+            inside = [place for place, piece in enumerate(pieces) if piece.overlaps(said.informer)]
+            doc.spans["sc"] = spans = [TokenSpan(doc, inside[0], inside[-1] + 1, own.tag_of(said))]
+            doc.set_ents(spans)
         if said.answer_type:
             doc.cats = {code: float(code == said.answer_type) for code in types}
         doc.user_data["askwell"] = json.dumps(own.metadata(record))

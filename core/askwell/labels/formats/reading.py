@@ -108,7 +108,8 @@ def _zipped(data: bytes) -> Iterator[Item]:
 
 
 def _contents(format: str, items: Iterable[Item], column: str) -> Contents:
-    records, problems, keys = [], [], {}
+    records, problems = [], []
+    keys: Json = {}
     for item in items:
         problem = item.problem
         try:
