@@ -92,7 +92,7 @@ class Trainer:
 
     def fit_narrowing(self, cases: Sequence[Case]) -> None:
         runs, (plain,), wide = self.begin(cases), NO_READER, WITH_READER[1]
-        self.models["sentence"] = Linear([], np.zeros((9, 0)), np.zeros(0))
+        self.models["sentence"] = Linear.blank([])
         for inquiry in runs.values():
             inquiry.search(plain.passages)
         self.fit("sentence", [self._sentences(case, inquiry, inquiry.sentences) for case, inquiry in runs.items()])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from askwell.answers.linear import CLASSES, Linear
+from askwell.answers.linear import Linear
 from askwell.answers.sentences import Features
 from askwell.questions import softmax
 
@@ -33,12 +33,13 @@ def fit(choices: Sequence[Choice], uses: Callable[[str], bool], prior: Linear | 
     choices = [choice for choice in choices if any(choice.right)]
     rows = [row for choice in choices for row in choice.rows]
     names = sorted(filter(uses, set().union(*rows, prior.names if prior else ())))
-    blank = Linear(names, np.zeros((len(CLASSES), len(names))), np.ones(len(names)))
+    blank = Linear.blank(names)
     matrix = sparse.vstack(
         [sparse.csr_array(blank.matrix(rows[at : at + 9999])) for at in range(0, len(rows), 9999)], "csr"
     )
     filled = np.count_nonzero(np.diff(matrix.indptr))
-    spreads = np.sqrt(np.maximum(matrix.power(2).sum(axis=0) / filled - (matrix.sum(axis=0) / filled) ** 2, 0.01))
+    means = matrix.sum(axis=0) / filled
+    spreads = np.sqrt(np.maximum(matrix.power(2).sum(axis=0) / filled - means**2, 0.01))
     start = blank.weights.copy()
     for column, name in enumerate(prior.names if prior else ()):
         start[:, names.index(name)] = prior.weights[:, column]
@@ -54,4 +55,4 @@ def fit(choices: Sequence[Choice], uses: Callable[[str], bool], prior: Linear | 
     pull = PULL * (4 if prior else 1)
     fitted = softmax.fit(features, sizes, right, np.zeros(features.shape[1]), pull, offsets=offsets, tolerance=0.5)
     common, *by_class = fitted.reshape(-1, len(names))
-    return Linear(names, start + (common + CLASS_SCALE * np.array(by_class)) / spreads, spreads)
+    return Linear(names, start + (common + CLASS_SCALE * np.array(by_class)) / spreads, means, spreads)

@@ -18,7 +18,7 @@ from askwell.spans import Span
 from askwell.store.arrays import pack
 from training.answers_data import Gold, collection, questions, work_parser
 
-TRAINED_ON, SCORED_ON = 18_000, 1_000
+TRAINED_ON, SCORED_ON = 16_000, 1_000
 WRONG_SAMPLED = 5
 LEAST_ASKED, LEAST_SEEN, LEAST_WEIGHT = 25, 80, 0.01
 

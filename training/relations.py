@@ -2,8 +2,8 @@
 
     python -m training.relations --data ../shared/data
 
-It learns from every other document of Re-DocRED's development set, starting with the first, so that the rest are free to
-score it; and from model-written sentences about everyday relations, filled in with those documents' names.
+It learns from every other document of Re-DocRED's development set, starting with the first, so that the rest are free
+to score it; and from model-written sentences about everyday relations, filled in with those documents' names.
 """
 
 import argparse

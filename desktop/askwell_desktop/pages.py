@@ -22,6 +22,7 @@ class Page:
 # In the order Ask, Search, Label, Models, Documents.
 PAGES = (
     Page("Ask", "ask", "askwell_desktop.ask.page:AskPage"),
+    Page("Search", "search", "askwell_desktop.search.page:SearchPage"),
     Page("Label", "label", "askwell_desktop.label.page:LabelPage"),
     Page("Models", "models", "askwell_desktop.models.page:ModelsPage"),
     Page("Documents", "documents", "askwell_desktop.documents.page:DocumentsPage"),

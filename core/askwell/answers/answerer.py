@@ -14,7 +14,9 @@ from askwell.answers.splitting import constraints, nested
 from askwell.answers.type_match import TypeMatch
 from askwell.answers.verdicts import with_verdicts
 from askwell.documents.library import DocumentGone
+from askwell.errors import AskwellError
 from askwell.language import neural
+from askwell.language.words import split_words
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Analysis
 from askwell.questions.analyzer import Analyzer
@@ -56,6 +58,8 @@ class Answerer:
     def answer(
         self, analysis: Analysis, request: Request, on_partial: Callable[[Answers], object] | None = None
     ) -> Answers:
+        if not split_words(analysis.question):
+            raise AskwellError("The question has no words to search for.")
         try:
             return self._answer(analysis, request, on_partial)
         except DocumentGone:  # It was removed or replaced meanwhile, and the next snapshot knows.

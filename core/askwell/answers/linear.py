@@ -11,6 +11,7 @@ from askwell.questions.scheme import coarse
 from askwell.store.arrays import Arrays
 
 CLASSES = ("person", "place", "date", "number", "thing", "description")
+_PARTS = ("names", "weights", "means", "spreads")
 _CLASS_OF = {"HUM": 0, "LOC": 1, "NUM:date": 2, "NUM": 3, "DESC": 5, "HUM:desc": 5}
 
 
@@ -23,15 +24,20 @@ class Linear:
     names: list[str]
     weights: np.ndarray
     """A row for each class of question: the weights that all share, plus the class's own."""
+    means: np.ndarray
     spreads: np.ndarray
-    """Each feature's standard deviation in training."""
+    """Each feature's mean and standard deviation in training."""
+
+    @classmethod
+    def blank(cls, names: list[str]) -> "Linear":
+        return cls(names, np.zeros((len(CLASSES), len(names))), np.zeros(len(names)), np.ones(len(names)))
 
     @classmethod
     def of(cls, arrays: Arrays, name: str) -> "Linear":
-        return cls(arrays[f"{name}/names"].tolist(), arrays[f"{name}/weights"], arrays[f"{name}/spreads"])
+        return cls(arrays[f"{name}/names"].tolist(), *(arrays[f"{name}/{part}"] for part in _PARTS[1:]))
 
     def arrays(self, name: str) -> dict[str, np.ndarray]:
-        return {f"{name}/names": np.array(self.names), f"{name}/weights": self.weights, f"{name}/spreads": self.spreads}
+        return {f"{name}/{part}": np.array(getattr(self, part)) for part in _PARTS}
 
     @cached_property
     def _columns(self) -> dict[str, int]:

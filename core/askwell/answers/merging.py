@@ -63,7 +63,7 @@ def merge(mentions: Sequence[tuple[Candidate, float]]) -> list[Merged]:
 
 def _is_variant(one: Candidate, other: Candidate) -> bool:
     if one.sentence is other.sentence and (one.span.contains(other.span) or other.span.contains(one.span)):
-        return one.head == other.head or min(len(one.places), len(other.places)) > 3
+        return one.head == other.head or all("form: reader's span" in each.features for each in (one, other))
     if one.tokens.entity_at[one.head] == other.tokens.entity_at[other.head] == "PERSON":
         return _same_person(one.text, other.text)
     return value_of(one.text) == value_of(other.text)
@@ -72,7 +72,8 @@ def _is_variant(one: Candidate, other: Candidate) -> bool:
 @lru_cache(1 << 12)
 def value_of(text: str) -> object:
     """Equal for two ways to write one date or one small number."""
-    return days_in(text, whole=True) or " ".join(_DIGITS.get(word, word) for word in spelling(text).split())
+    days = None if text.isdigit() else days_in(text, whole=True)
+    return days or " ".join(_DIGITS.get(word, word) for word in spelling(text).split())
 
 
 def _same_person(one: str, other: str) -> bool:

@@ -18,7 +18,9 @@ from askwell.store.arrays import Arrays, unpack
 from askwell_resources import FOLDER
 
 WEIGHTS = FOLDER / "answers" / "ranker.npz"
-PULL = 12.0
+PULL = 80.0
+LEAST_SPREAD = 0.3
+"""So that one mark on an answer with a rare feature does not make much of it."""
 ODDS = "confidence: shipped log-odds"
 """Kept with a judged answer's features: how sure the shipped models were of it."""
 
@@ -78,10 +80,9 @@ class Ranker:
         """A logistic regression on what the shipped confidence got wrong: a softmax over "right" and "wrong"."""
         if not judged:
             return {}
-        model = self.models["quick/rank"]
-        rows = model.matrix([dict(verdict.features) for verdict in judged])
-        centres = rows.mean(axis=0)
-        scaled = (rows - centres) / model.spreads
+        model = self.models["quick/right"]
+        centres, spreads = model.means, np.maximum(model.spreads, LEAST_SPREAD)
+        scaled = (model.matrix([dict(verdict.features) for verdict in judged]) - centres) / spreads
         right, odds = np.array([[verdict.right, verdict.features[ODDS]] for verdict in judged]).T
         weights = softmax.fit(
             np.stack([scaled, 0 * scaled], axis=1).reshape(-1, len(centres)),
@@ -91,7 +92,7 @@ class Ranker:
             PULL,
             offsets=np.column_stack([odds, 0 * odds]).ravel(),
         )
-        learned = zip(model.names, centres.tolist(), (weights / model.spreads).tolist(), strict=True)
+        learned = zip(model.names, centres.tolist(), (weights / spreads).tolist(), strict=True)
         return {name: (centre, weight) for name, centre, weight in learned if weight}
 
 

@@ -27,7 +27,7 @@ class Nested:
 def nested(query: Query) -> Nested | None:
     question, tokens = query.analysis.question, query.analysis.tokens
     for place, noun in enumerate(tokens):
-        senses = wordnet().senses(noun.text)[:2] if noun.tag == "NN" else ()
+        senses = wordnet().senses(noun.text)[:3] if noun.tag == "NN" else ()
         kinds = {kind for sense in senses for kind in wordnet().ancestors(sense)}
         if place in query.informer or not kinds & (_NAMED_KINDS | {_PERSON}):
             continue
@@ -81,7 +81,13 @@ def constraints(query: Query) -> tuple[str, str] | None:
         return None
     for place in range(verbs[0] + 2, len(tokens) - 2):
         following = place + 1 + (tokens[place + 1].tag == "RB")
-        if tokens[place].text.lower() in ("and", "but") and tokens[following].tag in ("VBD", "VBZ", "VBP"):
+        if tokens[place].text.lower() in ("and", "but") and _is_finite_verb(tokens[following]):
             first, subject = question[: tokens[place].span.start].rstrip(" ,"), question[: tokens[verbs[0]].span.start]
             return f"{first}?", subject + question[tokens[place + 1].span.start :]
     return None
+
+
+def _is_finite_verb(token: Token) -> bool:
+    """The tagger takes the verb of "... and lies on" for a plural."""
+    is_mostly_verb = wordnet().count(token.text, "v") > wordnet().count(token.text, "n")
+    return token.tag in ("VBD", "VBZ", "VBP") or (token.tag == "NNS" and is_mostly_verb)

@@ -49,7 +49,7 @@ class Profile:
             for text in texts:
                 for feature in _looks(text):
                     looks[feature] = looks.get(feature, 0) + sign / len(texts)
-        return cls(frozenset(senses), {name: share for name, share in looks.items() if share > 0})
+        return cls(frozenset(senses), {name: share for name, share in looks.items() if share > 0.35})
 
     def fit(self, text: str) -> float:
         looks = _looks(text)

@@ -36,7 +36,7 @@ def register(commands: Commands) -> None:
         "--feedback", type=int, nargs="?", const=10, metavar="N", help="add words from the top N results; 0 for none"
     )
     models("--like", action="append", default=[], metavar="DOCUMENT", help="add words from this document")
-    models("--drop", action="append", default=[], metavar="WORD", help="do not add this word")
+    models("--drop", dest="dropped", action="append", default=[], metavar="WORD", help="do not add this word")
     models("--best", metavar="FIELD", help="rank a field's elements, such as section, by hierarchical models")
     models(
         "--weight", action="append", default=[], metavar="PART=N", help="for --best, such as parent=0.2 or heading=5"
@@ -99,11 +99,10 @@ def searches(project: Project, arguments: Arguments) -> None:
 def _with_options(base: Request, arguments: Arguments) -> Request:
     given: dict[str, Any] = {name: getattr(arguments, name) for name in _OPTIONS}
     given = {name: value for name, value in given.items() if value is not None and value is not False}
-    if arguments.within:
-        given["within"] = tuple(arguments.within)
-    if arguments.feedback is not None or arguments.like or arguments.drop:
+    given |= {name: tuple(listed) for name in ("within", "dropped") if (listed := getattr(arguments, name))}
+    if arguments.feedback is not None or arguments.like:
         documents = Feedback.documents if arguments.feedback is None else arguments.feedback
-        given["feedback"] = Feedback(documents, marked=tuple(arguments.like), removed=tuple(arguments.drop))
+        given["feedback"] = Feedback(documents, marked=tuple(arguments.like))
     try:
         weights = {part: float(number) for part, _, number in (pair.partition("=") for pair in arguments.weight)}
     except ValueError:

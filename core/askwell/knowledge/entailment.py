@@ -17,7 +17,7 @@ from askwell.knowledge.relations import IS_A, root
 from askwell.language.names import name_key
 from askwell.language.sentences import split_sentences
 from askwell.language.wordnet import wordnet
-from askwell.language.words import STOPWORDS, normal, split_words
+from askwell.language.words import STOPWORDS, normal, split_words, stem
 from askwell.search.index import Index
 from askwell.spans import Span
 
@@ -31,33 +31,13 @@ _CLAUSE_END = re.compile(
     r"[;:.!?]|,(?!\s*(?:\w+,? )?n?or\b)|\b(?:but|whereas|although|though|while|because|yet)\b", re.IGNORECASE
 )
 _AFTER_THE_THING = re.compile(r"\s(?:that|which|who|whose|with|without|not|never|lacking|free)\b", re.IGNORECASE)
-_LIGHT = frozenset(
-    map(
-        root,
-        [
-            "cause",
-            "contain",
-            "include",
-            "need",
-            "use",
-            "make",
-            "give",
-            "produce",
-            "get",
-            "take",
-            "come",
-            "don",
-            "doesn",
-            "didn",
-            "isn",
-        ],
-    )
-)
+_LIGHT = frozenset(map(stem, ["cause", "contain", "include", "need", "use", "make", "give", "produce", "get", "take"]))
 _MOST_WORDS, _PASSAGES, _MOST_INSTANCES = 40, 60, 60
 _LEAST_SCORE = 0.25
 _STEP = 0.92
 """What is left of a match's strength after each step up or down a hierarchy."""
 _MOST_STEPS = 7
+_IS_A = f"c.relation IN (SELECT id FROM relations WHERE key IN ('{IS_A}', 'isa', 'instance of', 'subclass of'))"
 
 
 @dataclass(frozen=True)
@@ -179,7 +159,7 @@ class _Description:
         ]
         level = listed(map(name_key, forms)) if upward else self._kinds_of(phrase)
         for steps in (1, 2):
-            condition = f"{among(f'{start}.key')} AND c.relation = (SELECT id FROM relations WHERE key = '{IS_A}')"
+            condition = f"{among(f'{start}.key')} AND {_IS_A}"
             facts = [fact for fact in self.graph.facts(condition, [level], _MOST_INSTANCES) if fact.confidence >= 0.3]
             found = [fact.tail if end == "t" else fact.head for fact in facts]
             yield from ((name, steps) for name in found)
@@ -191,9 +171,7 @@ class _Description:
 
     def _kinds_of(self, phrase: str) -> str:
         """The keys of the graph's classes that are the phrase or narrower."""
-        rows = self.graph.store.rows(
-            f"SELECT DISTINCT t.key FROM {CLAIMS} WHERE c.origin IN (1, 2, 4) AND c.relation = (SELECT id FROM relations WHERE key = '{IS_A}')"
-        )
+        rows = self.graph.store.rows(f"SELECT DISTINCT t.key FROM {CLAIMS} WHERE c.origin IN (1, 2, 3, 4) AND {_IS_A}")
         ending = f" {(wordnet().lemmas(phrase) or [phrase])[-1]}"
         return listed(key for (key,) in rows if f" {key}".endswith(ending) or _steps_up(key.rpartition(" ")[2], phrase))
 

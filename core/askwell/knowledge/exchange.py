@@ -55,8 +55,8 @@ def import_facts(graph: Graph, path: Path, progress: Progress) -> ImportReport:
         with graph.edit() as connection:
             added += connection.executemany(
                 f"""INSERT INTO claims (head, relation, tail, origin, confidence, note)
-                    SELECT ?1, ?2, ?3, {Origin.IMPORTED:d}, 1, ?4 WHERE NOT EXISTS
-                    (SELECT 1 FROM claims WHERE head = ?1 AND relation = ?2 AND tail = ?3 AND +origin = {Origin.IMPORTED:d})""",
+                    SELECT ?1, ?2, ?3, {Origin.IMPORTED:d}, 1, ?4 WHERE NOT EXISTS (SELECT 1 FROM claims
+                        WHERE head = ?1 AND relation = ?2 AND tail = ?3 AND +origin = {Origin.IMPORTED:d})""",
                 ((*ids, path.name) for ids in graph.ids_of(triples[first : first + _FACTS_AT_ONCE])),
             ).rowcount
     return ImportReport(added, len(triples) - added, skipped)

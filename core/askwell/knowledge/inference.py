@@ -39,12 +39,13 @@ class Edges:
         claims = _array(
             store,
             f"""SELECT h.entity, c.relation, t.entity, min(origin) FROM {CLAIMS}
-                WHERE origin < {Origin.INFERRED:d} AND confidence >= {BELIEVED} AND h.entity != t.entity OR origin <= {Origin.IMPORTED:d}
-                GROUP BY 1, 2, 3""",
+                WHERE origin < {Origin.INFERRED:d} AND confidence >= {BELIEVED} AND h.entity != t.entity
+                OR origin <= {Origin.IMPORTED:d} GROUP BY 1, 2, 3""",
         )
         mentions = _array(
             store,
-            f"SELECT DISTINCT entity, {MENTIONED_IN}, -document, {Origin.WORDING:d} FROM mentions JOIN names ON id = name ORDER BY 1, 3",
+            f"""SELECT DISTINCT entity, {MENTIONED_IN}, -document, {Origin.WORDING:d}
+                FROM mentions JOIN names ON id = name ORDER BY 1, 3""",
         )
         rows = np.vstack([claims, mentions])
         ids, nodes = np.unique(rows[:, ::2], return_inverse=True)
@@ -95,7 +96,8 @@ def infer(project: Path, last_stamp: str | None) -> tuple[str, Inferred | None]:
 
 def save(graph: Graph, inferred: Inferred, progress: Progress) -> None:
     graph.forget("origin = ?", [Origin.INFERRED])
-    insert = f"INSERT INTO claims (head, relation, tail, confidence, note, origin) VALUES (?, ?, ?, ?, ?, {Origin.INFERRED:d})"
+    insert = f"""INSERT INTO claims (head, relation, tail, confidence, note, origin)
+        VALUES (?, ?, ?, ?, ?, {Origin.INFERRED:d})"""
     for first in range(0, len(inferred.ids), ROWS_AT_ONCE):
         progress("Saving inferred facts", first, len(inferred.ids))
         some = slice(first, first + ROWS_AT_ONCE)

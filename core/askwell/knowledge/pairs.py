@@ -2,8 +2,9 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from itertools import chain, combinations, groupby
 from typing import Self
 
@@ -20,7 +21,7 @@ HASH_BITS = 20
 
 _MOST_THINGS = 36
 _SHORT_PASSAGE, _LONG_PASSAGE = 300, 2400
-_ENCODED_AT_ONCE = 600
+_ENCODED_AT_ONCE = 450
 _VECTOR_STEP = 0.02
 
 
@@ -33,7 +34,7 @@ class Pairs:
     passages: np.ndarray
     """The passage of each thing, numbered in order."""
     vectors: np.ndarray
-    """The encoder's mean vector over each thing's mentions, in bytes."""
+    """The encoder's mean vector over each thing's mentions, in bytes. It reads only sentences that bring up a thing."""
     thing_features: np.ndarray
     thing_sizes: np.ndarray
     ends: np.ndarray
@@ -88,8 +89,9 @@ def read_pairs(tree: Tree, mentions: Sequence[Mention]) -> Pairs:
             spans.append([offset for m in (head_mention, tail_mention) for offset in _offsets(tree, m)])
             of_pairs.append(found)
         of_things += [features.of_thing(thing, rank) for rank, thing in enumerate(here)]
-        encoded = _encoded(tree, passage)
-        vectors += [np.mean([encoded[mention] for mention in thing[:4]], axis=0) for thing in here]
+        opening = {tree.sentence_of[thing[0].top] for thing in here}
+        encoded = _encoded(tree, [mention for mention in passage if tree.sentence_of[mention.top] in opening])
+        vectors += [np.mean([encoded[mention] for mention in thing if mention in encoded], axis=0) for thing in here]
         passages += [number] * len(here)
         things += here
     return Pairs(
@@ -174,7 +176,7 @@ def _offsets(tree: Tree, mention: Mention) -> tuple[int, int]:
 
 
 def _encoded(tree: Tree, passage: Sequence[Mention]) -> dict[Mention, np.ndarray]:
-    """Each mention's vector in its context. Only sentences with a mention are read, a few at a time."""
+    """Each mention's vector in its context, of a few sentences."""
     runs: list[list[Mention]] = []
     for mention in passage:
         sentence, last = tree.sentence_of[mention.top], tree.sentence_of[runs[-1][-1].top] if runs else -2
@@ -196,10 +198,10 @@ def _encoded(tree: Tree, passage: Sequence[Mention]) -> dict[Mention, np.ndarray
 
 
 def _hashed(rows: Sequence[Collection[str]]) -> tuple[np.ndarray, np.ndarray]:
-    return _numbers(chain.from_iterable(map(sorted, rows))), np.array(list(map(len, rows)), np.int32)
+    numbers = map(_number, chain.from_iterable(map(sorted, rows)))
+    return np.fromiter(numbers, np.int32), np.array(list(map(len, rows)), np.int32)
 
 
-def _numbers(features: Iterable[str]) -> np.ndarray:
-    groups, mask = {group: place << HASH_BITS for place, group in enumerate(GROUPS)}, (1 << HASH_BITS) - 1
-    numbers = (groups[feature[0]] | zlib.crc32(feature.encode(errors="replace")) & mask for feature in features)
-    return np.fromiter(numbers, np.int32)
+@lru_cache(1 << 16)
+def _number(feature: str) -> int:
+    return GROUPS.index(feature[0]) << HASH_BITS | zlib.crc32(feature.encode(errors="replace")) % (1 << HASH_BITS)

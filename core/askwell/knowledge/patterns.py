@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from askwell.knowledge.model import CONCEPT, Origin
 from askwell.knowledge.relations import HAS_ATTRIBUTE, IS_A, PART_OF
 from askwell.language.coreference import Mention, descriptions
-from askwell.language.tree import BE, Tree
-from askwell.language.wordnet import wordnet
+from askwell.language.tree import ARTIFACT, ATTRIBUTE, BE, GROUP, LOCATION, NATURAL_OBJECT, Tree, categories
 from askwell.language.words import STOPWORDS
 from askwell.spans import Span
 
@@ -16,9 +15,11 @@ WORDING_CONFIDENCE = 0.5
 _SORTS = frozenset(["kind", "type", "sort", "form", "variety", "species", "brand", "class", "example"])
 _PARTS = frozenset(["part", "component", "portion", "section", "subdivision", "constituent"])
 _EMPTY = _SORTS | _PARTS | {"one", "thing", "result", "name", "term", "number", "lot", "home", "other", "%", "percent"}
+_EMPTY |= {"north", "south", "east", "west", "matter", "case", "reason", "way", "fact", "time", "year", "subject"}
 _COMPOSING = frozenset(["consist", "compose", "comprise", "contain"])
 _VAGUE = frozenset(["many", "several", "various", "first", "second", "last", "former", "certain", "common", "new"])
-_ATTRIBUTE_CATEGORIES = (7, 23)
+_BESIDE = "named with"
+_PLACING = frozenset(["in", "of", "at", "from", "near"])
 _UNSURE = frozenset(["if", "whether", "unless", "may", "might", "could", "would", "should"])
 
 
@@ -47,12 +48,12 @@ def find_statements(tree: Tree, mentions: Sequence[Mention]) -> Iterator[Stateme
     for token, tag in enumerate(tree.tags):
         if tag.startswith(("NN", "VB")) or token in patterns.named:
             for head, relation, tail, confidence in patterns.taxonomy(token):
-                ends = patterns.term(head), patterns.term(tail)
-                if ends[0] and ends[1] and ends[0].text != ends[1].text and "date" not in (ends[0].kind, ends[1].kind):
-                    yield Statement(ends[0], relation, ends[1], Origin.PATTERN, confidence)
+                one, other = patterns.term(head), patterns.term(tail)
+                if one and other and _is_plausible(one, relation, other):
+                    yield Statement(one, relation, other, Origin.PATTERN, confidence)
             for head, words, tail in patterns.wordings(token):
                 first, second = patterns.named_term(head), patterns.named_term(tail)
-                if first.text != second.text and first.kind != "date":
+                if first.text != second.text and first.kind != "date" and (second.kind != "date" or words != _BESIDE):
                     yield Statement(first, words, second, Origin.WORDING, WORDING_CONFIDENCE)
 
 
@@ -115,8 +116,8 @@ class _Patterns:
     def wordings(self, token: int) -> Iterator[tuple[int, str, int]]:
         tree = self.tree
         if token in self.named:
-            yield from ((token, words, tail) for words, tail in self._onward(token, []))
-            yield from ((token, "named with", child) for child in tree.children(token, "appos") if child in self.named)
+            yield from ((token, words, tail) for words, tail in self._onward(token, []) if words in _PLACING)
+            yield from ((token, _BESIDE, child) for child in tree.children(token, "appos") if child in self.named)
             for noun in descriptions(tree, token):
                 if noun not in self.named and self._is_stated(tree.heads[noun]):
                     yield from ((token, words, tail) for words, tail in self._onward(noun, [tree.lower[noun]]))
@@ -172,6 +173,7 @@ class _Patterns:
         plain = token not in self.inside and tree.lower[token].isalpha() and tree.lower[token] not in STOPWORDS | _VAGUE
         return (
             plain
+            and tree.words[token - 1] != "-"
             and tree.roles[token] in ("compound", "amod")
             and tree.heads[token] <= noun
             and tree.tags[token] != "JJS"
@@ -192,5 +194,12 @@ class _Patterns:
 
     def _is_attribute(self, noun: int) -> bool:
         word = self.tree.lemma(noun)
-        senses = wordnet().senses(word)[:1]
-        return word in ("population", "area") or any(wordnet().category(s) in _ATTRIBUTE_CATEGORIES for s in senses)
+        return word in ("population", "area") or categories(word)[:1] == (ATTRIBUTE,)
+
+
+def _is_plausible(head: Term, relation: str, tail: Term) -> bool:
+    if head.text == tail.text or "date" in (head.kind, tail.kind):
+        return False
+    # A misread list can make a town a "pedestrian". A noun that WordNet does not know is let through.
+    classes = categories(tail.text.rpartition(" ")[2]) if relation == IS_A and head.kind == "place" else ()
+    return not classes or not {ARTIFACT, GROUP, LOCATION, NATURAL_OBJECT}.isdisjoint(classes)

@@ -1,4 +1,4 @@
-"""Distant supervision: known facts and verdicts label the pairs in the documents, and the relation model learns them."""
+"""Distant supervision: known facts and verdicts label the pairs in the documents, which train the relation model."""
 
 import hashlib
 from collections import Counter, defaultdict

@@ -6,17 +6,17 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from askwell.language.names import TITLES, Name, name_key
-from askwell.language.tree import Tree
+from askwell.language.tree import LOCATION, Tree
 from askwell.language.wordnet import wordnet
 from askwell.language.words import STOPWORDS
 
 _ALSO_CALLED = re.compile(
     r"""["”]?[\s,(]*(?:(?:is|was)\s)?(?:\w+ly\s|also\s|better\s|best\s|often\s|sometimes\s|more\s\w+\s)?"""
-    r"""(?:(?:known|referred to|abbreviated)(?:\s\w+ly)?(?:\sas)?|a\.?k\.?a\.?|or simply|née|formerly)\s(?:the\s)?["“]?"""
+    r"""(?:(?:known|referred to|abbreviated)(?:\s\w+ly)?(?:\sas)?"""
+    r"""|a\.?k\.?a\.?|or simply|née|formerly)\s(?:the\s)?["“]?"""
 )
 _GENERATIONS = frozenset(["jr", "sr", "ii", "iii", "iv"])
 LEGAL_FORMS = frozenset(["inc", "ltd", "corp", "corporation", "company", "co", "plc", "llc", "gmbh", "group", "fc"])
-_PLACE = 15
 
 
 def group_names(tree: Tree, names: Sequence[Name], apart: Collection[str] = ()) -> dict[str, Name]:
@@ -73,7 +73,7 @@ def is_acronym(name: str) -> bool:
 def known_place(name: str) -> str:
     """WordNet's sense for a place, which "U.S." and "United States" share; or empty."""
     senses = wordnet().senses(name)
-    named = [sense for sense in senses if wordnet().is_instance(sense) and wordnet().category(sense) == _PLACE]
+    named = [sense for sense in senses if wordnet().is_instance(sense) and wordnet().category(sense) == LOCATION]
     return named[0] if named and name.lower() in wordnet().synonyms(named[0]) else ""
 
 

@@ -7,8 +7,7 @@ from typing import Literal
 
 from askwell.language.aliases import group_names
 from askwell.language.names import Name, find_names, name_key
-from askwell.language.tree import BE, SUBJECTS, Tree
-from askwell.language.wordnet import wordnet
+from askwell.language.tree import BE, GROUP, PERSON, SUBJECTS, Tree, categories
 
 Form = Literal["name", "pronoun", "description"]
 
@@ -35,7 +34,6 @@ _ALSO_FIRMS = frozenset(
 _PROMINENCE = {"nsubj": 3.0, "nsubjpass": 3.0, "poss": 1.5, "dobj": 1.0, "attr": 0.8}
 _REACH = {"he": 12, "she": 12, "it": 1, "they": 1, "the": 10}
 """How many sentences back each kind of word may point."""
-_PERSON = 18
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,8 +108,8 @@ class _Discourse:
             if word in _GENDERED and mention.form == "name":
                 self.genders.setdefault(mention.name, _GENDERED[word])
         # What the text calls a thing is surer than the tagger's guess.
-        if nouns and mention.name not in self.kinds and (senses := wordnet().senses(nouns[0])):
-            if wordnet().category(senses[0]) == _PERSON:
+        if nouns and mention.name not in self.kinds:
+            if categories(nouns[0])[:1] == (PERSON,):
                 if nouns[0] not in _ALSO_FIRMS and mention.kind != "place":
                     self.kinds[mention.name] = "person"
             elif mention.kind == "person" and tree.roles[mention.top] == "nsubj":
@@ -162,7 +160,7 @@ class _Discourse:
     def _unexplained_subject(self, token: int) -> Mention | None:
         """A "he" with no person to stand for shows that the tagger took one for something else."""
         subjects = (m for m in self._within(token, "it") if m.top == self.last_subject and m.form == "name")
-        return next((m for m in subjects if m.kind != "place" and not wordnet().senses(m.name.split()[-1])), None)
+        return next((m for m in subjects if m.kind != "place" and categories(m.name.split()[-1])[:1] != (GROUP,)), None)
 
     def _within(self, token: int, word: str) -> list[Mention]:
         earliest = self.tree.sentence_of[token] - _REACH[word]

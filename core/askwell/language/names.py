@@ -26,7 +26,8 @@ KINDS = {
 TITLES = frozenset(
     """mr mrs ms miss dr sir dame lady lord professor prof president senator governor general colonel captain admiral
     major lieutenant king queen prince princess emperor empress pope bishop archbishop minister prime secretary mayor
-    judge justice chancellor chairman director ceo reverend rev vice duke count sultan marshal ambassador officer""".split()  # noqa: SIM905
+    judge justice chancellor chairman director ceo reverend rev vice duke count sultan
+    marshal ambassador officer""".split()  # noqa: SIM905
 )
 _POSTS = frozenset(["officer", "president", "chairman", "director", "ceo", "mayor", "governor", "fellow", "professor"])
 _MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"

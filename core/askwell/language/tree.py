@@ -12,6 +12,8 @@ from askwell.spans import Span
 
 BE = frozenset(["is", "are", "was", "were", "be", "been", "being", "became", "become", "becomes", "remains"])
 NEGATIONS = frozenset(["not", "n't", "n’t", "never", "no", "neither", "nor", "without", "cannot"])
+ARTIFACT, ATTRIBUTE, GROUP, LOCATION, NATURAL_OBJECT, PERSON = 6, 7, 14, 15, 17, 18
+"""Some of WordNet's broad classes of nouns."""
 SUBJECTS = ("nsubj", "nsubjpass")
 
 
@@ -90,3 +92,9 @@ def lemma_of(word: str, tag: str) -> str:
         return word
     others = [form for form in wordnet().lemmas(word, part_of_speech(tag)) if form != word]
     return max(others, key=lambda form: wordnet().count(form, part_of_speech(tag)), default=word)
+
+
+@lru_cache(1 << 16)
+def categories(noun: str) -> tuple[int, ...]:
+    """WordNet's broad class for each of a noun's commonest senses."""
+    return tuple(map(wordnet().category, wordnet().senses(noun)[:4]))

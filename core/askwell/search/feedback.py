@@ -7,12 +7,16 @@ import numpy as np
 from askwell.errors import AskwellError
 from askwell.search.arrays import best
 from askwell.search.collection import Collection
-from askwell.search.model import Feedback
 from askwell.search.snapshot import Snapshot
 
 
 def relevant_words(
-    collection: Collection, documents: np.ndarray, shares: np.ndarray, feedback: Feedback, *, rarity: float = 0
+    collection: Collection,
+    documents: np.ndarray,
+    shares: np.ndarray,
+    count: int,
+    dropped: Sequence[str],
+    rarity: float = 0,
 ) -> dict[str, float]:
     """The likeliest words, with weights that add up to 1. Each count in a document is worth that document's share.
 
@@ -24,9 +28,9 @@ def relevant_words(
     weights = np.bincount(places, counts * shares[owners], len(terms))
     if rarity:  # A word of one document only would find no other.
         weights = weights * vectors.idf[terms] ** rarity * (vectors.holders[terms] > 1)
-    chosen = best(weights, feedback.words, terms, floor=0)
-    if feedback.removed:  # No other word takes a removed one's place, or the list could never be emptied.
-        chosen = chosen[~np.isin(terms[chosen], vectors.terms(feedback.removed))]
+    chosen = best(weights, count, terms, floor=0)
+    if dropped:  # No other word takes a dropped one's place, or the list could never be emptied.
+        chosen = chosen[~np.isin(terms[chosen], vectors.terms(dropped))]
     return dict(zip(vectors.words(terms[chosen]), (weights[chosen] / weights[chosen].sum()).tolist(), strict=True))
 
 

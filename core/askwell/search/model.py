@@ -20,8 +20,6 @@ class Feedback:
     weight: float = 0.5
     """The share of the added words in the score."""
     marked: tuple[str, ...] = ()
-    removed: tuple[str, ...] = ()
-    """Words that must not be added."""
 
     def __post_init__(self) -> None:
         if min(self.documents, self.words) < 0 or not 0 <= self.weight <= 1:
@@ -36,6 +34,8 @@ class Request:
     """Smoothing rules. Even an empty one makes the query Indri's."""
     feedback: Feedback | None = None
     """None leaves it to Askwell: plain words get feedback, and Indri's queries get none."""
+    dropped: tuple[str, ...] = ()
+    """Words that feedback must not add."""
     dependence: bool = False
     """Reward an Indri query's neighbouring words for standing together, as plain words always are."""
     stopwords: tuple[str, ...] | None = None

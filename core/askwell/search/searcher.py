@@ -72,10 +72,16 @@ class Searcher:
             self.sources.words(silent).snapshot.fields | ANNOTATION_FIELDS, key=lambda name: (name.isupper(), name)
         )
 
+    def paths(self) -> set[str]:
+        """The files that the documents came from."""
+        return set(self.sources.words(silent).snapshot.paths) - {""}
+
     def warm_up(self, progress: Progress = silent) -> None:
         """Do what the first query would otherwise wait for."""
         parser()
-        self.search("warm up", progress, feedback=plain.FEEDBACK)
+        collection = self.sources.words(progress)
+        collection.vectors.of(collection.snapshot.name_order[:1])
+        self.search("warm up", progress)
 
     def _annotated(self, words: Collection, nodes: Sequence[Node], progress: Progress) -> Collection:
         collection = self.sources.annotated(words, progress)
@@ -111,9 +117,7 @@ def _rank(query: Belief | PlainQuery, request: Request, matcher: Matcher) -> Ran
             raise AskwellError("Ranking elements or entities takes plain words. In Indri's language, use a scope.")
         return indri.rank(query, request, matcher, allowed)
     ranking = (
-        inference.rank(query, matcher, allowed)
-        if query.described
-        else plain.rank(query, request.feedback, matcher, allowed)
+        inference.rank(query, matcher, allowed) if query.described else plain.rank(query, request, matcher, allowed)
     )
     terms = query.terms or ranking.patterns()
     if request.best:

@@ -45,10 +45,10 @@ class EvidenceView(QTextBrowser):
         for chain in chains:
             steps = "<br>".join(map(_step, chain))
             parts.append(
-                f"<table width=100% cellpadding=7 bgcolor={colours.hover} style='margin-bottom: 6px'><td>{steps}</table>"
+                f"<table width=100% cellpadding=7 bgcolor={colours.hover} style='margin-top: 6px'><td>{steps}</table>"
             )
         for place, quotation in enumerate(quotations):
-            link = f"<a href='{place}' style='color: {colours.accent}; text-decoration: none'>{escape(quotation.title)} ›</a>"
+            link = f"<a href='{place}' style='color: {colours.accent}'>{escape(quotation.title)}</a>"
             parts.append(f"<p>{_marked(quotation)}<br><small>{link}</small></p>")
         self.setHtml("".join(parts))
 

@@ -27,7 +27,7 @@ def rank(query: Belief, request: Request, matcher: Matcher, allowed: np.ndarray 
     typed = query = _without(query, stopwords) if stopwords else query
     query = _with_dependence(query) if request.dependence else query
     scored = _results(query, matcher, rules, allowed)
-    added = _feedback_words(scored, request.feedback, matcher) if request.feedback else {}
+    added = _feedback_words(scored, request.feedback, request.dropped, matcher) if request.feedback else {}
     if request.feedback and added:
         words = Pool("combine", tuple([Leaf(Word(word)) for word in added]), tuple(added.values()))
         query = _widened(query, words, request.feedback.weight)
@@ -105,13 +105,12 @@ def _widened(belief: Belief, words: Pool, weight: float) -> Belief:
     return Pool("combine", (belief, words), (1 - weight, weight))
 
 
-def _feedback_words(scored: Scored, feedback: Feedback, matcher: Matcher) -> dict[str, float]:
+def _feedback_words(scored: Scored, feedback: Feedback, dropped: tuple[str, ...], matcher: Matcher) -> dict[str, float]:
     snapshot = matcher.snapshot
     if feedback.marked:
         documents, likelihoods = numbers_of(snapshot, feedback.marked), np.ones(len(feedback.marked))
     else:
         top = best(scored.scores, feedback.documents, snapshot.name_order[scored.spans.documents])
         documents, likelihoods = scored.spans.documents[top], np.exp(scored.scores[top])
-    return relevant_words(
-        matcher.collection, documents, likelihoods / np.maximum(snapshot.lengths[documents], 1), feedback
-    )
+    shares = likelihoods / np.maximum(snapshot.lengths[documents], 1)
+    return relevant_words(matcher.collection, documents, shares, feedback.words, dropped)

@@ -13,7 +13,7 @@ from askwell.search.arrays import best, joined
 from askwell.search.feedback import numbers_of, relevant_words
 from askwell.search.indri.matching import Matcher
 from askwell.search.indri.tree import Pattern, Window, Within, Word
-from askwell.search.model import Feedback, Reason
+from askwell.search.model import Feedback, Reason, Request
 from askwell.search.passages import bm25_idf
 from askwell.search.plain.neighbours import neighbours_scores
 from askwell.search.plain.syntax import PlainQuery
@@ -30,8 +30,8 @@ FEWEST_FOR_FEEDBACK = 20
 """Among fewer results than this, the top ones are no better a guide than the rest."""
 
 
-def rank(query: PlainQuery, feedback: Feedback | None, matcher: Matcher, allowed: np.ndarray | None) -> Ranking:
-    snapshot = matcher.snapshot
+def rank(query: PlainQuery, request: Request, matcher: Matcher, allowed: np.ndarray | None) -> Ranking:
+    snapshot, feedback = matcher.snapshot, request.feedback
     passes = passing(query, matcher, allowed)
     weights = dict.fromkeys(query.phrases, TOGETHER)
     weights |= {term: count**REPEAT_POWER for term, count in Counter(query.terms).items()}
@@ -45,7 +45,7 @@ def rank(query: PlainQuery, feedback: Feedback | None, matcher: Matcher, allowed
     top = (found + close)[hits].max(initial=0) or 1
     parts = {"the query's words": found / top, "words close together": close / top}
 
-    added = _feedback_words(matcher, (found + close) / top * hits, feedback)
+    added = _feedback_words(matcher, (found + close) / top * hits, request)
     if added:
         weight, widened = (feedback or FEEDBACK).weight, bm25(matcher, {Word(w): share for w, share in added.items()})
         hits |= passes & (widened > 0) & bool(feedback)  # Unless asked to, show nothing that lacks every word typed.
@@ -105,9 +105,9 @@ def holding_all(matcher: Matcher, patterns: Sequence[Pattern]) -> np.ndarray:
     return np.bincount(holders, minlength=len(matcher.snapshot)) == len(patterns)
 
 
-def _feedback_words(matcher: Matcher, scores: np.ndarray, asked: Feedback | None) -> dict[str, float]:
-    snapshot, feedback = matcher.snapshot, asked or FEEDBACK
-    if not feedback.weight or (asked is None and np.count_nonzero(scores) < FEWEST_FOR_FEEDBACK):
+def _feedback_words(matcher: Matcher, scores: np.ndarray, request: Request) -> dict[str, float]:
+    snapshot, feedback = matcher.snapshot, request.feedback or FEEDBACK
+    if not feedback.weight or (request.feedback is None and np.count_nonzero(scores) < FEWEST_FOR_FEEDBACK):
         return {}
     if feedback.marked:
         documents, trust = numbers_of(snapshot, feedback.marked), np.ones(len(feedback.marked))
@@ -115,7 +115,7 @@ def _feedback_words(matcher: Matcher, scores: np.ndarray, asked: Feedback | None
         documents = best(scores, feedback.documents, snapshot.name_order, floor=0)
         trust = np.exp(FEEDBACK_SHARPNESS * scores[documents])
     shares = trust / np.maximum(snapshot.lengths[documents], 1) ** FEEDBACK_LENGTH_POWER
-    return relevant_words(matcher.collection, documents, shares, feedback, rarity=1)
+    return relevant_words(matcher.collection, documents, shares, feedback.words, request.dropped, rarity=1)
 
 
 def _word_reasons(

@@ -10,7 +10,8 @@ _DOCUMENT = "REFERENCES documents ON DELETE CASCADE"
 @migrations()
 def create_knowledge(db: Database) -> None:
     # Names with one `entity`, which is the id of the leading one, are aliases. `placed` is 1 for a name that a person
-    # merged, and 2 for one split off. `label` is a type that a person gave; `spread` is one that came to it through the graph.
+    # merged, and 2 for one split off. `label` is a type that a person gave.
+    # `spread` is one that came to it through the graph.
     db.execute("""
         CREATE TABLE names (
             id INTEGER PRIMARY KEY AUTOINCREMENT,

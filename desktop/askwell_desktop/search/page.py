@@ -1,0 +1,332 @@
+"""Search as you type, with the selected result's document beside the list."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QInputDialog, QMenu, QSplitter, QWidget
+
+from askwell.documents.model import Document
+from askwell.errors import AskwellError
+from askwell.progress import Progress
+from askwell.search.exchange import RUN_LIMIT, export
+from askwell.search.indri.tree import QueryError
+from askwell.search.model import Feedback, Reason, Request
+from askwell.search.results import Results
+from askwell.wording import counted
+from askwell_desktop import dialogs
+from askwell_desktop.search.added_words import AddedWords
+from askwell_desktop.search.filter_bar import Choices, FilterBar
+from askwell_desktop.search.query_box import QueryBox
+from askwell_desktop.search.result_list import Entry, ResultList
+from askwell_desktop.search.why import Why
+from askwell_desktop.session import Session
+from askwell_desktop.widgets.basics import (
+    PAGE_MARGINS,
+    Button,
+    ElidedLabel,
+    EmptyState,
+    Panel,
+    add_action,
+    caption,
+    column,
+    row,
+    set_role,
+    stack,
+)
+from askwell_desktop.widgets.document_view import DocumentView
+from askwell_desktop.widgets.marks import Mark
+
+TYPING_PAUSE_MS = 90
+PAGE_SIZE = 30
+WELCOME = (
+    "Search your documents",
+    'Try plain words, "an exact phrase", -word, one OR another, or title:word.\n\n'
+    "Type # for Indri's operators, as in\n#combine[sentence](born #any:place)",
+)
+
+
+@dataclass(frozen=True)
+class Found:
+    results: Results
+    entries: list[Entry]
+    suggestion: str | None
+
+
+class SearchPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.found: Found | None = None
+        self.others: list[Path] = []
+        self._options = Request("", PAGE_SIZE)
+        """The parts of the request that no widget holds."""
+        self._saved: dict[str, Request] = {}
+
+        self.box, self.filters, self.list, self.added = QueryBox(), FilterBar(), ResultList(), AddedWords()
+        self.viewer, self.why = DocumentView(session, "The selected result opens here."), Why()
+        self.status = ElidedLabel(role="small")
+        self.suggestion = Button("", self._take_suggestion, "link")
+        self._more = Button("Show more", self._show_more, "quiet")
+        self._empty = EmptyState(*WELCOME)
+        self._views = stack(self._empty, self.list)
+        self._build()
+
+        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self.refresh)
+        self.box.textEdited.connect(self._edited)
+        self.box.returnPressed.connect(self.refresh)
+        self.filters.changed.connect(self._filtered)
+        self.added.removed.connect(self._remove_word)
+        self.list.selectionModel().currentChanged.connect(self._open_current)
+        session.documents_changed.connect(lambda: self.isVisible() and self._reload())
+        self._show(None)
+
+    def search(self, request: Request) -> None:
+        self._options = replace(request, limit=PAGE_SIZE)
+        self.box.setText(request.query)
+        self.filters.show_request(request)
+        self.refresh()
+
+    def request(self) -> Request:
+        return self.filters.applied(replace(self._options, query=self.box.text()))
+
+    def refresh(self) -> None:
+        self._pause.stop()
+        request, others = self.request(), list(self.others)
+
+        def find(progress: Progress) -> Found | None:
+            progress("Searching", 0, 0)  # Stops here if more has been typed meanwhile.
+            if not request.query.strip():
+                return None
+            results = self.session.project.searcher_with(others).run(request, progress)
+            return Found(results, Entry.all_of(results), results.suggestion())
+
+        self.session.run(find, self._show, key="search", lane="search", failed=self._show_fault)
+
+    def toggle_mark(self) -> None:
+        """Mark the selected result as relevant, so that words from it widen the query."""
+        if entry := self._current():
+            name, feedback = entry.hit.document, self._options.feedback or Feedback()
+            marked = tuple(sorted({*feedback.marked} ^ {name}))
+            self._change(feedback=replace(feedback, marked=marked) if marked else None)
+
+    def save_as(self, name: str) -> None:
+        request = self.request()
+        self._edit_saved(lambda: self.session.project.saved_searches.save(name, request), f"Saved as {name}")
+
+    def export_to(self, path: Path) -> None:
+        request, others = replace(self.request(), limit=RUN_LIMIT), list(self.others)
+
+        def write(progress: Progress) -> str:
+            results = self.session.project.searcher_with(others).run(request, progress)
+            export(results, path)
+            return f"Exported {len(results):,} of {counted(results.total, 'result')} to {path.name}"
+
+        self.session.run(write, self.session.notified.emit, title="Exporting")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._reload()
+
+    def _build(self) -> None:
+        saved = self._menu_button("history", "Saved searches", self._fill_saved)
+        options = self._menu_button("options", "Ranking options and other projects", self._fill_options)
+        self._export = Button("", self._export_as, "quiet", icon="export", tip="Export the results (Ctrl+E)")
+        self._mark = Button("More like this", self.toggle_mark, "quiet", tip="Add words from this result (Ctrl+M)")
+        self._why = Button("Why", self._open_current, "quiet", icon="info", tip="How the score was reached (Ctrl+I)")
+        self._why.setCheckable(True)
+        for tool in (self._why, self._mark):
+            self.viewer.add_tool(tool)
+        beside = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
+        halves = QSplitter(childrenCollapsible=False, handleWidth=8)
+        summary = row(self.status, self.suggestion, self._more, grow=self.status)
+        left = Panel(column(self.added, self._views, spacing=6, grow=self._views))
+        for splitter, parts, sizes in [
+            (beside, (self.viewer, self.why), [550, 450]),
+            (halves, (left, beside), [1000, 1000]),
+        ]:
+            for part in parts:
+                splitter.addWidget(part)
+            splitter.setSizes(sizes)
+        self.status.setMinimumHeight(self._more.sizeHint().height())
+        top = row(self.box, saved, options, self._export, spacing=4, grow=self.box)
+        self.setLayout(column(top, self.filters, summary, halves, spacing=6, margins=PAGE_MARGINS, grow=halves))
+        self.setFocusProxy(self.box)
+        add_action(self, "Go to the search box", "Ctrl+L", lambda: (self.box.setFocus(), self.box.selectAll()))
+        add_action(self.box, "Go to the results", "Down", self.list.setFocus, focused=True)
+        add_action(self, "More results like the selected one", "Ctrl+M", self.toggle_mark)
+        add_action(self, "Show how the score was reached", "Ctrl+I", self._why.click)
+        add_action(self, "Save this search", "Ctrl+S", self._save)
+        add_action(self, "Export the results", "Ctrl+E", self._export.click)
+
+    def _menu_button(self, icon: str, tip: str, fill: Callable[[QMenu], None]) -> Button:
+        def pop_up() -> None:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            fill(menu)
+            menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
+
+        button = Button("", pop_up, "quiet", icon=icon, tip=tip)
+        return button
+
+    def _fill_saved(self, menu: QMenu) -> None:
+        menu.addAction("Save this search…", self._save).setEnabled(bool(self.box.text().strip()))
+        forgetting = menu.addMenu("Forget")
+        forgetting.setEnabled(bool(self._saved))
+        menu.addSeparator()
+        for name, request in self._saved.items():
+            menu.addAction(caption(name), partial(self.search, request))
+            forget = partial(self.session.project.saved_searches.forget, name)
+            forgetting.addAction(caption(name), partial(self._edit_saved, forget, f"Forgot {name}"))
+
+    def _fill_options(self, menu: QMenu) -> None:
+        def switch(title: str, is_on: bool, flip: Callable[[], object]) -> None:
+            action = menu.addAction(caption(title), flip)
+            action.setCheckable(True)
+            action.setChecked(is_on)
+
+        options = self._options
+        for title, feedback in [("where they help", None), ("always", Feedback()), ("never", Feedback(documents=0))]:
+            is_on = (options.feedback and bool(options.feedback.documents)) == (feedback and bool(feedback.documents))
+            switch(f"Add words from the top results: {title}", is_on, partial(self._change, feedback=feedback))
+        menu.addSeparator()
+        switch(
+            "Term dependence in Indri queries",
+            options.dependence,
+            partial(self._change, dependence=not options.dependence),
+        )
+        switch("Smoothing rules…", options.rule is not None, self._ask_rule)
+        menu.addSeparator()
+        for path in self.others:
+            switch(path.name, True, partial(self._toggle_project, path))
+        menu.addAction(
+            "Also search another project…",
+            lambda: self._toggle_project(dialogs.file_to_open(self, "Also search", "Projects (*.askwell)")),
+        )
+
+    def _toggle_project(self, path: Path | None) -> None:
+        if path:
+            self.others.remove(path) if path in self.others else self.others.append(path)
+            self._reload()
+
+    def _ask_rule(self) -> None:
+        advice = "Such as method:jm,lambda:0.2. With a rule, every query is read as Indri's."
+        rule, accepted = QInputDialog.getText(self, "Smoothing rules", advice, text=self._options.rule or "")
+        if accepted:
+            self._change(rule=rule.strip() or None)
+
+    def _save(self) -> None:
+        name, accepted = QInputDialog.getText(self, "Save this search", "Name", text=self.box.text()[:60])
+        if accepted and name.strip():
+            self.save_as(name.strip())
+
+    def _edit_saved(self, change: Callable[[], None], message: str) -> None:
+        self.session.run(lambda _: change(), lambda _: (self.session.notified.emit(message), self._reload()))
+
+    def _export_as(self) -> None:
+        kinds = "Spreadsheet (*.csv);;JSON Lines (*.jsonl);;TREC run (*.run)"
+        if path := dialogs.file_to_save(self, "Export the results", "results.csv", kinds):
+            self.export_to(path)
+
+    def _reload(self) -> None:
+        project, others = self.session.project, list(self.others)
+
+        def load(progress: Progress) -> tuple[Choices, dict[str, Request]]:
+            searcher = project.searcher_with(others)
+            searcher.warm_up(progress)
+            return Choices.of(searcher), project.saved_searches.all()
+
+        def loaded(offered: tuple[Choices, dict[str, Request]]) -> None:
+            choices, self._saved = offered
+            self.box.fields = choices.fields
+            self.filters.offer(choices)
+            self.refresh()
+
+        self.session.run(load, loaded, key="search choices", lane="search")
+
+    def _change(self, **options: Any) -> None:
+        self._options = replace(self._options, **options)
+        self.refresh()
+
+    def _edited(self) -> None:
+        """Marks and dropped words belong to the query that they were made for."""
+        feedback = None if self.list.marked else self._options.feedback
+        self._options = replace(self._options, limit=PAGE_SIZE, feedback=feedback, dropped=())
+        self._pause.start()
+
+    def _filtered(self) -> None:
+        if not (self.found and self.found.results.request == self.request()):
+            self._change(limit=PAGE_SIZE)
+
+    def _remove_word(self, word: str) -> None:
+        self._change(dropped=(*self._options.dropped, word))
+
+    def _take_suggestion(self) -> None:
+        if self.found and self.found.suggestion:
+            self.search(replace(self.request(), query=self.found.suggestion))
+
+    def _show_more(self) -> None:
+        self._change(limit=self._options.limit * 3)
+
+    def _show(self, found: Found | None) -> None:
+        before, self.found = self.found, found
+        results = found.results if found else None
+        is_same = (
+            before and found and replace(before.results.request, limit=1) == replace(found.results.request, limit=1)
+        )
+        feedback = self._options.feedback
+        self.list.marked = feedback.marked if feedback else ()
+        self.list.show_entries(found.entries if found else [], max(self.list.currentIndex().row(), 0) if is_same else 0)
+        self.added.show_words(list(results.added) if results else [])
+        self._say(
+            " ".join([f"{counted(found.results.total, 'result')}.", *found.results.notes]) if found else "", "small"
+        )
+        self.suggestion.setVisible(bool(found and found.suggestion))
+        self.suggestion.setText(f"Did you mean: {found.suggestion[:80]}" if found and found.suggestion else "")
+        self._more.setVisible(bool(results and len(results) < results.total))
+        self._export.setEnabled(bool(results))
+        self._empty.say(*(("Nothing found", "Try other words, or fewer filters.") if found else WELCOME))
+        self._views.setCurrentWidget(self.list if results else self._empty)
+        if not results:
+            self._open_current()
+
+    def _show_fault(self, error: AskwellError) -> None:
+        """The last results stay: most faults are a query that is still being typed."""
+        self.box.underline(error.span if isinstance(error, QueryError) else None)
+        self._say(error.hint[0].upper() + error.hint[1:] if isinstance(error, QueryError) else str(error), "bad")
+
+    def _say(self, text: str, role: str) -> None:
+        self.status.setText(text)
+        set_role(self.status, role)
+
+    def _current(self) -> Entry | None:
+        rank = self.list.currentIndex().row()
+        return self.found.entries[rank] if self.found and 0 <= rank < len(self.found.entries) else None
+
+    def _open_current(self) -> None:
+        entry, rank = self._current(), self.list.currentIndex().row()
+        self.why.setVisible(bool(entry) and self._why.isChecked())
+        if not (entry and self.found):
+            self.session.jobs.cancel("search result")
+            self.viewer.clear()
+            return
+        results, snippet, explains = self.found.results, entry.snippet, self._why.isChecked()
+        marks = [Mark(snippet.extent or snippet.shown, "context"), *map(Mark, snippet.matches)]
+        self._mark.setText("Unmark" if entry.hit.document in self.list.marked else "More like this")
+
+        def opened(loaded: tuple[Document, Reason | None]) -> None:
+            self.viewer.show_document(loaded[0], marks, snippet.shown)
+            if loaded[1]:
+                self.why.show_reason(loaded[1])
+
+        self.session.run(
+            lambda _: (results.document(rank), results.explain(rank) if explains else None),
+            opened,
+            key="search result",
+            failed=lambda error: self.viewer.clear(str(error)),
+        )

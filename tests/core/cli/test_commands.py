@@ -1,0 +1,104 @@
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from askwell.cli.main import parser
+
+RECORDS = [{"id": "ada", "title": "Ada Lovelace", "text": "😀 Ada Lovelace was born in London in 1815.\x1b[2J"}]
+
+
+@pytest.fixture
+def added(askwell_json, write_jsonl):
+    return askwell_json("add", write_jsonl("people.jsonl", RECORDS), "--no-wait")
+
+
+def test_add_status_and_remove(added, askwell_json, tmp_path):
+    assert added[0]["added"] == 1
+    assert askwell_json("add", tmp_path / "people.jsonl", "--no-wait")[0]["unchanged"] == 1
+    assert askwell_json("status") == [{"documents": 1, "labels": 0, "unannotated": 1, "problems": 0}]
+    assert askwell_json("remove", "ada") == [{"removed": 1}]
+    assert askwell_json("status")[0]["documents"] == 0
+
+
+def test_a_file_that_fails_is_named_and_the_rest_go_in(askwell, askwell_json, tmp_path):
+    (tmp_path / "good.txt").write_text("A fine file.")
+    (tmp_path / "bad.pdf").write_text("Not a PDF.")
+    status, _, err = askwell("add", tmp_path / "good.txt", tmp_path / "bad.pdf", "--no-wait")
+    assert (status, "bad.pdf" in err, "Traceback" in err) == (1, True, False)
+    assert askwell_json("status")[0]["documents"] == 1
+
+
+def test_a_batch_answers_each_line_on_its_own(added, askwell_json, tmp_path):
+    lines = [
+        '{"id": 1, "question": "Where was Ada Lovelace born?"}',
+        "{not json",
+        '{"id": "b", "question": 7}',
+        '{"id": "c", "question": "When was she born?", "history": "no"}',
+        '{"id": "d", "question": "When was she born?", "target": "Ada Lovelace"}',
+        '{"id": "e", "question": "Who won the 1966 World Cup?"}',
+    ]
+    (tmp_path / "batch.jsonl").write_text("\n".join(lines))
+    first, *bad, follow_up, unknown = askwell_json("ask", "--batch", tmp_path / "batch.jsonl")
+    evidence = first["answers"][0]["evidence"][0]
+    assert (first["id"], first["answered"], first["elapsed_ms"] > 0) == (1, True, True)
+    assert (evidence["document"], RECORDS[0]["text"][evidence["start"] : evidence["end"]]) == ("ada", "London")
+    assert [(line["id"], set(line)) for line in bad] == [(id, {"id", "error"}) for id in (None, "b", "c")]
+    assert (follow_up["answers"][0]["text"], unknown["answered"]) == ("1815", False)
+
+
+def test_answers_in_words(added, askwell):
+    _, out, _ = askwell("ask", "Where was Ada Lovelace born?", "--why")
+    assert out.startswith("1. London") and "Type match" in out and "\x1b" not in out
+    assert askwell("ask", "Who won the 1966 World Cup?")[1].startswith("No answer found in your documents.")
+    assert re.fullmatch(
+        r"London\n“.*born in London.*” \(Ada Lovelace; .*people.jsonl\)\n",
+        askwell("ask", "Where was Ada born?", "--cite")[1],
+    )
+
+
+def test_only_a_command_that_writes_creates_the_project(askwell, tmp_path):
+    status, out, err = askwell("ask", "Who?")
+    assert (status, out, "There is no project at" in err) == (1, "", True)
+    assert askwell("analyze", "Who wrote Dune?")[0] == 0
+    assert not list(tmp_path.iterdir())
+    assert askwell("init")[0] == 0
+    assert (tmp_path / "test.askwell").exists()
+
+
+def test_usage_errors_exit_with_2(askwell):
+    with pytest.raises(SystemExit) as stopped:
+        askwell("ask")
+    assert stopped.value.code == 2
+
+
+def test_without_models_search_works_and_ask_says_what_to_do(tmp_path, write_jsonl):
+    (tmp_path / "file").touch()
+    environment = os.environ | {"ASKWELL_MODELS": str(tmp_path / "file" / "models")}
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "askwell_desktop", "-p", tmp_path / "p.askwell", *arguments]
+        return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+    assert run("add", write_jsonl("people.jsonl", RECORDS)).returncode == 0
+    assert json.loads(run("search", "london", "--json").stdout)["results"][0]["document"] == "ada"
+    asked = run("ask", "Where was Ada born?")
+    assert (asked.returncode, "askwell models fetch" in asked.stderr, "Traceback" in asked.stderr) == (1, True, False)
+
+
+def commands(top, words=()):
+    groups = [action for action in top._actions if isinstance(action, argparse._SubParsersAction)]
+    if not groups:
+        yield " ".join(words)
+    for name, below in groups[0].choices.items() if groups else ():
+        yield from commands(below, (*words, name))
+
+
+def test_every_command_is_in_the_manual():
+    manual = "".join(page.read_text(encoding="utf-8") for page in Path(__file__).parents[3].glob("docs/*.md"))
+    assert [name for name in commands(parser()) if not re.search(rf"(`|askwell (-p \S+ )?){name}\b", manual)] == []
