@@ -17,6 +17,7 @@ PAUSE_MS = 3000
 
 class Miner(QObject):
     mined = Signal()
+    is_automatic = True
 
     def __init__(self, session: "Session") -> None:
         super().__init__(session)
@@ -28,6 +29,11 @@ class Miner(QObject):
     @property
     def is_running(self) -> bool:
         return self._job in self.session.jobs.active and not self._job.cancelled
+
+    def follow(self) -> None:
+        """Call it when the documents have changed and are annotated."""
+        if self.is_automatic:
+            self.start()
 
     def start(self) -> None:
         """A run under way is left to finish, and one more follows it."""
