@@ -94,7 +94,7 @@ class Project:
     def answerer(self) -> Answerer:
         from askwell.answers.answerer import Answerer
 
-        return Answerer(self.index)
+        return Answerer(self.index, self.knowledge)
 
     @cached_property
     def knowledge(self) -> Knowledge:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from askwell.answers.facts import with_facts
 from askwell.answers.inquiry import NO_READER, WITH_READER, Inquiry, Sources
 from askwell.answers.merging import value_of
 from askwell.answers.model import Answers, Step, Verdict
@@ -15,6 +16,7 @@ from askwell.answers.type_match import TypeMatch
 from askwell.answers.verdicts import with_verdicts
 from askwell.documents.library import DocumentGone
 from askwell.errors import AskwellError
+from askwell.knowledge.knowledge import Knowledge
 from askwell.language import neural
 from askwell.language.words import split_words
 from askwell.progress import Progress, silent
@@ -41,12 +43,13 @@ class Request:
 
 
 class Answerer:
-    def __init__(self, index: Index) -> None:
-        self.index = index
+    def __init__(self, index: Index, knowledge: Knowledge) -> None:
+        self.index, self.knowledge = index, knowledge
         self._excerpts = Excerpts(index.library)
 
     def sources(self, progress: Progress = silent) -> Sources:
-        return Sources(self.index.snapshot(progress), self._excerpts, self.index.annotations)
+        knowledge = None if self.knowledge.is_empty else self.knowledge
+        return Sources(self.index.snapshot(progress), self._excerpts, self.index.annotations, knowledge)
 
     def warm_up(self, reader: bool, progress: Progress) -> None:
         TypeMatch.shipped()
@@ -82,11 +85,16 @@ class Answerer:
         self, query: Query, request: Request, on_partial: Callable[[Answers], object] | None = None
     ) -> Answers:
         inquiry = Inquiry(query, request.ranker, self.sources(), request.documents, _insistence(query.analysis))
+        facts = self.knowledge.answers_to(query.analysis, request.documents)
+
+        def so_far() -> Answers:
+            return self._judged(with_facts(present(inquiry), facts, query, self.knowledge), query, request)
+
         for _ in inquiry.rounds(WITH_READER if request.reader else NO_READER):
             request.progress("Reading further", 0, 0)
             if on_partial:
-                on_partial(self._judged(present(inquiry), query, request))
-        return self._judged(present(inquiry), query, request)
+                on_partial(so_far())
+        return so_far()
 
     def _judged(self, found: Answers, query: Query, request: Request) -> Answers:
         verdicts = request.verdicts(query.analysis.question)
@@ -117,9 +125,7 @@ class Answerer:
         first, second = (self._step(question, request) for question in questions)
         if not (first.answered and second.answered):
             return None
-        seconds = {
-            value_of(text): answer for answer in reversed(second.answers) for text in (answer.text, *answer.variants)
-        }
+        seconds = {value_of(text): answer for answer in reversed(second.answers) for text in answer.spellings}
         pairs = [(one, other) for one in first.answers if (other := seconds.get(value_of(one.text)))]
         pairs.sort(key=lambda pair: -pair[0].confidence * pair[1].confidence)
         both = [

@@ -97,5 +97,9 @@ class Candidate:
         return self.span.of(self.sentence.excerpt.document.text)
 
     @property
+    def is_name(self) -> bool:
+        return self.tokens.parse.tags[self.head].startswith("NNP")
+
+    @property
     def all_features(self) -> Features:
         return self.sentence.features | self.features

@@ -3,14 +3,15 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from askwell.answers.candidates import Candidate, Tokens
 from askwell.answers.query import PLACES, Query
-from askwell.answers.sentences import Features, Sentence
+from askwell.answers.sentences import Features, Sentence, label_stems
 from askwell.answers.type_fit import Profile, type_fit
 from askwell.answers.type_match import candidate_features, word_features
+from askwell.knowledge.knowledge import Knowledge
 from askwell.language.words import stem
 from askwell.spans import Span
 
@@ -60,7 +61,7 @@ class Examined:
         features = {"grammar: edges aligned": aligned / (len(query.edges) + 1)}
         if query.place_terms:
             agree = not query.place_terms.isdisjoint(steps) or any(
-                query.term_of.get(word) in query.place_terms for word in self.sentence.excerpt.context_stems
+                query.term_of.get(word) in query.place_terms for word in label_stems(self.sentence.context)
             )
             differ = not agree and any(label in PLACES for label, _, _ in self.tokens.entities)
             features |= {"places: agree": agree, "places: differ": differ}
@@ -142,3 +143,12 @@ class Examined:
         features["grammar: same preposition"] = self.tokens.words[self.tokens.heads[head]].lower() == preposition
         if governor in outside:
             features["grammar: near its governor"] = 1 / outside[governor]
+
+
+def score_kinds(candidates: Sequence[Candidate], kind: str, knowledge: Knowledge) -> None:
+    """What any document calls a name counts as if its own sentence did."""
+    names = [candidate for candidate in candidates if candidate.is_name]
+    for candidate, strength in zip(names, knowledge.kinds([one.text for one in names], kind), strict=True):
+        if strength:
+            for feature in ("type: fits", "type: called the informer", "type: is a kind of the informer"):
+                candidate.features[feature] = max(candidate.features.get(feature, 0), strength)

@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from askwell.answers.candidates import Candidate, Tokens
-from askwell.answers.evidence import Examined
+from askwell.answers.evidence import Examined, score_kinds
 from askwell.answers.linear import question_class, sigmoid, softmax
 from askwell.answers.merging import Merged, merge
 from askwell.answers.query import Query
@@ -18,6 +18,7 @@ from askwell.answers.reading import Read, Window
 from askwell.answers.sentences import Excerpt, Excerpts, Features, Sentence, sentences_of
 from askwell.answers.type_match import TypeMatch, question_features
 from askwell.documents.annotations import Annotations
+from askwell.knowledge.knowledge import Knowledge
 from askwell.language import neural
 from askwell.language.words import STOPWORDS, normal_words
 from askwell.search.snapshot import Snapshot
@@ -73,6 +74,7 @@ class Sources:
     snapshot: Snapshot
     excerpts: Excerpts
     annotations: Annotations
+    knowledge: Knowledge | None = None
     reranker: Callable[[], neural.Reranker] = neural.reranker
     reader: Callable[[], neural.Reader] = neural.reader
     large_reader: Callable[[], neural.Reader] = neural.large_reader
@@ -144,7 +146,7 @@ class Inquiry:
         if not chosen:
             return
         self.passages_split = chosen.stop
-        new = sentences_of(self.query, self.passages, chosen, self.sources.excerpts)
+        new = sentences_of(self.query, self.passages, chosen, self.sources.excerpts, self.sources.knowledge)
         originals = {tuple(one.excerpt.stems[one.number]): one for one in self.sentences}
         for place in np.argsort(-self.sentence_probabilities(new, "sentence"), kind="stable"):
             sentence = new[place]
@@ -162,6 +164,9 @@ class Inquiry:
         for sentence, parse in zip(new, parses, strict=True):
             tokens = Tokens.of(parse, sentence.excerpt.document.text)
             self.examined[sentence] = Examined(self.query, sentence, tokens, self._wanted, self.ranker.profiles)
+        if self.sources.knowledge and (kind := self.query.analysis.lexical_type):
+            made = [candidate for sentence in new for candidate in self.examined[sentence].candidates.values()]
+            score_kinds(made, kind, self.sources.knowledge)
 
     @property
     def candidates(self) -> list[Candidate]:
@@ -190,7 +195,7 @@ class Inquiry:
 
     def rerank(self, sentences: Sequence[Sentence]) -> None:
         new = [sentence for sentence in sentences if "reranker: scored" not in sentence.features]
-        texts = [f"{one.excerpt.context}: {one.text}" if one.excerpt.context else one.text for one in new]
+        texts = [f"{one.context}: {one.text}" if one.context else one.text for one in new]
         for sentence, score in zip(new, self.sources.reranker().scores(self.question, texts).tolist(), strict=True):
             sentence.features |= {
                 "reranker: scored": 1,
@@ -243,7 +248,7 @@ class Inquiry:
         return list(map(Window, runs))
 
     def _read(self, name: str, reader: neural.Reader, window: Window) -> None:
-        read = Read(name, reader, self.question, window)
+        read = Read(name, reader, self.query, window)
         self.reads.append(read)
         spans = [(sentence, span) for sentence, span in read.spans() if sentence in self.sentences]
         self.examine(list(dict.fromkeys(sentence for sentence, _ in spans)))
@@ -280,7 +285,8 @@ class Inquiry:
         self.chances = {}
         for candidate, probability in zip(finalists, probabilities.tolist(), strict=True):
             self.chances[candidate.sentence] = self.chances.get(candidate.sentence, 0) + probability
-        answers = merge([(finalists[place], probabilities[place]) for place in np.argsort(-scores, kind="stable")])
+        mentions = [(finalists[place], probabilities[place]) for place in np.argsort(-scores, kind="stable")]
+        answers = merge(mentions, self.sources.knowledge)
         rows = [self._confidence_features(answer) for answer in answers[:ANSWERS]]
         odds = self.ranker.models[f"{depth}/right"].scores(rows, self.kind)
         rows = [row | {ODDS: one} for row, one in zip(rows, odds.tolist(), strict=True)]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from askwell.answers.candidates import Candidate
+from askwell.knowledge.knowledge import Knowledge
 from askwell.language.words import normal_words
 from askwell.search.values import days_in
 
@@ -39,21 +40,23 @@ class Merged:
 
 @lru_cache(1 << 12)
 def spelling(text: str) -> str:
-    """The same for texts that differ only in case, a leading article and punctuation. Signs and decimal points count."""
+    """Without case, a leading article and punctuation. Signs and decimal points count."""
     signs = re.findall(r"[$€£¥%#+]|(?<=\d)\.(?=\d)|(?<!\w)[-−](?=\d)", text)
     words = normal_words(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
     return " ".join(words[1:] if words[1:] and words[0] in _ARTICLES else words) + "".join(signs)
 
 
-def merge(mentions: Sequence[tuple[Candidate, float]]) -> list[Merged]:
+def merge(mentions: Sequence[tuple[Candidate, float]], knowledge: Knowledge | None = None) -> list[Merged]:
     """The answers among mentions that come likeliest first."""
     by_spelling = defaultdict(list)
     for candidate, probability in mentions[:MENTIONS_MERGED]:
         by_spelling[spelling(candidate.text)].append((candidate, probability))
     spellings = [Merged(group, sum(probability for _, probability in group)) for group in by_spelling.values()]
+    entities = {one: knowledge.same_entity(one.best.text) for one in spellings if knowledge and one.best.is_name}
     answers: list[Merged] = []
     for one in sorted(spellings, key=lambda merged: -merged.spelled):
-        same = [answer for answer in answers if _is_variant(one.best, answer.best)]
+        aliases = [other for other, entity in entities.items() if entity and entity == entities.get(one)]
+        same = [answer for answer in answers if answer in aliases or _is_variant(one.best, answer.best)]
         if same:
             same[0].mentions += one.mentions
         else:

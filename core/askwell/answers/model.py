@@ -8,6 +8,7 @@ from askwell.questions.analysis import Analysis
 from askwell.spans import Span
 
 Form = Literal["fact", "list", "explanation"]
+Origin = Literal["text", "imported", "mined", "inferred"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class Evidence:
     quotation_start: int
     matches: tuple[Span, ...] = ()
     """Where the question's ground constants stand in that sentence, as offsets in the document."""
+
+    @property
+    def text(self) -> str:
+        return self.quotation[self.start - self.quotation_start : self.end - self.quotation_start]
 
     @property
     def source(self) -> str:
@@ -48,6 +53,7 @@ class Answer:
     text: str
     confidence: float
     evidence: tuple[Evidence, ...]
+    """Empty only for a fact that no document states."""
     why: tuple[Reason, ...] = ()
     variants: tuple[str, ...] = ()
     """Other spellings that were merged into this answer."""
@@ -56,11 +62,24 @@ class Answer:
     verdict: bool | None = None
     """Whether the user marked it right or wrong."""
     features: Mapping[str, float] = field(default_factory=dict, repr=False)
+    origin: Origin = "text"
+    """Whether it was read from a sentence, or rests on a fact of the graph."""
+    basis: str = ""
+    """That fact in words and, if it was inferred, how."""
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return self.text, *self.variants
+
+    @property
+    def provenance(self) -> str:
+        """Such as "Inferred fact: ...", and empty for an answer that was read from a sentence."""
+        return self.basis and f"{self.origin.capitalize()} fact: {self.basis}"
 
     @property
     def citation(self) -> str:
-        first = self.evidence[0]
-        return f"{self.text}\n“{' '.join(first.quotation.split())}” ({first.source}; {first.path})"
+        quoted = [f"“{' '.join(one.quotation.split())}” ({one.source}; {one.path})" for one in self.evidence[:1]]
+        return "\n".join(filter(None, [self.text, self.provenance, *quoted]))
 
 
 @dataclass(frozen=True)
@@ -94,7 +113,8 @@ class Answers:
     @property
     def explanation(self) -> str | None:
         """For why, how and definitions: the sentence or two that answer."""
-        return self.best.evidence[0].quotation if self.best and self.form == "explanation" else None
+        evidence = self.best.evidence if self.best and self.form == "explanation" else ()
+        return evidence[0].quotation if evidence else None
 
 
 @dataclass(frozen=True)
@@ -104,6 +124,7 @@ class Verdict:
     text: str
     right: bool
     document: str
+    """Empty for a fact that no document states."""
     start: int
     end: int
     features: Mapping[str, float] = field(default_factory=dict, repr=False)
@@ -111,5 +132,5 @@ class Verdict:
 
     @classmethod
     def on(cls, answer: Answer, right: bool) -> "Verdict":
-        first = answer.evidence[0]
-        return cls(answer.text, right, first.document, first.start, first.end, answer.features)
+        document, start, end = next(((one.document, one.start, one.end) for one in answer.evidence), ("", 0, 0))
+        return cls(answer.text, right, document, start, end, answer.features)

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from askwell.answers.citing import cite
 from askwell.answers.forms import form_of, members, rivals
 from askwell.answers.inquiry import Inquiry, Ranked
 from askwell.answers.merging import spelling
-from askwell.answers.model import Answer, Answers, Evidence, Reason
+from askwell.answers.model import Answer, Answers, Reason
 from askwell.answers.query import Query
 from askwell.answers.sentences import Features, Sentence
-from askwell.documents.model import Document
 from askwell.spans import Span
 
 EVIDENCE_SHOWN = 5
@@ -32,7 +32,6 @@ STAGES = {
     "reader": "Reader",
     "large reader": "Large reader",
 }
-_GOES_ON = ("this ", "these ", "that ", "it ", "they ", "because ", "as a result", "therefore", "thus")
 
 
 def present(inquiry: Inquiry) -> Answers:
@@ -54,27 +53,6 @@ def present(inquiry: Inquiry) -> Answers:
     ]
     nearest = tuple(cite(query, sentence, sentence.span) for sentence in inquiry.best_sentences()[:NEAREST_SHOWN])
     return Answers(query.analysis, tuple(answers.values()), answered, form, tuple(items), (), nearest, _stages(inquiry))
-
-
-def cite(query: Query, sentence: Sentence, span: Span, explains: bool = False) -> Evidence:
-    quoted = _explaining(sentence) if explains else sentence.span
-    return evidence_in(query, sentence.excerpt.document, span, quoted)
-
-
-def evidence_in(query: Query, document: Document, span: Span, quoted: Span) -> Evidence:
-    quotation = quoted.of(document.text)
-    matches = tuple(match.shifted(quoted.start) for match in query.constants_in(quotation))
-    source = document.title, document.path, document.page_at(span.start), document.date
-    return Evidence(document.name, span.start, span.end, *source, quotation, quoted.start, matches)
-
-
-def _explaining(sentence: Sentence) -> Span:
-    """The sentence, with the one that it leans on or the one that carries it on."""
-    spans, text = sentence.excerpt.sentences, sentence.excerpt.document.text
-    for second in (sentence.number, sentence.number + 1):
-        if 0 < second < len(spans) and spans[second].of(text).lower().startswith(_GOES_ON):
-            return Span(spans[second - 1].start, spans[second].end)
-    return sentence.span
 
 
 def _answer(query: Query, ranked: Ranked, why: tuple[Reason, ...], explains: bool, conflicts: bool) -> Answer:

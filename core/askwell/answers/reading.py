@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from askwell.answers.sentences import Features, Sentence
+from askwell.answers.query import Query
+from askwell.answers.sentences import Features, Sentence, label_stems
 from askwell.language.neural import Reader
 from askwell.spans import Span
 
@@ -29,17 +30,25 @@ class Window:
     def text(self) -> str:
         return self.span.of(self.sentences[0].excerpt.document.text)
 
+    def preface(self, query: Query) -> str:
+        """Its title and headings, and whom its pronouns mean, if they hold words of the question that it lacks."""
+        excerpt = self.sentences[0].excerpt
+        own = {word for sentence in self.sentences for word in excerpt.stems[sentence.number]}
+        lacking = query.term_of.keys() - own
+        parts = [excerpt.context, *(name for sentence in self.sentences for name in sentence.referents)]
+        return "".join(f"{part}. " for part in dict.fromkeys(parts) if not lacking.isdisjoint(label_stems(part)))
+
 
 class Read:
-    def __init__(self, name: str, reader: Reader, question: str, window: Window) -> None:
+    def __init__(self, name: str, reader: Reader, query: Query, window: Window) -> None:
         self.name, self.window = name, window
         # The readers never saw a line break in the middle of a sentence.
-        text = window.text
+        text, preface = window.text, window.preface(query)
         kept = [place for place, c in enumerate(text) if not (c.isspace() and text[place - 1].isspace())]
-        reading = reader.read(" ".join(question.split()), " ".join(text.split()))
-        filled = reading.offsets[:, 0] < reading.offsets[:, 1]
-        places = np.array(kept) + window.span.start
-        self._starts, self._ends = places[reading.offsets[filled, 0]], places[reading.offsets[filled, 1] - 1] + 1
+        reading = reader.read(" ".join(query.analysis.question.split()), preface + " ".join(text.split()))
+        starts, ends = (reading.offsets - len(preface)).T
+        filled, places = (starts >= 0) & (starts < ends), np.array(kept) + window.span.start
+        self._starts, self._ends = places[starts[filled]], places[ends[filled] - 1] + 1
         self._start_logits, self._end_logits = reading.starts[filled], reading.ends[filled]
         self._no_answer = float(reading.no_answer.sum())
         self._best = list(self._best_spans())

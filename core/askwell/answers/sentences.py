@@ -4,12 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 
 from askwell.answers.query import YEAR, Query
 from askwell.documents.library import Library
 from askwell.documents.model import Document
+from askwell.knowledge.knowledge import Knowledge
 from askwell.language.sentences import split_sentences
 from askwell.language.words import stem, word_bounds
 from askwell.search.passages import Passage
@@ -32,16 +33,14 @@ class Excerpt:
     context: str
     """The title, date and headings that it stands under."""
 
-    @cached_property
-    def context_stems(self) -> list[str]:
-        return _stems(self.context)
-
 
 @dataclass(eq=False)
 class Sentence:
     excerpt: Excerpt
     number: int
     features: Features
+    referents: tuple[str, ...] = ()
+    """The names in the question that its pronouns and descriptions stand for."""
     copies: list["Sentence"] = field(default_factory=list)
     """The same words elsewhere: more places to cite, but no more evidence."""
 
@@ -52,6 +51,10 @@ class Sentence:
     @property
     def text(self) -> str:
         return self.span.of(self.excerpt.document.text)
+
+    @property
+    def context(self) -> str:
+        return ", ".join(filter(None, [self.excerpt.context, *self.referents]))
 
 
 class Excerpts:
@@ -78,7 +81,13 @@ def _stems(text: str) -> list[str]:
     return [stem(text[start:end]) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
-def sentences_of(query: Query, passages: Sequence[Passage], chosen: range, excerpts: Excerpts) -> list[Sentence]:
+label_stems = lru_cache(1 << 12)(_stems)
+"""For titles, headings and names, which recur."""
+
+
+def sentences_of(
+    query: Query, passages: Sequence[Passage], chosen: range, excerpts: Excerpts, knowledge: Knowledge | None = None
+) -> list[Sentence]:
     """The sentences of some of the passages found, which come best first."""
     best = passages[0].score
     votes = Counter[int]()
@@ -92,19 +101,21 @@ def sentences_of(query: Query, passages: Sequence[Passage], chosen: range, excer
             "search: rank": math.log1p(rank),
             "search: document": votes[passage.document],
         }
-        sentences += _scored(query, excerpts.get(passage.document, passage.start, passage.end), search)
+        referents = knowledge.referents(passage.document, Span(passage.start, passage.end)) if knowledge else []
+        sentences += _scored(query, excerpts.get(passage.document, passage.start, passage.end), search, referents)
     return sentences
 
 
-def _scored(query: Query, excerpt: Excerpt, search: Features) -> list[Sentence]:
+def _scored(query: Query, excerpt: Excerpt, search: Features, referents: list[tuple[Span, str]]) -> list[Sentence]:
     def terms_in(stems: Collection[str], table: dict[str, int] = query.term_of) -> set[int]:
         return {table[stem] for stem in table.keys() & stems}
 
     def share(terms: Collection[int]) -> float:
         return sum(map(query.shares.__getitem__, terms))
 
-    context, found = terms_in(excerpt.context_stems), [terms_in(stems) for stems in excerpt.stems]
-    anywhere = context.union(*found)
+    context, found = terms_in(label_stems(excerpt.context)), [terms_in(stems) for stems in excerpt.stems]
+    meant = [(span, name, terms) for span, name in referents if (terms := terms_in(label_stems(name)) - context)]
+    anywhere = context.union(*found, *(terms for _, _, terms in meant))
     names = {number for number, term in enumerate(query.terms) if term.is_name}
     constants = {number for number, term in enumerate(query.terms) if term.is_constant}
     shared = search | {
@@ -116,7 +127,8 @@ def _scored(query: Query, excerpt: Excerpt, search: Features) -> list[Sentence]:
     for number, (stems, own) in enumerate(zip(excerpt.stems, found, strict=True)):
         before = found[number - 1] if number else set()
         after = found[number + 1] if number + 1 < len(found) else set()
-        known = own | context
+        named = {name: terms for span, name, terms in meant if excerpt.sentences[number].contains(span) and terms - own}
+        known = own.union(context, *named.values())
         if not known | before | after and len(found) > 1 and number:
             continue
         pairs = query.bigrams.intersection(pairwise(stems))
@@ -132,7 +144,7 @@ def _scored(query: Query, excerpt: Excerpt, search: Features) -> list[Sentence]:
             "overlap: opens passage": number == 0,
             "sequence: word pairs": math.sqrt(len(pairs)),
         }
-        sentences.append(Sentence(excerpt, number, features))
+        sentences.append(Sentence(excerpt, number, features, tuple(named)))
         if query.years:
             features |= _date_agreement(query, sentences[-1])
     return sentences

@@ -45,7 +45,7 @@ def nested(query: Query) -> Nested | None:
 
 
 def _description(tokens: Sequence[Token], noun: int) -> range | None:
-    """ "the author of Dune", "Dune's author" or "the man who wrote Dune": a phrase that picks one thing out by a name."""
+    """A phrase that picks one thing out by a name: "the author of Dune", "Dune's author", "the man who wrote X"."""
     first, last = noun, noun + 1
     while first and tokens[first - 1].tag in ("DT", "JJ", "JJS", "NN", "POS", "NNP") and tokens[first].tag != "DT":
         first -= 1

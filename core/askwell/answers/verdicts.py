@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from askwell.answers.citing import evidence_at
 from askwell.answers.merging import spelling
 from askwell.answers.model import Answer, Answers, Evidence, Reason, Verdict
-from askwell.answers.presenting import evidence_in
 from askwell.answers.query import Query
 from askwell.documents.library import Library
-from askwell.language.sentences import LONGEST_SENTENCE, split_sentences
 from askwell.spans import Span
 
 
@@ -24,15 +23,12 @@ def with_verdicts(
     for verdict in reversed(verdicts):
         evidence = locate(query, library, verdict.document, verdict.text, verdict.start, documents)
         known = by_spelling.get(spelling(verdict.text))
-        if verdict.right and evidence:
+        if verdict.right and (evidence or (known and not verdict.document)):
             answer = by_spelling.pop(spelling(verdict.text), None) or Answer(verdict.text, 1, ())
-            others = [
-                one for one in answer.evidence if one.document != evidence.document and answer.text == verdict.text
-            ]
+            others = [one for one in answer.evidence if one.document != verdict.document and one.text == verdict.text]
+            cited = (evidence, *others) if evidence else tuple(others)
             why = (*answer.why, Reason("Your marks", "you confirmed it", 0))
-            confirmed.append(
-                replace(answer, text=verdict.text, confidence=1.0, evidence=(evidence, *others), why=why, verdict=True)
-            )
+            confirmed.append(replace(answer, text=verdict.text, confidence=1.0, evidence=cited, why=why, verdict=True))
         elif known and not verdict.right:
             rejected.append(replace(by_spelling.pop(spelling(verdict.text)), confidence=0.0, verdict=False))
     rest = list(by_spelling.values())
@@ -59,10 +55,5 @@ def locate(
     else:
         starts = [match.start() for match in re.finditer(rf"(?<!\w){re.escape(text)}(?!\w)", document.text)]
     nearest = sorted(starts, key=lambda start: abs(start - near))[:50]
-    places = []
-    for span in (Span(start, start + len(text)) for start in nearest):
-        first = max(span.start - LONGEST_SENTENCE, 0)
-        around = (one.shifted(first) for one in split_sentences(document.text[first : span.end + LONGEST_SENTENCE]))
-        holders = [one for one in around if one.overlaps(span)] or [span]
-        places.append(evidence_in(query, document, span, Span(holders[0].start, holders[-1].end)))
+    places = [evidence_at(query, document, Span(start, start + len(text))) for start in nearest]
     return max(places, key=lambda evidence: len(evidence.matches), default=None)

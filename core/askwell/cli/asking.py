@@ -94,6 +94,8 @@ def _answer_json(answer: Answer, why: bool) -> Json:
         "variants": answer.variants,
         "conflicts": answer.conflicts,
         "verdict": answer.verdict,
+        "origin": answer.origin,
+        "basis": answer.basis or None,
     } | ({"why": list(map(asdict, answer.why))} if why else {})
 
 
@@ -115,7 +117,8 @@ def _answers_text(found: Answers, arguments: Arguments) -> str:
         if rank == 1 or answer.conflicts or answer.confidence >= 0.02 or arguments.why:
             conflict = "; sources differ" if answer.conflicts else ""
             lines += [f"{rank}. {_one_line(answer.text)} ({answer.confidence:.0%}{conflict})"]
-            lines += [_quoted(answer.evidence[0])]
+            lines += [f"   {answer.provenance}"] if answer.provenance else []
+            lines += map(_quoted, answer.evidence[:1])
             lines += [f"   {part.weight:+5.1f} {part.stage}: {part.detail}" for part in answer.why if arguments.why]
     return "\n".join(lines + [f"{stage}: {result}" for stage, result in found.stages if arguments.why])
 
