@@ -1,5 +1,6 @@
 """Answers questions from your own documents, shows how, and learns from your corrections."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,9 @@ __all__ = [
     "Verdict",
 ]
 _HOMES = ("errors", "spans", "documents.model", "questions.analysis", "answers.model", "project")
+
+# ONNX Runtime reports to its maker from the moment it is imported, and its own call to stop that comes too late.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def __getattr__(name: str) -> Any:
