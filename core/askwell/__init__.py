@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from askwell.errors import AskwellError, ModelUnavailable
     from askwell.project import Project
     from askwell.questions.analysis import Analysis, Correction, Turn
+    from askwell.search.model import Feedback, Hit
+    from askwell.search.results import Results
     from askwell.spans import Span
 
 __all__ = [
@@ -20,13 +22,25 @@ __all__ = [
     "Correction",
     "Document",
     "Evidence",
+    "Feedback",
+    "Hit",
     "ModelUnavailable",
     "Project",
+    "Results",
     "Span",
     "Turn",
     "Verdict",
 ]
-_HOMES = ("errors", "spans", "documents.model", "questions.analysis", "answers.model", "project")
+_HOMES = (
+    "errors",
+    "spans",
+    "documents.model",
+    "questions.analysis",
+    "answers.model",
+    "search.model",
+    "project",
+    "search.results",
+)
 
 # ONNX Runtime reports to its maker from the moment it is imported, and its own call to stop that comes too late.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

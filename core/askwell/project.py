@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import platformdirs
 
@@ -24,6 +24,8 @@ from askwell.language import downloads
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Analysis, Turn
 from askwell.search.index import Index
+from askwell.search.model import Options
+from askwell.search.model import Request as SearchRequest
 from askwell.search.saved import SavedSearches
 from askwell.store.database import Store
 
@@ -188,11 +190,19 @@ class Project:
         problems = sum(file.state != "skipped" and bool(file.problem) for file in self.files())
         return Status(len(self.library), len(self.labels), waiting, problems)
 
-    def search(self, query: str, *, also: Iterable[Location] = (), **options: Any) -> Results:
-        """Plain words or Indri's language, here and `also` in other projects. `options` are those of a `Request`."""
-        return self.searcher_with(also).search(query, **options)
+    def search(
+        self,
+        query: str,
+        *,
+        within: Location | Iterable[Location] = (),
+        also: Location | Iterable[Location] = (),
+        progress: Progress = silent,
+        **options: Unpack[Options],
+    ) -> Results:
+        """Plain words or Indri's language, here and `also` in other projects. `search.model.Request` has the `options`."""
+        return self.searcher_with(also).run(SearchRequest(query, within=tuple(_several(within)), **options), progress)
 
-    def searcher_with(self, others: Iterable[Location]) -> Searcher:
+    def searcher_with(self, others: Location | Iterable[Location]) -> Searcher:
         """Searches this project and other project files as one. They stay open until this one is closed."""
         from askwell.search.searcher import Searcher
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from askwell.errors import AskwellError
 from askwell.spans import Span
@@ -65,6 +65,24 @@ class Request:
 
         feedback = stored.get("feedback")
         return cls(**tupled(stored) | {"feedback": feedback and Feedback(**tupled(feedback))})
+
+
+class Options(TypedDict, total=False):
+    """The settings of a `Request`, as keywords."""
+
+    limit: int
+    rule: str | None
+    feedback: Feedback | None
+    dropped: tuple[str, ...]
+    dependence: bool
+    stopwords: tuple[str, ...] | None
+    best: str
+    weights: Mapping[str, float]
+    entities: str
+    file_type: str
+    since: str
+    until: str
+    mentioning: str
 
 
 class Hit(NamedTuple):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import Any
 
 import numpy as np
 
@@ -36,10 +35,6 @@ class Searcher:
 
     def __init__(self, *indexes: Index) -> None:
         self.sources = Sources(indexes)
-
-    def search(self, query: str, progress: Progress = silent, **options: Any) -> Results:
-        """`options` are the fields of `Request`."""
-        return self.run(Request(query, **options), progress)
 
     def run(self, request: Request, progress: Progress = silent) -> Results:
         check_length(request.query)
@@ -81,7 +76,7 @@ class Searcher:
         parser()
         collection = self.sources.words(progress)
         collection.vectors.of(collection.snapshot.name_order[:1])
-        self.search("warm up", progress)
+        self.run(Request("warm up"), progress)
 
     def _annotated(self, words: Collection, nodes: Sequence[Node], progress: Progress) -> Collection:
         collection = self.sources.annotated(words, progress)

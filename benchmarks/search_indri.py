@@ -1,0 +1,50 @@
+"""Runs the real Indri's cases through the command line, and names each one whose extents or scores differ."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from training.questions_data import data_parser, records
+
+LIMIT = 50
+TOLERANCE = 1e-4
+
+
+def difference(expected: list[dict], found: list[dict]) -> float:
+    """The largest gap in score, or infinity if an extent is missing. Ties come in no fixed order, so `found` is uncut."""
+    if len(expected) != min(len(found), LIMIT):
+        return float("inf")
+    scores = defaultdict(list)
+    for hit in found:
+        scores[hit["document"], hit["begin"], hit["end"]].append(hit["score"])
+    gaps = [abs(theirs["score"] - ours["score"]) for theirs, ours in zip(expected, found, strict=False)]
+    for hit in expected:
+        own = scores[hit["document"], hit["begin"], hit["end"]]
+        gaps.append(min((abs(score - hit["score"]) for score in own), default=float("inf")))
+    return max(gaps, default=0)
+
+
+def main() -> None:
+    folder = data_parser(__doc__).parse_args().data / "indri"
+    with tempfile.TemporaryDirectory() as scratch:
+
+        def askwell(*arguments: object) -> str:
+            command = [sys.executable, "-m", "askwell_desktop", "-p", Path(scratch, "indri.askwell"), *arguments]
+            return subprocess.check_output(list(map(str, command)), text=True)
+
+        askwell("init", "--fields", folder / "fields.json")
+        askwell("add", folder / "corpus.trectext")
+        lines = askwell("search", "--batch", folder / "cases.jsonl", "--limit", 10_000).splitlines()
+    gaps = []
+    for case, line in zip(records(folder / "cases.jsonl"), map(json.loads, lines), strict=True):
+        gaps.append(difference(case["results"], line["results"]) if "results" in line else float("inf"))
+        if gaps[-1] > TOLERANCE:
+            print(f"{case['id']} differs by {gaps[-1]:.2g}: {case['query']} {line.get('error', '')}")
+    print(f"{sum(gap <= TOLERANCE for gap in gaps)} of {len(gaps)} cases agree; the largest gap is {max(gaps):.1e}")
+
+
+if __name__ == "__main__":
+    main()

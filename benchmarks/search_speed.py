@@ -1,0 +1,160 @@
+"""How fast search is. Needs `pip install bm25s tantivy`.
+
+Each figure is from one pass over queries that the process has not seen, from the query's text to its list of hits.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from askwell import Feedback, Project
+from askwell.language.words import STOPWORDS, normal_words
+from training.answers_data import collection, questions, work_parser
+from training.questions_data import records
+
+WINDOWS_AND_EXTENTS = (
+    "#uw8({0} {1})",
+    "#combine(#1({0} {1}) #od3(of the {2}))",
+    "#combine(#uw20({0} {1} {2}) #1(in the))",
+    "#combine[sentence]({words})",
+    "#combine[paragraph]({words})",
+    "#combine[passage50:25]({words})",
+    "#combine[sentence](#1({0} {1}) {2} #any:place)",
+    "#filreq(#band({0} #datebetween(1900 2000)) #combine[paragraph](#any:person #any:money {1}))",
+    "#combine[paragraph]({0} #max(#combine[./sentence]({1} {2})))",
+    "#combine(#syntax:np({0} {1}) {2}.NNS)",
+)
+
+
+def milliseconds(arguments: argparse.Namespace, work: Callable[[Any], object], inputs: Sequence[Any]) -> np.ndarray:
+    clock, times = time.process_time if arguments.cpu else time.perf_counter, []
+    for one in inputs:
+        began = clock()
+        work(one)
+        times.append(clock() - began)
+    return 1000 * np.array(times)
+
+
+def report(label: str, times: np.ndarray) -> None:
+    print(
+        f"{label:58} mean {times.mean():7.3f}  median {np.median(times):7.3f}  95% {np.percentile(times, 95):7.3f} ms"
+    )
+
+
+def telling(text: str) -> list[str]:
+    return [word for word in normal_words(text) if word not in STOPWORDS]
+
+
+def written_out(words: list[str]) -> str:
+    """The sequential dependence model, as one would hand it to Indri."""
+    together, near = (" ".join(f"{window}({a} {b})" for a, b in pairwise(words)) for window in ("#1", "#uw8"))
+    return f"#weight(0.85 #combine({' '.join(words)}) 0.1 #combine({together}) 0.05 #combine({near}))"
+
+
+def cranfield(arguments: argparse.Namespace) -> None:
+    folder, path = arguments.data / "retrieval" / "cranfield", arguments.work / "cranfield.askwell"
+    with Project(path) as project:
+        project.init(annotate=False)
+        project.add(folder / "documents.jsonl")
+    texts = [row["text"] for row in records(folder / "queries.jsonl")]
+    combined = [f"#combine({' '.join(telling(text))})" for text in texts]
+    for label, queries, options in [
+        ("#combine", combined, {}),
+        ("with --dependence", combined, {"dependence": True}),
+        ("with dependence written out", [written_out(telling(text)) for text in texts], {}),
+        ("with --feedback", combined, {"feedback": Feedback()}),
+        ("plain words", texts, {}),
+    ]:
+        with Project(path) as project:
+            project.searcher.warm_up()
+            times = milliseconds(arguments, lambda q, o=options: project.search(q, limit=1000, **o).hits, queries)
+        report(f"Cranfield, 1,000 results: {label}", times)
+    batch = "".join(json.dumps({"query": query}) + "\n" for query in combined)
+    command = [sys.executable, "-m", "askwell_desktop", "-p", path, "search", "--batch", "-", "--limit", "1000"]
+    lines = subprocess.check_output(command, input=batch, text=True).splitlines()
+    report("The same #combine by elapsed_ms of --batch", np.array([json.loads(line)["elapsed_ms"] for line in lines]))
+
+
+def bm25(arguments: argparse.Namespace) -> None:
+    """All three rank the same passages, with the same stemmer and stopwords, and give the best ten."""
+    import bm25s
+    import Stemmer
+    import tantivy
+
+    with collection(arguments) as project:
+        snapshot = project.index.snapshot()
+        columns = ("passage_documents", "passage_starts", "passage_ends")
+        texts = [
+            project.library.get(int(part.segment["ids"][number])).text[start:end]
+            for part in snapshot.parts
+            for number, start, end in zip(*(part.segment[name].tolist() for name in columns), strict=True)
+        ]
+    reading = {"stopwords": sorted(STOPWORDS), "stemmer": Stemmer.Stemmer("english"), "show_progress": False}
+    sparse = bm25s.BM25(k1=0.7, b=0.6)
+    sparse.index(bm25s.tokenize(texts, **reading), show_progress=False)
+    inverted = tantivy.Index(tantivy.SchemaBuilder().add_text_field("text", tokenizer_name="en_stem").build())
+    writer = inverted.writer(num_threads=1)
+    for text in texts:
+        writer.add_document(tantivy.Document(text=text))
+    writer.commit()
+    writer.wait_merging_threads()
+    inverted.reload()
+    reader = inverted.searcher()
+    engines = {
+        "Askwell": lambda words: snapshot.passages(dict.fromkeys(words, 1), 10),
+        "bm25s": lambda words: sparse.retrieve([reading["stemmer"].stemWords(words)], k=10, show_progress=False),
+        "tantivy": lambda words: reader.search(inverted.parse_query(" ".join(words), ["text"]), 10, count=False).hits,
+    }
+    asked = [
+        words for gold in questions(arguments.data, "wiki-test-questions.jsonl") if (words := telling(gold.question))
+    ]
+    for name, engine in engines.items():
+        engine(["warm", "up"])
+        report(f"BM25 over {len(texts):,} passages: {name}", milliseconds(arguments, engine, asked))
+
+
+def structured(arguments: argparse.Namespace) -> None:
+    asked = [gold.question for gold in questions(arguments.data, "wiki-test-questions.jsonl", shuffled=True)]
+    lists = [words for words in map(telling, asked) if len(words) >= 3]
+    with collection(arguments) as project:
+        project.searcher.warm_up()
+        all_times = []
+        for first, form in enumerate(WINDOWS_AND_EXTENTS):
+            queries = [form.format(*words, words=" ".join(words)) for words in lists[first * 30 :][:30]]
+            all_times.append(milliseconds(arguments, lambda query: project.search(query).hits, queries))
+            report(form[:58], all_times[-1])
+        report("All these windows and extents", np.concatenate(all_times))
+        for label, options in [
+            ("", {}),
+            (" --best paragraph", {"best": "paragraph"}),
+            (" --entities person", {"entities": "person"}),
+        ]:
+            times = milliseconds(arguments, lambda query, o=options: project.search(query, **o).hits, asked[-60:])
+            report(f"Plain words{label}", times)
+
+        def with_snippets(query: str) -> list:
+            results = project.search(query, limit=30)
+            return [*map(results.snippet, range(len(results))), results.suggestion()]
+
+        report("Plain words with the Search page's 30 snippets", milliseconds(arguments, with_snippets, asked[-90:-60]))
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (cranfield, bm25, structured)}
+    parser = work_parser(__doc__)
+    parser.add_argument("--cpu", action="store_true", help="measure processor time, for a busy machine")
+    parser.add_argument("parts", nargs="+", choices=parts)
+    arguments = parser.parse_args()
+    for name in arguments.parts:
+        parts[name](arguments)
+
+
+if __name__ == "__main__":
+    main()
