@@ -4,6 +4,7 @@
 python run.py                 open the window
 python run.py test            run the tests; further arguments go to pytest
 python run.py lint            run ruff, mypy and import-linter
+python run.py app             build the self-contained app into dist/
 python run.py ask "Who ...?"  any other arguments go to the command line
 """
 
@@ -76,6 +77,11 @@ def main(arguments: list[str]) -> None:
         install("lint")
         for command in ("ruff check", "ruff format --check", "mypy", "lint-imports"):
             run(*command.split(), cwd=ROOT)
+    elif arguments == ["app"]:
+        provide(QT_LIBRARIES | X11_LIBRARIES)  # The app takes copies of them along.
+        install("app")
+        run("pyinstaller", "--noconfirm", "--log-level=WARN", "app/askwell.spec", cwd=ROOT)
+        print(f"The app is in {ROOT / 'dist'}.", file=sys.stderr)
     else:
         if not arguments:
             provide(QT_LIBRARIES | ({} if os.environ.get("WAYLAND_DISPLAY") else X11_LIBRARIES))

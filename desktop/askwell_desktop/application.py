@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Sequence
-from logging.handlers import RotatingFileHandler
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 
@@ -16,13 +16,13 @@ from PySide6.QtWidgets import QApplication
 
 from askwell.errors import AskwellError
 from askwell.project import Project, default_path
-from askwell_desktop import dialogs, icons, preferences, theme
+from askwell_desktop import dialogs, icons, logbook, preferences, presence, theme
 from askwell_desktop.session import Session
 from askwell_desktop.window import Window
 
-LOG_BYTES = 1_000_000
 SECONDS_TO_QUIT = 8
 """How long a job that does not report progress, such as a stalled download, may keep the process alive."""
+NOT_OPENED = "The project could not be opened"
 
 log = logging.getLogger(__name__)
 
@@ -41,33 +41,47 @@ class Desktop(QObject):
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
     def open(self, path: Path | None, adding: Sequence[Path] = ()) -> Window | None:
-        """Show a project, or else the default one. If it cannot be opened, say why and leave all as it was."""
-        old = self.window
-        if old and not old.closing and old.session.project.path.resolve() == (path or default_path()).resolve():
-            if adding:
-                old.session.add_documents(adding)
-            return old
-        try:
-            project = Project(path)
-        except AskwellError as error:
-            dialogs.tell(old, "The project could not be opened", str(error))
+        """Show a project, or else the default one. Gives None if another process shows it, or it cannot be opened."""
+        path, old = path or default_path(), self.window
+        if old and not old.closing and old.session.project.path.resolve() == path.resolve():
+            old.come_forward()
+        elif not adding and presence.summon(path):
             return None
+        else:
+            try:
+                self._show(Project(path))
+            except AskwellError as error:
+                self._refuse(path, error)
+                return None
+        if self.window and adding:
+            self.window.session.upkeep.add(adding)
+        return self.window
+
+    def report_crash(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        log.error("Unexpected error", exc_info=(kind, error, trace))
+        if self.window:
+            self.window.session.crashed.emit(error)
+        else:
+            dialogs.tell_of_crash(None, error)
+
+    def _show(self, project: Project) -> None:
+        old = self.window
         if old:
             old.remember_layout()
         self.window = Window(Session(project))
         self.window.project_requested.connect(self.open)
         self.window.show()
-        if adding:
-            self.window.session.add_documents(adding)
         if old:
             old.close()
             old.deleteLater()
-        return self.window
 
-    def report_crash(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        log.error("Unexpected error", exc_info=(kind, error, trace))
-        if self.window and threading.current_thread() is threading.main_thread():
-            self.window.session.crashed.emit(error)
+    def _refuse(self, path: Path, error: AskwellError) -> None:
+        """At the start another project is opened behind the message, so that the File menu is there to go on with."""
+        log.warning("%s", error)
+        if self.window is None and path != preferences.sample_project():
+            with suppress(AskwellError):
+                self._show(Project(preferences.sample_project() if path == default_path() else None))
+        dialogs.tell(self.window, NOT_OPENED, str(error))
 
     def _follow_system(self) -> None:
         theme.apply()
@@ -88,9 +102,10 @@ def run(project: Path | None) -> int:
             "askwell: there is no display to open the window on. `askwell --help` lists the commands.", file=sys.stderr
         )
         return 1
-    _start_log()
+    logbook.start()
     favour_the_ui_thread()
     application = _Application(sys.argv[:1])
+    logbook.include_qt()
     application.desktop = desktop = Desktop()
     sys.excepthook = desktop.report_crash
     for interruption in (signal.SIGINT, signal.SIGTERM):
@@ -98,7 +113,10 @@ def run(project: Path | None) -> int:
     heartbeat = QTimer(interval=250)  # Python handles signals only while it is running some of its own code.
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
-    if not desktop.open(project):
+    if presence.summon(project or default_path()):
+        return 0
+    desktop.open(project)
+    if desktop.window is None:
         return 1
     status = application.exec()
     deadline = threading.Timer(SECONDS_TO_QUIT, os._exit, [status])
@@ -110,13 +128,3 @@ def run(project: Path | None) -> int:
 def favour_the_ui_thread() -> None:
     """It waits this long for the interpreter at every call back into Python, which is many times a frame."""
     sys.setswitchinterval(0.0005)
-
-
-def _start_log() -> None:
-    try:
-        preferences.log_file().parent.mkdir(parents=True, exist_ok=True)
-        handler = RotatingFileHandler(preferences.log_file(), maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8")
-    except OSError:  # A read-only home is no reason not to start; errors then go to standard error.
-        return
-    logging.basicConfig(handlers=[handler], level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    logging.captureWarnings(True)

@@ -1,14 +1,19 @@
 """Messages and file choices. No message blocks: background work goes on reporting behind it."""
 
+import shutil
+import subprocess
+import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QLineEdit, QMessageBox, QWidget
 
+from askwell.outside import outside_environment
 from askwell_desktop import preferences
+from askwell_desktop.widgets.basics import tooltip
 
 
 def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> QMessageBox:
@@ -23,12 +28,24 @@ def confirm(parent: QWidget, title: str, text: str, verb: str, confirmed: Callab
     box = _message(parent, title, text)
     box.addButton(QMessageBox.StandardButton.Cancel)
     go_ahead = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
-    go_ahead.clicked.connect(lambda: confirmed())
+    box.finished.connect(lambda: box.clickedButton() is go_ahead and confirmed())
     box.setDefaultButton(go_ahead)
     box.open()
 
 
-def tell_of_crash(parent: QWidget, error: BaseException) -> QMessageBox:
+def ask_password(parent: QWidget, text: str, given: Callable[[str], object]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle("Askwell")
+    dialog.setLabelText(tooltip(text))
+    dialog.setTextEchoMode(QLineEdit.EchoMode.Password)
+    dialog.setOkButtonText("Unlock")
+    dialog.setCancelButtonText("Later")
+    dialog.textValueSelected.connect(given)
+    dialog.open()
+
+
+def tell_of_crash(parent: QWidget | None, error: BaseException) -> QMessageBox:
     return tell(
         parent,
         "Something went wrong",
@@ -64,7 +81,12 @@ def file_to_save(parent: QWidget, title: str, suggested: str, kinds: str = "") -
 
 def open_outside(path: Path) -> bool:
     """Hand a file or folder to the program that the system has for it."""
-    return path.exists() and QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+    if not path.exists():
+        return False
+    if sys.platform == "linux" and getattr(sys, "frozen", False) and shutil.which("xdg-open"):
+        subprocess.Popen(["xdg-open", path], env=outside_environment(), start_new_session=True)
+        return True
+    return QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
 
 def _message(parent: QWidget | None, title: str, text: str) -> QMessageBox:

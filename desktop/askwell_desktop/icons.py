@@ -1,13 +1,15 @@
 """Line icons, drawn in whatever colour and size is asked for."""
 
 from functools import cache
+from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from askwell_resources import FOLDER
 
+APPLICATION_ICON = str(FOLDER / "icons" / "askwell.svg")
 PIXEL_SIZES = (16, 32, 48, 96)
 _RING = "M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0"
 _SHEET = "M14 3H7a2 2 0 0 0-2 2v14a2 2 0 0 0 2 2h10a2 2 0 0 0 2-2V8zM14 3v5h5"
@@ -42,7 +44,19 @@ STROKES = {
 
 
 def application_icon() -> QIcon:
-    return QIcon(str(FOLDER / "icons" / "askwell.svg"))
+    return QIcon(APPLICATION_ICON)
+
+
+def save_application_icon(path: Path) -> Path:
+    """As .ico, .icns or .png, by the path's ending."""
+    size = 256 if path.suffix == ".ico" else 512  # The largest that an .ico holds.
+    image = QImage(size, size, QImage.Format.Format_ARGB32)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        QSvgRenderer(APPLICATION_ICON).render(painter)
+    if not image.save(str(path)):
+        raise OSError(f"Cannot write {path}")
+    return path
 
 
 @cache

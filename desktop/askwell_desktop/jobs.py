@@ -11,42 +11,26 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from askwell.errors import Cancelled
-from askwell.progress import Progress
+from askwell.progress import Pace, Progress
 
 EDITS = "edits"
 """The lane of changes to labels."""
 SHARED_THREADS = 4
-SECONDS_BEFORE_ESTIMATE = 2
 
 
 @dataclass(eq=False)
 class Job:
     title: str = ""
     key: str = ""
+    pausable: bool = False
+    """Its work keeps what it has finished, so it can be stopped and called again."""
     cancelled: bool = False
     started: float | None = None
-    state: tuple[str, int, int] = ("", 0, 0)
-    """What its work last reported."""
-    _stage_start: tuple[float, int] = field(default=(0.0, 0), repr=False)
+    pace: Pace = field(default_factory=Pace)
 
     def cancel(self) -> None:
         """Stop at the next report of progress. The result is dropped."""
         self.cancelled = True
-
-    def report(self, activity: str, done: int, total: int) -> None:
-        if self.cancelled:
-            raise Cancelled
-        if (activity, total) != (self.state[0], self.state[2]):
-            self._stage_start = (time.monotonic(), done)
-        self.state = (activity, done, total)
-
-    @property
-    def seconds_left(self) -> float | None:
-        (_, done, total), (since, done_before) = self.state, self._stage_start
-        elapsed = time.monotonic() - since
-        if not total or done <= done_before or elapsed < SECONDS_BEFORE_ESTIMATE:
-            return None
-        return (total - done) * elapsed / (done - done_before)
 
 
 class Jobs(QObject):
@@ -56,6 +40,8 @@ class Jobs(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.active: list[Job] = []
+        self.paused = False
+        self._held: list[Callable[[], object]] = []
         self._lanes: dict[str, ThreadPoolExecutor] = {}
         self._stopped = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -76,13 +62,18 @@ class Jobs(QObject):
         if lane not in self._lanes:
             self._lanes[lane] = ThreadPoolExecutor(1 if lane else SHARED_THREADS, f"askwell-{lane}")
 
+        def report(activity: str, done: int, total: int) -> None:
+            if job.cancelled or (job.pausable and self.paused):
+                raise Cancelled
+            job.pace(activity, done, total)
+
         def run() -> None:
-            job.started = time.monotonic()
             try:
-                job.report(job.title, 0, 0)
-                self.post(self._finish, job, done, work(job.report))
+                report(job.title, 0, 0)
+                job.started = time.monotonic()
+                self.post(self._finish, job, done, work(report))
             except Cancelled:
-                self.post(self._finish, job, None, None)
+                self.post(self._interrupt, job, partial(self._lanes[lane].submit, run))
             except Exception as error:
                 self.post(self._finish, job, failed, error)
 
@@ -94,6 +85,17 @@ class Jobs(QObject):
         for job in self.active:
             if job.key == key:
                 job.cancel()
+
+    def pause(self) -> None:
+        """Pausable jobs, and any that start meanwhile, stay active but let go of their threads, workers and locks."""
+        self.paused = True
+        self.changed.emit()
+
+    def resume(self) -> None:
+        self.paused = False
+        while self._held:
+            self._held.pop(0)()
+        self.changed.emit()
 
     def post(self, call: Callable[..., object], *arguments: object) -> None:
         """From any thread, have the UI thread make a call."""
@@ -120,6 +122,15 @@ class Jobs(QObject):
     def _deliver(self, call: Callable[[], object]) -> None:
         if not self._stopped:
             call()
+
+    def _interrupt(self, job: Job, run_again: Callable[[], object]) -> None:
+        if job.cancelled or not job.pausable:
+            self._finish(job, None, None)
+            return
+        job.started = None
+        self._held.append(run_again)
+        if not self.paused:  # It was resumed before it had wound down.
+            self.resume()
 
     def _finish(self, job: Job, receiver: Callable[[Any], object] | None, outcome: object) -> None:
         self.active.remove(job)

@@ -16,8 +16,9 @@ def main() -> int:
             return _open_window(Path(project))
         case arguments:
             from askwell.cli.main import main as command_line
+            from askwell_desktop import launcher
 
-            return command_line(arguments)
+            return command_line(arguments, launcher.register)
 
 
 def _open_window(project: Path | None) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -11,6 +12,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu
 
+from askwell.language import downloads
 from askwell_desktop import dialogs, preferences, theme
 from askwell_desktop.pages import PAGES
 from askwell_desktop.widgets.basics import add_action, caption
@@ -47,6 +49,7 @@ class Menus(QObject):
         self.redo = add_action(edit, "Redo", ["Ctrl+Shift+Z", "Ctrl+Y"], self.session.redo)
         edit.addSeparator()
         add_action(edit, "Stop the background work", "Ctrl+.", window.activity.stop.click)
+        add_action(edit, "Pause or resume the background work", "Ctrl+Shift+P", window.activity.pause_or_resume)
         self.session.labels_changed.connect(self._name_steps)
         self._name_steps()
 
@@ -61,6 +64,8 @@ class Menus(QObject):
 
         add_action(help, "Keyboard shortcuts", ["F1", "Ctrl+/"], self.show_shortcuts)
         add_action(help, "Open the log file", "", partial(dialogs.open_outside, preferences.log_file()))
+        add_action(help, "Open the models folder", "", self._open_models_folder)
+        add_action(help, "Add Askwell to the applications menu", "", self._install_launcher)
         add_action(help, "About Askwell", "", self._about).setMenuRole(QAction.MenuRole.AboutRole)
 
     def add_files(self) -> None:
@@ -121,6 +126,19 @@ class Menus(QObject):
                 action.setIconText(verb)
 
         self.session.run(lambda _: self.session.project.labels.journal.next_steps(), name, key="steps")
+
+    def _open_models_folder(self) -> None:
+        folder = downloads.models_folder()
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+        if not dialogs.open_outside(folder):
+            self.session.warned.emit(f"The models folder is {folder}.")
+
+    def _install_launcher(self) -> None:
+        from askwell_desktop import launcher
+
+        told = "Askwell is in the applications menu, and a double-click opens its projects"
+        self.session.run(lambda _: launcher.install(), lambda _: self.session.notified.emit(told))
 
     def _about(self) -> None:
         text = "Answers questions from your own documents, which never leave this computer."

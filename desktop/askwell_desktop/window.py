@@ -4,16 +4,18 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMimeData, QSize, QTimer, Signal
+from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QButtonGroup, QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from askwell.documents.intake import AddReport
+from askwell.errors import AskwellError, ModelUnavailable
 from askwell.wording import counted
 from askwell_desktop import dialogs, icons, preferences
-from askwell_desktop.documents.reports import problems, summary
+from askwell_desktop.documents.reports import password_request, remarks, summary
 from askwell_desktop.menus import Menus
 from askwell_desktop.pages import PAGES
+from askwell_desktop.presence import Presence
 from askwell_desktop.session import Session
 from askwell_desktop.widgets.activity import ActivityBar, Banner
 from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Label, Panel, column, row, tooltip
@@ -33,7 +35,10 @@ class Window(QMainWindow):
         self.session = session
         session.setParent(self)
         self.closing: threading.Thread | None = None
+        self._presence = Presence(session.project.path, self)
+        self._presence.summoned.connect(self.come_forward)
         self.banner = Banner()
+        self._remarks = ""
         self._pages: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
         self._tabs = QButtonGroup(self)
@@ -50,17 +55,20 @@ class Window(QMainWindow):
             self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
 
         session.warned.connect(self.banner.say)
+        session.failed.connect(self._tell_of_failure)
+        session.question_requested.connect(lambda question: self.show_page("Ask").ask(question))  # type: ignore[attr-defined]
         session.crashed.connect(self._tell_of_crash)
         session.files_requested.connect(self.menus.add_files)
         session.folder_requested.connect(self.menus.add_folder)
         session.sample_requested.connect(self.menus.open_sample)
-        session.documents_added.connect(self._tell_of_intake)
+        session.upkeep.reported.connect(self._tell_of_intake)
+        session.upkeep.passwords_needed.connect(self._ask_password)
         session.documents_changed.connect(self._count)
         session.labels_changed.connect(self._count)
         preferences.note_project(session.project.path)
         self.show_page(PAGES[0].title)
         self._count()
-        QTimer.singleShot(SETTLE_MS, session, session.start)
+        QTimer.singleShot(SETTLE_MS, session, session.upkeep.start)
 
     def page(self, title: str) -> QWidget:
         if title not in self._pages:
@@ -81,13 +89,19 @@ class Window(QMainWindow):
         if paths and self.session.is_sample:
             self.project_requested.emit(None, paths)
         elif paths:
-            self.session.add_documents(paths)
+            self.session.upkeep.add(paths)
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
 
     def remember_layout(self) -> None:
         preferences.save("geometry", self.saveGeometry())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.remember_layout()
+        self._presence.close()
         self.closing = self.closing or self.session.close()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -137,8 +151,23 @@ class Window(QMainWindow):
 
     def _tell_of_intake(self, report: AddReport) -> None:
         self.session.notified.emit(summary(report))
-        if report.problems:
-            self.banner.say(problems(report))
+        if told := remarks(report):
+            self.banner.say(told, "Show the files", lambda: self.show_page("Documents"))
+        elif self.banner.message.text() == self._remarks:  # Such as a password that has now been given.
+            self.banner.hide()
+        self._remarks = told
+
+    def _ask_password(self, locked: Sequence[str]) -> None:
+        def unlock(password: str) -> None:
+            self.session.upkeep.add(list(map(Path, locked)), dict.fromkeys(locked, password))
+
+        dialogs.ask_password(self, password_request(locked), unlock)
+
+    def _tell_of_failure(self, error: AskwellError) -> None:
+        if isinstance(error, ModelUnavailable):
+            self.banner.say(str(error), "Try again", self.session.upkeep.get_ready)
+        else:
+            self.banner.say(str(error))
 
     def _tell_of_crash(self, error: BaseException) -> None:
         if not any(box.isVisible() for box in self.findChildren(QMessageBox)):  # A fault in painting would repeat.

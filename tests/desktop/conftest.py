@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 from askwell_desktop.application import Desktop
+from askwell_desktop.knowledge.miner import Miner
 
 PATIENCE_MS = 180_000
 
@@ -17,6 +18,7 @@ PATIENCE_MS = 180_000
 def desktop(qapp, tmp_path, monkeypatch):
     """Opens windows as the application does, for a person who has never run it."""
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setattr(Miner, "is_automatic", False)  # Each run starts a worker process.
     desktop = Desktop()
     yield desktop
     if window := desktop.window:

@@ -181,6 +181,18 @@ def test_lists_and_steps_are_laid_out(page, press):
     assert "Step 1: Who wrote it?  →  London" in said(page.answers)
 
 
+def test_an_inferred_answer_is_marked_and_needs_no_document(page, press):
+    press(BORN)
+    found = page.answers.found
+    inferred = replace(found.best, evidence=(), origin="inferred", basis="Ada Lovelace born in London")
+    page.answers.show_answers(replace(found, answers=(inferred,)))
+    QApplication.processEvents()
+    assert inferred.provenance in said(page.answers) and "No document states it" in said(page.answers)
+    page.inspector.next_place()
+    page.inspector.copy()
+    assert QApplication.clipboard().text() == f"London\n{inferred.provenance}"
+
+
 def test_each_document_answers_into_a_table_to_export(page, press, tmp_path, monkeypatch):
     monkeypatch.setattr(dialogs, "file_to_save", lambda *_: tmp_path / "table.csv")
     page.bar.each.click()

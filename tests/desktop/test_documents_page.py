@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QInputDialog, QMessageBox
 from reportlab.pdfgen.canvas import Canvas
 
 from askwell_desktop.documents.files_model import state_of
@@ -58,14 +58,43 @@ def test_a_changed_folder_is_followed(page, qtbot, settle, folder):
     assert page.preview.document.text.toPlainText() == "The office closed in 2020."
 
 
-def test_a_locked_pdf_takes_its_password(page, window, qtbot, settle, tmp_path):
+@pytest.fixture
+def locked(tmp_path):
     pdf = Canvas(str(tmp_path / "locked.pdf"), encrypt="sesame")
     pdf.drawString(72, 700, "The vault holds nine keys.")
     pdf.save()
-    window.add_documents([tmp_path / "locked.pdf"])
+    return tmp_path / "locked.pdf"
+
+
+def prompts(window):
+    return [dialog for dialog in window.findChildren(QInputDialog) if dialog.isVisible()]
+
+
+def test_a_locked_pdf_asks_for_its_password_until_it_is_right(page, window, settle, locked):
+    window.add_documents([locked])
+    for password in ("wrong", "sesame"):
+        settle()
+        (prompt,) = prompts(window)
+        assert "locked.pdf" in prompt.labelText()
+        prompt.setTextValue(password)
+        prompt.accept()
     settle()
+    assert ("locked.pdf", "Ready") in listed(page)
+    assert not prompts(window) and not window.banner.isVisible()
+
+
+def test_a_password_can_be_given_later(page, window, qtbot, settle, locked):
+    window.add_documents([locked])
+    settle()
+    prompts(window)[0].reject()
     page.table.selectRow(listed(page).index(("locked.pdf", "Needs a password")))
     qtbot.keyClicks(page.preview.password, "sesame\r")
     settle()
-    assert ("locked.pdf", "Ready") in listed(page)
     assert page.preview.document.text.isVisible() and "nine keys" in page.preview.document.text.toPlainText()
+
+
+def test_a_text_that_is_not_english_is_pointed_out(page, window, settle, folder):
+    (folder / "brief.txt").write_text("Das Amt wurde im Jahr 1990 eröffnet und ist nicht mehr in der Stadt.", "utf-8")
+    window.session.upkeep.rescan()
+    settle()
+    assert "brief.txt" in window.banner.message.text() and "tuned for English" in window.banner.message.text()

@@ -14,9 +14,8 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLineEdit, QMe
 from askwell import Project
 from askwell.errors import AskwellError
 from askwell.questions.analysis import Correction
-from askwell_desktop import application, jobs, main, preferences, theme
+from askwell_desktop import application, main, preferences, presence, theme
 from askwell_desktop.pages import PAGES
-from askwell_desktop.widgets.activity import describe
 
 MANUAL = Path(__file__).parents[2] / "docs" / "window.md"
 
@@ -73,12 +72,26 @@ def test_long_work_shows_progress_and_stops(window, session, qtbot, settle):
     assert results == [] and not bar.stop.isVisible()
 
 
-def test_time_left_follows_the_pace_of_the_present_stage(monkeypatch):
-    job = jobs.Job("Adding")
-    for now, report in [(0, ("Looking", 5, 0)), (100, ("Reading", 0, 100)), (160, ("Reading", 25, 100))]:
-        monkeypatch.setattr(time, "monotonic", lambda now=now: now)
-        job.report(*report)
-    assert describe(job) == "Reading · 25% · 3 min left"
+def test_a_pause_holds_upkeep_but_not_answers_and_resuming_carries_on(window, session, qtbot, settle):
+    calls, results, finish, bar = [], [], threading.Event(), window.statusBar()
+
+    def upkeep(progress):
+        calls.append("upkeep")
+        while not finish.wait(0.01):
+            progress("Counting", 1, 4)
+        return "counted"
+
+    job = session.run(upkeep, results.append, title="Counting", lane="one", pausable=True)
+    qtbot.waitUntil(bar.pause.isVisible)
+    bar.pause.click()
+    session.run(lambda _: calls.append("later"), lambda _: results.append("later"), lane="one", pausable=True)
+    session.run(lambda _: "answer", results.append, lane="one")
+    qtbot.waitUntil(lambda: results == ["answer"])
+    assert job in session.jobs.active and calls == ["upkeep"] and "paused" in bar.pause.text()
+    finish.set()
+    bar.pause.click()
+    settle()
+    assert results == ["answer", "counted", "later"] and not bar.pause.isVisible()
 
 
 def test_only_the_newest_job_of_a_key_is_heard(session, settle):
@@ -121,6 +134,21 @@ def test_a_file_that_is_no_project_is_refused_and_the_window_stays(desktop, wind
     (tmp_path / "bad.askwell").write_text("not a database, but long enough to be looked at as one")
     assert desktop.open(tmp_path / "bad.askwell") is None
     assert desktop.window is window and "bad.askwell" in window.findChild(QMessageBox).text()
+
+
+def test_a_refusal_at_the_start_leaves_a_window_to_go_on_in(desktop, tmp_path):
+    (tmp_path / "bad.askwell").write_text("not a database, but long enough to be looked at as one")
+    desktop.open(tmp_path / "bad.askwell")
+    assert desktop.window.session.name == "My documents"
+    assert "bad.askwell" in desktop.window.findChild(QMessageBox).text()
+
+
+def test_opening_an_open_project_again_brings_it_forward(window, project, qtbot):
+    window.showMinimized()
+    with subprocess.Popen([sys.executable, "-m", "askwell_desktop", project.path]) as second:
+        qtbot.waitUntil(lambda: second.poll() == 0 and not window.isMinimized(), timeout=120_000)
+    window.close()
+    assert not presence.summon(project.path)
 
 
 def test_the_size_and_the_recent_projects_are_remembered(desktop, window, project, tmp_path):

@@ -6,13 +6,13 @@ import os
 import sqlite3
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-from askwell.cli.output import Arguments, warn
+from askwell.cli.output import Arguments, Commands, warn
 from askwell.errors import AskwellError
 from askwell.project import Project, default_path
 
@@ -23,11 +23,12 @@ COMMAND_MODULES = (
     "questions",
     "labels",
     "knowledge",
+    "upkeep",
     "downloads",
 )
 
 
-def parser() -> argparse.ArgumentParser:
+def parser(*more: Callable[[Commands], None]) -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="askwell", description="Answers questions from your own documents. With no command, opens the window."
     )
@@ -38,14 +39,17 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMAND_MODULES:
         import_module(f"askwell.cli.{name}").register(commands)
+    for register in more:
+        register(commands)
     return top
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: Sequence[str] | None = None, *more: Callable[[Commands], None]) -> int:
+    """`more` register the commands that the desktop adds."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    arguments = parser().parse_args(argv)
+    arguments = parser(*more).parse_args(argv)
     try:
         _run(arguments)
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.

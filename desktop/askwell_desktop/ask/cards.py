@@ -32,6 +32,10 @@ class Finding:
         return cls(answer.evidence, answer)
 
     @property
+    def source(self) -> str:
+        return self.evidence[0].source if self.evidence else "No document states it"
+
+    @property
     def text(self) -> str:
         return " ".join((self.answer.text if self.answer else self.evidence[0].quotation).split())
 
@@ -52,25 +56,26 @@ class Card(Panel):
         """An answer that `explains` is shown as its whole quotation."""
         super().__init__(role="answer")
         self.finding = finding
-        answer, first = finding.answer, finding.evidence[0]
-        others = len(finding.evidence) - 1
-        source = ElidedLabel(first.source + (f" · {counted(others, 'more place')}" if others else ""), "small")
+        answer, first, others = finding.answer, finding.evidence[:1], len(finding.evidence[1:])
+        source = ElidedLabel(finding.source + (f" · {counted(others, 'more place')}" if others else ""), "small")
         footing = row(STRETCH if narrow else source, spacing=2, grow=source)
         if answer is None:
             body = [Label(finding.text, wrap=True)]
-        elif explains:
-            body = [_quotation(first, len(first.quotation), "reading")]
+        elif explains and first:
+            body = [_quotation(one, len(one.quotation), "reading") for one in first]
         else:
             body = [Label(finding.text, "large" if leads else "strong", wrap=True)]
-            body += [_quotation(first, QUOTED_AROUND, "muted")] if quotes else []
+            body += [_quotation(one, QUOTED_AROUND, "muted") for one in first if quotes]
+        if answer and answer.provenance:
+            body.append(Label(answer.provenance, "warning" if answer.origin == "inferred" else "small", wrap=True))
         if narrow:  # With a line to itself, the date is never cut off.
-            body.append(Label(first.source, "small", wrap=True))
+            body.append(Label(finding.source, "small", wrap=True))
         if answer:
             self._add_verdict(footing, answer)
         self.setLayout(column(*body, STRETCH, footing, spacing=2, margins=(12, 9, 6, 4 if answer else 9)))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName(finding.text)
-        self.setAccessibleDescription(f"{percent(answer.confidence)} sure. {first.source}" if answer else first.source)
+        self.setAccessibleDescription((f"{percent(answer.confidence)} sure. " if answer else "") + finding.source)
 
     def set_selected(self, selected: bool) -> None:
         set_role(self, "selected answer" if selected else "answer")

@@ -17,10 +17,14 @@ from askwell_desktop.widgets.rows import RowsModel, rows_view
 
 Row = tuple[str, Answer | None]
 COLUMNS = {
-    "Document": lambda row: (row[1] and row[1].evidence[0].title) or PurePath(row[0]).name,
+    "Document": lambda row: _title(*row),
     "Answer": lambda row: " ".join(row[1].text.split()) if row[1] else "–",
     "Sure": lambda row: percent(row[1].confidence) if row[1] else "",
 }
+
+
+def _title(document: str, answer: Answer | None) -> str:
+    return (answer.evidence[0].title if answer and answer.evidence else "") or PurePath(document).name
 
 
 class EachTable(QWidget):

@@ -44,7 +44,7 @@ class Inspector(QTabWidget):
         )
         self._copy = Button("Copy", self.copy, "quiet", icon="copy", tip="Copy the answer with its citation (C)")
         self.setCornerWidget(
-            Panel(row(self.next, self._copy, spacing=0, margins=(0, 0, 0, 4))), Qt.Corner.TopRightCorner
+            Panel(row(self.next, self._copy, spacing=0, margins=(0, 0, 0, 1))), Qt.Corner.TopRightCorner
         )
         self.tabBar().setAccessibleName("Evidence, reasons and analysis")
         self.currentChanged.connect(self._fill)
@@ -65,7 +65,7 @@ class Inspector(QTabWidget):
             self._fill()
 
     def next_place(self) -> None:
-        if self.finding:
+        if self.finding and self.finding.evidence:
             self._place = (self._place + 1) % len(self.finding.evidence)
             self.setCurrentIndex(EVIDENCE)
             self._show_evidence()
@@ -94,9 +94,9 @@ class Inspector(QTabWidget):
         places = self.finding.evidence if self.finding else ()
         self.next.setVisible(len(places) > 1)
         self.next.setText(f"Place {self._place + 1} of {len(places)}")
-        if not self.finding:
+        if not (self.finding and places):
             self._shown = None
-            self.document.clear()
+            self.document.clear(self.finding.answer.provenance if self.finding and self.finding.answer else "")
             return
         evidence = places[self._place]
         wanted = evidence.document, _marks(evidence, answers=self.finding.answer is not None)

@@ -41,7 +41,7 @@ def arranged(files: Sequence[FileState], group: str, typed: str, column: int, de
     """With no column to sort by, the files that need attention come first."""
     kept = [file for file in files if GROUPS[group](file) and typed.casefold() in file.path.casefold()]
     if column < 0:
-        return sorted(kept, key=lambda file: (not needs_attention(file), file.state == "skipped"))
+        return sorted(kept, key=lambda file: (not needs_attention(file), file.state == "skipped", file.path.casefold()))
     cell = list(COLUMNS.values())[column]
     return sorted(kept, key=lambda file: cell(file).casefold(), reverse=descending)
 

@@ -12,7 +12,7 @@ from askwell.wording import counted
 from askwell_desktop import dialogs, preferences
 from askwell_desktop.documents.files_model import GROUPS, FilesModel, arranged
 from askwell_desktop.documents.preview import Preview
-from askwell_desktop.session import ANNOTATING, Session
+from askwell_desktop.session import Session
 from askwell_desktop.widgets.basics import (
     PAGE_MARGINS,
     STRETCH,
@@ -47,7 +47,7 @@ class DocumentsPage(QWidget):
         for group in GROUPS:
             self.groups.addTab(group)
         self.summary = ElidedLabel(role="muted")
-        self.pause = Button("", self._pause_or_resume, "quiet")
+        self.annotate = Button("Annotate them now", session.upkeep.annotate, "quiet")
         self._files: list[FileState] = []
         self._folders: list[str] = []
         self._was_annotating = False
@@ -55,7 +55,9 @@ class DocumentsPage(QWidget):
             "Remove", self.remove_selected, "quiet", icon="remove", tip="Remove the selected files (Delete)"
         )
         self._watched = Button("", self._choose_folder_to_remove, "quiet", icon="folder", tip="Stop watching a folder")
-        rescan = Button("Look for changes", lambda: session.rescan(asked=True), "quiet", icon="history", tip="F5")
+        rescan = Button(
+            "Look for changes", lambda: session.upkeep.rescan(asked=True), "quiet", icon="history", tip="F5"
+        )
 
         tools = row(self._remove, STRETCH, self._watched, rescan, spacing=2)
         listing = Panel(column(row(self.groups, STRETCH, self.filter), self.table, tools, grow=self.table))
@@ -67,7 +69,9 @@ class DocumentsPage(QWidget):
         self._views = stack(EmptyState("Drop files or folders here", f"{KINDS}\nNothing leaves this computer."), panes)
         add_files = Button("Add files", session.files_requested.emit, icon="add", tip="Ctrl+O")
         add_folder = Button("Add a folder", session.folder_requested.emit, "primary", icon="folder", tip="Ctrl+D")
-        heading = row(Label("Documents", "title"), self.summary, self.pause, STRETCH, add_files, add_folder, spacing=10)
+        heading = row(
+            Label("Documents", "title"), self.summary, self.annotate, STRETCH, add_files, add_folder, spacing=10
+        )
         self.setLayout(column(heading, self._views, spacing=10, margins=PAGE_MARGINS, grow=self._views))
         self.setFocusProxy(self.table)
 
@@ -80,9 +84,9 @@ class DocumentsPage(QWidget):
         self.table.selectionModel().selectionChanged.connect(self._show_selected)
         self.table.activated.connect(self.preview.document.open_outside)
         session.documents_changed.connect(self.refresh)
-        session.documents_added.connect(self.refresh)
+        session.upkeep.reported.connect(self.refresh)
         session.jobs.changed.connect(self._follow_annotation)
-        self.pause.hide()
+        self.annotate.hide()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -118,13 +122,12 @@ class DocumentsPage(QWidget):
         self._files, self._folders, status = found
         waiting = f" · {status.unannotated:,} searchable but not yet annotated" if status.unannotated else ""
         self.summary.setText(counted(status.documents, "document") + waiting if self._files else "")
-        self.pause.setVisible(bool(status.unannotated))
+        self.annotate.setVisible(bool(status.unannotated) and not self.session.upkeep.is_annotating)
         self._watched.setText(f"Watching {counted(len(self._folders), 'folder')}")
         self._watched.setVisible(bool(self._folders))
         for number, (group, belongs) in enumerate(GROUPS.items()):
             self.groups.setTabText(number, f"{group}  {sum(map(belongs, self._files)):,}")
         self._views.setCurrentIndex(bool(self._files))
-        self._follow_annotation()
         self._arrange()
 
     def _arrange(self) -> None:
@@ -151,17 +154,9 @@ class DocumentsPage(QWidget):
 
     def _confirm_removal(self, what: str, paths: list[str]) -> None:
         question = f"Remove {what} from the project?"
-        dialogs.confirm(self, question, STAYS, "Remove", lambda: self.session.remove_documents(paths))
-
-    def _is_annotating(self) -> bool:
-        return any(job.key == ANNOTATING and not job.cancelled for job in self.session.jobs.active)
+        dialogs.confirm(self, question, STAYS, "Remove", lambda: self.session.upkeep.remove(paths))
 
     def _follow_annotation(self) -> None:
-        was, self._was_annotating = self._was_annotating, self._is_annotating()
-        self.pause.setText("Pause" if self._was_annotating else "Resume")
-        if was and not self._was_annotating:
+        was, self._was_annotating = self._was_annotating, self.session.upkeep.is_annotating
+        if was != self._was_annotating:
             self.refresh()
-
-    def _pause_or_resume(self) -> None:
-        self.session.jobs.cancel(ANNOTATING) if self._is_annotating() else self.session.annotate()
-        self._follow_annotation()

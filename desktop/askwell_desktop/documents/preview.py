@@ -66,7 +66,7 @@ class Preview(QWidget):
 
     def _read_again(self) -> None:
         if self.file:
-            self.session.add_documents([Path(self.file.path)], {self.file.path: self.password.text()})
+            self.session.upkeep.add([Path(self.file.path)], {self.file.path: self.password.text()})
             self.password.clear()
 
     def _list_records(self) -> None:

@@ -1,11 +1,12 @@
 """What adding files came to, in words."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from askwell.documents.intake import AddReport
+from askwell.documents.filing import AddReport, Remark
 from askwell.wording import counted
 
-PROBLEMS_NAMED = 2
+FILES_NAMED = 2
 
 
 def summary(report: AddReport) -> str:
@@ -21,8 +22,17 @@ def summary(report: AddReport) -> str:
     return ", ".join(parts) or "No documents changed"
 
 
-def problems(report: AddReport) -> str:
-    lines = [f"{Path(path).name}: {cause}" for path, cause in report.problems[:PROBLEMS_NAMED]]
-    if more := len(report.problems) - len(lines):
-        lines.append(f"and {more:,} more, listed on the Documents page")
-    return "\n".join(["Not everything could be read.", *lines])
+def remarks(report: AddReport) -> str:
+    """What could not be read, and what else to know, such as that a file is not in English. Empty if nothing."""
+    heading = ["Not everything could be read."] if report.problems else []
+    return "\n".join([*heading, *_named(report.problems), *_named(report.notes)])
+
+
+def password_request(locked: Sequence[str]) -> str:
+    others = f"\nIt is also tried on {counted(len(locked) - 1, 'other locked file')}." if locked[1:] else ""
+    return f"{Path(locked[0]).name} needs a password. Askwell does not store it.{others}"
+
+
+def _named(remarks: Sequence[Remark]) -> list[str]:
+    lines = [f"{Path(path).name}: {cause}" for path, cause in remarks[:FILES_NAMED]]
+    return [*lines, f"and {len(remarks) - FILES_NAMED:,} more"] if remarks[FILES_NAMED:] else lines

@@ -1,7 +1,7 @@
 """What is going on: the status bar's line about background work, and the banner for what went wrong."""
 
-import math
 import time
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
@@ -17,48 +17,44 @@ QUIET_SECONDS = 0.3
 BAR_STEPS = 1000
 
 
-def describe(job: Job) -> str:
-    activity, done, total = job.state
-    parts = [activity or job.title]
-    if total:
-        parts.append(f"{100 * done // total}%")
-    if (seconds := job.seconds_left) is not None:
-        parts.append(f"{math.ceil(seconds / 5) * 5} s left" if seconds < 55 else f"{math.ceil(seconds / 60)} min left")
-    return " · ".join(parts)
-
-
 class ActivityBar(QStatusBar):
     def __init__(self, session: Session) -> None:
         super().__init__(sizeGripEnabled=False)
         self._jobs = session.jobs
         self._shown: Job | None = None
         self.text = Label(role="small")
-        self.stop = Button("", self._stop, "quiet", icon="close", tip="Stop this work (Ctrl+.)")
-        self.stop.setStyleSheet("padding: 0 3px")
+        self.pause = Button("Pause", self.pause_or_resume, "status", tip="Ctrl+Shift+P")
+        self.stop = Button("", self._stop, "status", icon="close", tip="Stop this work (Ctrl+.)")
         self._bar = QProgressBar(accessibleName="Progress of background work")
         self._bar.setFixedWidth(130)
-        self._work = Panel(row(self.text, self._bar, self.stop, spacing=10, margins=(0, 0, 6, 0)))
-        self.addPermanentWidget(self._work)
+        self._work = Panel(row(self.text, self._bar, self.stop, spacing=10))
+        self.addPermanentWidget(Panel(row(self._work, self.pause, spacing=4, margins=(0, 0, 6, 0))))
         self.setMinimumHeight(self.sizeHint().height())
-        self._work.hide()
         self._timer = QTimer(self, interval=REFRESH_MS)
         self._timer.timeout.connect(self._refresh)
+        self._refresh()
         session.jobs.changed.connect(self._refresh)
         session.notified.connect(lambda text: self.showMessage(f"  {text}", MESSAGE_MS))
 
+    def pause_or_resume(self) -> None:
+        self._jobs.resume() if self._jobs.paused else self._jobs.pause()
+
     def _refresh(self) -> None:
-        titled = [job for job in self._jobs.active if job.title and not job.cancelled]
+        paused = self._jobs.paused
+        titled = [job for job in self._jobs.active if job.title and not job.cancelled and not (paused and job.pausable)]
         if not titled:
             self._timer.stop()
         elif not self._timer.isActive():
             self._timer.start()
         running = [job for job in titled if job.started and time.monotonic() - job.started > QUIET_SECONDS]
         # The newest is what the person is waiting for, unless only an older one can say how far along it is.
-        self._shown = job = max(reversed(running), key=lambda job: bool(job.state[2]), default=None)
+        self._shown = job = max(reversed(running), key=lambda job: bool(job.pace.state[2]), default=None)
         self._work.setVisible(job is not None)
+        self.pause.setText("Background work is paused · Resume" if paused else "Pause")
+        self.pause.setVisible(paused or any(job.pausable for job in running))
         if job:
-            _, done, total = job.state
-            self.text.setText(describe(job) + (f"  (and {len(running) - 1} more)" if len(running) > 1 else ""))
+            _, done, total = job.pace.state
+            self.text.setText(str(job.pace) + (f"  (and {len(running) - 1} more)" if len(running) > 1 else ""))
             self._bar.setMaximum(BAR_STEPS if total else 0)
             self._bar.setValue(BAR_STEPS * done // total if total else 0)
 
@@ -73,11 +69,22 @@ class Banner(Panel):
     def __init__(self) -> None:
         self.message = Label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.way_out = Button("", self._take_way_out)
+        self._action: Callable[[], object] | None = None
         dismiss = Button("Dismiss", lambda: self.hide(), "quiet")
-        notice = Panel(row(self.message, dismiss, margins=(14, 6, 6, 6), grow=self.message), "warning")
+        notice = Panel(row(self.message, self.way_out, dismiss, margins=(14, 6, 6, 6), grow=self.message), "warning")
         super().__init__(column(notice, margins=(20, 12, 20, 0)))
         self.hide()
 
-    def say(self, message: str) -> None:
+    def say(self, message: str, verb: str = "", action: Callable[[], object] | None = None) -> None:
+        """An `action` is offered on a button that reads `verb`."""
         self.message.setText(message)
+        self._action = action
+        self.way_out.setText(verb)
+        self.way_out.setVisible(action is not None)
         self.show()
+
+    def _take_way_out(self) -> None:
+        self.hide()
+        if self._action:
+            self._action()
