@@ -9,5 +9,9 @@ class ModelUnavailable(AskwellError):
     """A model is not on this computer and could not be downloaded."""
 
 
+class ProjectDamaged(AskwellError):
+    """The project file cannot be trusted. Nothing more is written to it; `Project.recover` saves what it holds."""
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to stop the work that called it."""

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
@@ -28,6 +29,7 @@ from askwell.search.model import Options
 from askwell.search.model import Request as SearchRequest
 from askwell.search.saved import SavedSearches
 from askwell.store.database import Store
+from askwell.upkeep.backups import Backups
 
 if TYPE_CHECKING:
     from askwell.answers.answerer import Answerer
@@ -41,6 +43,8 @@ if TYPE_CHECKING:
     from askwell.questions.inspection import Breakdown
     from askwell.search.results import Results
     from askwell.search.searcher import Searcher
+    from askwell.upkeep.checking import Fault
+    from askwell.upkeep.recovery import Recovery
 
 
 def default_path() -> Path:
@@ -73,6 +77,7 @@ class Project:
         self._pooled: dict[tuple[Path, ...], Searcher] = {}
         self.labels = Labels(self.store)
         self.models = Models(self.labels)
+        self.backups = Backups(self.labels.journal)
 
     def __enter__(self) -> Self:
         return self
@@ -82,6 +87,8 @@ class Project:
 
     def close(self) -> None:
         self._others.close()
+        if self.store.is_open:
+            self.backups.take_if_due(timedelta())
         self.store.close()
 
     # These parts load large libraries, so they wait for their first use.
@@ -170,10 +177,10 @@ class Project:
         self.annotations.run(progress)
         self.index.sync(progress)
 
-    def remove(self, names: Location | Iterable[Location]) -> int:
+    def remove(self, names: Location | Iterable[Location], progress: Progress = silent) -> int:
         """Take out documents, files or folders, and say how many documents went. The files stay on disk."""
-        removed = self.intake.remove(_several(names))
-        self.index.sync()
+        removed = self.intake.remove(_several(names), progress)
+        self.index.sync(progress)
         return removed
 
     def files(self) -> list[FileState]:
@@ -189,6 +196,21 @@ class Project:
         waiting = len(self.annotations.pending()) if self.annotations.enabled else 0
         problems = sum(file.state != "skipped" and bool(file.problem) for file in self.files())
         return Status(len(self.library), len(self.labels), waiting, problems)
+
+    def check(self, progress: Progress = silent, *, rebuild: bool = False) -> list[Fault]:
+        """Verify everything, and say what was mended. Raises `ProjectDamaged` for what only `recover` can help."""
+        from askwell.upkeep.checking import check
+
+        return check(self.index, progress, rebuild)
+
+    def recover(self, damaged: Location, progress: Progress = silent) -> Recovery:
+        """Fill this new project with what can be read of a damaged one, which is left as it is."""
+        from askwell.upkeep.recovery import Recovery, recover
+
+        incomplete, backup = recover(Path(damaged), self.store, progress)
+        self.backups.take()
+        self.rescan(progress)
+        return Recovery(len(self.library), len(self.labels), incomplete, backup)
 
     def search(
         self,

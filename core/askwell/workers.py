@@ -5,9 +5,12 @@ import os
 import signal
 import sys
 import threading
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from types import ModuleType, TracebackType
 
+from askwell.errors import AskwellError
+
+_BELOW_NORMAL_PRIORITY = 0x4000  # Windows' name for it.
 _starting = threading.Lock()
 
 
@@ -34,6 +37,10 @@ class Workers(ProcessPoolExecutor):
         if error:
             self.kill()
         self.shutdown()
+        if isinstance(error, BrokenExecutor):
+            raise AskwellError(
+                "A background process was ended, perhaps for lack of memory. What it finished is kept; try again."
+            ) from error
 
 
 class _Process(multiprocessing.context.SpawnProcess):
@@ -54,7 +61,11 @@ class _Context(multiprocessing.context.SpawnContext):
 def _settle_in() -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", ASKWELL_THREADS="1")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle.
-    if hasattr(os, "nice"):
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _BELOW_NORMAL_PRIORITY)  # -1 is this process.
+    else:
         os.nice(10)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -5,11 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from askwell.cli.output import Arguments, Commands, add_command, counted, progress, show, warn
+from askwell.cli.output import Arguments, Commands, add_command, progress, show, warn
 from askwell.documents.decoding import read_text
 from askwell.documents.intake import AddReport
 from askwell.errors import AskwellError, ModelUnavailable
 from askwell.project import Project
+from askwell.wording import counted
 
 NO_WAIT = "return once the words can be searched, and leave annotation for later"
 
@@ -25,7 +26,7 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "add", add, "add files and folders", missing="create")
     parser.add_argument("paths", nargs="+", metavar="PATH")
     parser.add_argument("--no-wait", action="store_true", help=NO_WAIT)
-    parser.add_argument("--password", help="for locked PDFs; it is not stored")
+    parser.add_argument("--password", help="for locked PDF and Office files; it is not stored")
 
     parser = add_command(commands, "rescan", rescan, "follow changes in the files and folders that were added")
     parser.add_argument("--no-wait", action="store_true", help=NO_WAIT)
@@ -58,7 +59,7 @@ def annotate(project: Project, arguments: Arguments) -> None:
 
 
 def remove(project: Project, arguments: Arguments) -> None:
-    removed = project.remove(arguments.names)
+    removed = project.remove(arguments.names, progress)
     show(arguments, {"removed": removed}, f"Removed {counted(removed, 'document')}.")
 
 

@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeAlias
 
 from askwell.documents.tables import Row, json_rows, numbered_rows
 from askwell.errors import AskwellError, ModelUnavailable
+from askwell.progress import Pace
 from askwell.project import Project
 from askwell.questions.analysis import Turn
 
@@ -109,13 +110,15 @@ class _Progress:
     def __init__(self) -> None:
         self._shown_at = time.monotonic()
         self._width = 0
+        self._pace = Pace()
 
     def __call__(self, activity: str, done: int, total: int) -> None:
+        self._pace(activity, done, total)
         live = sys.stderr.isatty()
         if time.monotonic() - self._shown_at < (0.2 if live else 5):
             return
         self._shown_at = time.monotonic()
-        line = f"{activity}: {done / total:.0%}" if total else f"{activity}..."
+        line = str(self._pace)
         print(f"\r{line:{self._width}}" if live else line, end="" if live else "\n", file=sys.stderr, flush=True)
         self._width = len(line) if live else 0
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from askwell.documents.library import DocumentGone, Library
 from askwell.language.downloads import fetch
 from askwell.language.parses import Parse, parse_sentences
-from askwell.language.pipeline import use_faster_products
+from askwell.language.pipeline import nlp, use_faster_products
 from askwell.language.sentences import split_sentences
 from askwell.progress import Progress, silent
 from askwell.spans import Span
@@ -68,15 +68,10 @@ class Annotations:
         """Annotate all that is pending. Whatever is done before a stop stays done."""
         if not (self.enabled and self.pending()):
             return
-        from filelock import FileLock, Timeout
-
         fetch("spacy", progress)
-        self.store.cache_folder.mkdir(exist_ok=True)
-        lock = FileLock(self.store.cache_folder / "annotating.lock")
-        while self.pending():
-            with suppress(Timeout), lock.acquire(timeout=0.2):
+        with self.store.exclusive("annotating", lambda: progress(ACTIVITY, 0, 0)):
+            while self.pending():  # More documents may come meanwhile.
                 self._run_workers(progress)
-            progress(ACTIVITY, 0, 0)  # Another process has the job, or more documents came meanwhile.
 
     def _run_workers(self, progress: Progress) -> None:
         ((total,),) = self.store.rows(
@@ -144,5 +139,6 @@ class Annotations:
 
 def _parse_blocks(blocks: list[list[tuple[int, str]]]) -> list[bytes]:
     use_faster_products()
-    parses = iter(parse_sentences([sentence for sentences in blocks for sentence in sentences]))
+    with nlp().memory_zone():  # Or the worker would keep every word that it ever met.
+        parses = iter(parse_sentences([sentence for sentences in blocks for sentence in sentences]))
     return [Parse.joined([next(parses) for _ in sentences]).to_bytes() for sentences in blocks]

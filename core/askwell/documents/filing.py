@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -111,14 +111,25 @@ class Filer:
         )
         self._queue(self._conclude, entry, reading, placed)
 
-    def remove(self, names: Sequence[str]) -> None:
-        for name in names:
+    def take_out(self, path: str) -> None:
+        """Remove a file or folder for good. If that is cut short, the next rescan brings it all back."""
+        self._queue(self._ledger.mark_waiting, path)
+        for name in self._ledger.names_within(path):
             self._queue(self._remove, name)
+        self._queue(self._ledger.keep_out, path)
+
+    def take_out_record(self, path: str, name: str) -> None:
+        def step() -> None:
+            self._ledger.keep_out_record(path, name)
+            self._remove(name)
+
+        self._queue(step)
 
     def forget(self, entry: Entry) -> None:
         """Drop a file that is gone, with its documents."""
-        self._queue(self._ledger.save, replace(entry, stamp="", digest=""))
-        self.remove(self._ledger.names_in(entry.path))
+        self._queue(self._ledger.mark_waiting, entry.path)
+        for name in self._ledger.names_in(entry.path):
+            self._queue(self._remove, name)
         self._queue(self._ledger.forget, entry.path)
 
     def flush(self) -> None:

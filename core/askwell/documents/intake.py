@@ -1,9 +1,8 @@
 """Adding, following and removing the files that a project's documents come from."""
 
 import os
-import threading
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,7 +30,6 @@ class Intake:
         self._library = library
         self._ledger = Ledger(library.store)
         self._project = _absolute(library.store.path)
-        self._busy = threading.Lock()
 
     def add(
         self, paths: Iterable[Location], progress: Progress = silent, passwords: Mapping[str, str] | None = None
@@ -40,7 +38,7 @@ class Intake:
 
         Whatever was removed under these paths comes back, and files that failed before are tried again.
         """
-        with self._busy:
+        with self._alone(progress):
             folders, files = [], []
             for path in dict.fromkeys(map(_absolute, paths)):
                 if is_project_file(path, self._project):
@@ -56,22 +54,20 @@ class Intake:
 
     def rescan(self, progress: Progress = silent) -> AddReport:
         """Follow what changed in the watched folders and in files added alone. Only news is reported."""
-        with self._busy:
+        with self._alone(progress):
             return _Pass(self._library, progress, asked=False, passwords={}).run(self._ledger.folders(), [])
 
-    def remove(self, names_or_paths: Iterable[Location]) -> int:
+    def remove(self, names_or_paths: Iterable[Location], progress: Progress = silent) -> int:
         """Take out documents, files or folders, for good, and say how many documents went. The files stay on disk."""
-        with self._busy:
+        with self._alone(progress):
             targets = [self._target(os.fspath(given)) for given in names_or_paths]
             filer = Filer(self._library)
             for target in dict.fromkeys(targets):
                 path = self._ledger.file_of(target)
                 if path is not None and path != target:
-                    self._ledger.keep_out_record(path, target)
-                    filer.remove([target])
+                    filer.take_out_record(path, target)
                 else:
-                    self._ledger.keep_out(target)
-                    filer.remove(self._ledger.names_within(target))
+                    filer.take_out(target)
             return filer.report().removed
 
     def files(self) -> list[FileState]:
@@ -81,6 +77,10 @@ class Intake:
     def folders(self) -> list[str]:
         """The watched folders."""
         return self._ledger.folders()
+
+    def _alone(self, progress: Progress) -> AbstractContextManager[None]:
+        """A pass goes by the ledger as it was at the start, so it must not overlap another, in any process."""
+        return self._library.store.exclusive("intake", lambda: progress("Waiting for other files to be read", 0, 0))
 
     def _target(self, given: str) -> str:
         """The document name or the known path that the user means."""
@@ -177,7 +177,7 @@ class _Pass:
             else:
                 filer.record(entry, before, report=self._asked or entry != before)
             return None
-        retried = before is None or (self._asked and bool(before.problem))
+        retried = before is None or before.state == "waiting" or (self._asked and bool(before.problem))
         if before and not retried and file.stamp and file.stamp == before.stamp:
             self._leave(before, filer)
             return None

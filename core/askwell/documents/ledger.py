@@ -63,6 +63,11 @@ class Ledger:
             vars(entry).values(),
         )
 
+    def mark_waiting(self, path: str) -> None:
+        """Have the files at or under a path read again."""
+        condition, values = _within(path)
+        self._write(f"UPDATE files SET state = 'waiting' WHERE {condition} AND state != 'removed'", values)
+
     def forget(self, path: str) -> None:
         self._write("DELETE FROM files WHERE path = ?", [path])
 
@@ -114,7 +119,7 @@ class Ledger:
         condition, values = _within(path)
         with self._store.transaction():
             self._write(
-                f"""UPDATE files SET state = 'waiting', stamp = '', digest = ''
+                f"""UPDATE files SET state = 'waiting'
                     WHERE {condition} AND (state = 'removed' OR path IN (SELECT path FROM removed_records))""",
                 values,
             )

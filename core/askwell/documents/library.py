@@ -3,17 +3,19 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from askwell.documents.model import Document, Extent, FieldValue
 from askwell.errors import AskwellError
 from askwell.store.database import Store
 
 Outcome = Literal["added", "replaced", "unchanged"]
+ROW = ("path", "title", "fields", "links", "extents", "text", "digest")
+"""The columns that a document's digest is made from, and the digest."""
 
 
 class DocumentGone(AskwellError):
@@ -97,7 +99,7 @@ class Library:
 
     def put(self, document: Document) -> Outcome:
         parts = [json.dumps(part, ensure_ascii=False) for part in (document.fields, document.links, document.extents)]
-        digest = hashlib.sha256("\0".join([document.path, document.title, *parts, document.text]).encode()).hexdigest()
+        digest = _digest([document.path, document.title, *parts, document.text])
         with self.store.transaction() as db:
             before = self.store.rows("SELECT digest FROM documents WHERE name = ?", [document.name])
             if before == [(digest,)]:
@@ -114,3 +116,12 @@ class Library:
             removed = db.conn.executemany("DELETE FROM documents WHERE name = ?", zip(names)).rowcount
             self.store.set_setting("documents_revision", self.revision + 1)
         return removed
+
+
+def is_intact(row: Mapping[str, Any]) -> bool:
+    """Whether a row of the documents table is as it was stored."""
+    return _digest(str(row[column]) for column in ROW[:-1]) == row["digest"]
+
+
+def _digest(parts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from askwell.documents.decoding import Unreadable
 from askwell.documents.readers.source import Source
+from askwell.outside import outside_environment
 
 # Their installers on macOS and Windows leave the search path alone.
 _USUAL_FOLDERS = {
@@ -25,15 +26,12 @@ def run_program(name: str, arguments: Sequence[str], source: Source, given: byte
     """What a program prints when it works on a `source`, `given` some input."""
     source.still_working()
     seconds = 0.9 * source.seconds  # The watchdog would end this process and leave the program running.
-    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
-    if getattr(sys, "frozen", False):  # The app's own libraries would break the program's.
-        environment["LD_LIBRARY_PATH"] = environment.get("LD_LIBRARY_PATH_ORIG", "")
     with subprocess.Popen(
         [find_program(name) or name, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=environment,
+        env=outside_environment() | {"OMP_THREAD_LIMIT": "1"},
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     ) as process:

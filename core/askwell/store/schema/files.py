@@ -7,7 +7,7 @@ migrations = Migrations("files")
 
 @migrations()
 def create_files(db: Database) -> None:
-    # `stamp` (size and times) and `digest` are those last read; empty ones have the file read again.
+    # `stamp` (size and times) and `digest` are those last read. A `waiting` file is read again anyway.
     db.execute("""
         CREATE TABLE files (
             path TEXT PRIMARY KEY,
