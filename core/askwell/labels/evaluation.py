@@ -149,8 +149,8 @@ class Evaluation:
 
     def _test(self, path: Path | None) -> tuple[str, list[tuple[str, Correction]], tuple[str, ...]]:
         if path:
-            contents = reading.read(path)
-            test = [(record.question, record.said) for record in contents.records if record.said != NOTHING]
+            contents, spelled = reading.read(path), self.labels.scheme.speller()
+            test = [(record.question, spelled(record.said)) for record in contents.records if record.said != NOTHING]
             if not test:
                 raise AskwellError(f"{path} has questions, but none with a type or a span to score against.")
             return path.name, test, tuple(contents.problems)

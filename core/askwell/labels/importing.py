@@ -1,21 +1,19 @@
 """Adding records to a project: each question once, and never a second time."""
 
-import json
 import sqlite3
 import time
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from askwell.labels import rows
 from askwell.labels.formats.reading import Contents
-from askwell.labels.formats.record import Record, unspaced
+from askwell.labels.formats.record import Record
 from askwell.labels.formats.tokens import respaced, squeezed
 from askwell.labels.labels import Labels
 from askwell.labels.model import Label, Share, now, over
+from askwell.labels.sources import Sources
 from askwell.progress import Progress
-from askwell.spreadsheet import cell_text
 from askwell.wording import counted
 
 ROWS_AT_ONCE = 250
@@ -42,6 +40,7 @@ class ImportReport:
     """Rows whose label was left out, since the project has a later one or an earlier row said otherwise."""
     types: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
+    note: str = ""
 
     def __str__(self) -> str:
         added = {"question": self.questions, "label": self.labels, "judged answer": self.verdicts}
@@ -53,9 +52,10 @@ class ImportReport:
             self.skipped and f"Skipped as already here: {self.skipped:,}.",
             self.outdated and f"Skipped as at odds with a later label or an earlier row: {self.outdated:,}.",
             self.types and f"New types: {', '.join(self.types[:10])}{', …' * (len(self.types) > 10)}.",
-            self.problems and f"Could not place: {len(self.problems):,}.",
+            self.problems and f"Could not place, in whole or in part: {counted(len(self.problems), 'row')}.",
+            self.note,
         ]
-        return " ".join(part for part in parts if isinstance(part, str))
+        return " ".join(part for part in parts if part and isinstance(part, str))
 
 
 class Importer:
@@ -68,7 +68,7 @@ class Importer:
         self.counts: Counter[str] = Counter()
         self.seen: set[tuple[int, str]] = set()
         self.types: set[str | None] = set()
-        self.sources: dict[int, dict[str, list[dict[str, str]]]] = {}
+        self.sources: dict[int, Sources] = {}
 
     def run(self, name: str, progress: Progress) -> ImportReport:
         known = {text for (text,) in self.store.rows("SELECT text FROM questions")}
@@ -85,22 +85,23 @@ class Importer:
                 if self.labels.journal.revision not in (0, start):
                     revision = self.labels.journal.revision
             time.sleep(0.002)  # Lets a waiting key press take the write lock.
-        report = ImportReport(self.contents.format, types=tuple(types), problems=tuple(self.contents.problems))
+        contents = self.contents
+        report = ImportReport(
+            contents.format, types=tuple(types), problems=tuple(contents.problems), note=contents.note
+        )
         return replace(report, **self.counts)  # type: ignore[arg-type]
 
     def _in_local_spelling(self, known: set[str]) -> list[Record]:
         """Match types whatever their case, and questions whose spacing the format did not keep."""
-        codes = {unspaced(code).casefold(): code for code in self.labels.scheme.types()}
+        spelled = self.labels.scheme.speller()
         spacings = {squeezed(text): text for text in sorted(known)} if self.contents.format in ("conll", "uiuc") else {}
         records = []
         for record in self.contents.records:
             question = record.question
             if record.label:
-                said = record.label.correction
+                said = spelled(record.label.correction)
                 if question not in known and (question := spacings.get(squeezed(question), question)) in known:
                     said = replace(said, informer=said.informer and respaced(said.informer, record.question, question))
-                if code := said.answer_type:
-                    said = replace(said, answer_type=codes.setdefault(unspaced(code).casefold(), code))
                 if (said, question) != (record.label.correction, record.question):
                     record = replace(record, question=question, label=replace(record.label, correction=said))
             records.append(record)
@@ -121,7 +122,9 @@ class Importer:
             connection.execute("INSERT OR IGNORE INTO assignments VALUES (NULL, ?, ?)", [id, self.me])
         if self.test or record.use == "test":
             connection.execute("UPDATE questions SET share = 'test' WHERE id = ? AND share != 'test'", [id])
-        if self._add_source(connection, id, record.fields) and not outcomes:
+        if record.fields and id not in self.sources:
+            self.sources[id] = Sources(connection, id)
+        if record.fields and self.sources[id].add(record.fields) and not outcomes:
             outcomes = ["duplicates"]
         self.counts.update(outcomes or ["skipped"])
 
@@ -151,27 +154,6 @@ class Importer:
         rows.put_label(connection, id, label, stands=settles or (stands and not settled), settles=settles)
         self.types.add(label.correction.answer_type)
         return ["updated" if old else "labels"]
-
-    def _add_source(self, connection: sqlite3.Connection, id: int, values: Mapping[str, Any]) -> bool:
-        """A row is known if an earlier one had all its values, though a format made text of them or dropped some."""
-        cells = _cells(values)
-        if not cells:
-            return False
-        if id not in self.sources:
-            self.sources[id] = defaultdict(list)
-            for (stored,) in self.store.rows("SELECT fields FROM question_sources WHERE question = ?", [id]):
-                earlier = _cells(json.loads(stored))
-                self.sources[id][earlier.get("id", "")].append(earlier)
-        namesakes = self.sources[id][cells.get("id", "")]
-        if any(cells.items() <= earlier.items() for earlier in namesakes):
-            return False
-        namesakes.append(cells)
-        connection.execute("INSERT INTO question_sources VALUES (NULL, ?, ?)", [id, json.dumps(values)])
-        return True
-
-
-def _cells(values: Mapping[str, Any]) -> dict[str, str]:
-    return {key: text for key, value in values.items() if (text := cell_text(value))}
 
 
 def _shares(new: Sequence[Record]) -> dict[str, Share]:

@@ -35,6 +35,20 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
+def in_utc(time: str) -> str:
+    """A time as `now` writes it, so that times compare as text; empty if it is not in ISO 8601."""
+    try:
+        moment = datetime.fromisoformat(time.strip())
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).isoformat(timespec="milliseconds")
+    except (ValueError, OverflowError):
+        return ""
+
+
+def loosely(code: str) -> str:
+    """What is the same in a type's code however a person or a format spelled it."""
+    return re.sub("_?:_?", ":", code.replace(" ", "_").casefold())
+
+
 def suggestion(reading: Analysis | Correction) -> Correction:
     return Correction(reading.informer, reading.answer_type, reading.ground_constants, reading.sense)
 

@@ -2,13 +2,14 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from askwell.errors import AskwellError
 from askwell.labels.journal import Journal
-from askwell.labels.model import validate, validate_code
+from askwell.labels.model import loosely, validate, validate_code
 from askwell.language.wordnet import wordnet
+from askwell.questions.analysis import Correction
 from askwell.questions.scheme import TYPES, AnswerType, coarse, plain_name
 
 
@@ -52,6 +53,16 @@ class Scheme:
             for given in codes
             for code in [code for code in types if coarse(code) == given] or [self.get(given).code]
         ]
+
+    def speller(self) -> Callable[[Correction], Correction]:
+        """Gives a file's types the scheme's spelling, or else the file's first, whatever their case and spacing."""
+        codes = {loosely(code): code for code in self.types()}
+
+        def spelled(said: Correction) -> Correction:
+            code = said.answer_type and codes.setdefault(loosely(said.answer_type), said.answer_type)
+            return said if code == said.answer_type else replace(said, answer_type=code)
+
+        return spelled
 
     def counts(self) -> dict[str, int]:
         """How many questions have each type."""
@@ -163,7 +174,7 @@ class Scheme:
         code = " ".join(code.split())
         validate_code(code)
         for known in self.types():
-            if known.casefold() == code.casefold() and known != but:
+            if loosely(known) == loosely(code) and known != but:
                 raise AskwellError(f"There is already a type {known}.")
         return code
 

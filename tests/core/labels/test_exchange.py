@@ -65,6 +65,31 @@ def test_an_edited_export_updates_a_label_but_an_older_one_does_not(exchange, la
     assert labels.correction("Who won?") == Correction(Span(0, 3), "HUM:gr")
 
 
+@pytest.mark.parametrize(
+    "time, is_taken",
+    [("2020-01-01 07:00:00-05:00", True), ("2020-01-01T17:29+0530", False), ("1/1/2020 12:00", True)],
+)
+def test_times_are_compared_however_they_are_written(exchange, time, is_taken):
+    header = "question,answer_type,labelled_at\n"
+    exchange.import_text(f"{header}Who won?,HUM:ind,2020-01-01T12:00:00Z")
+    assert exchange.import_text(f"{header}Who won?,HUM: gr,{time}").updated == is_taken
+    assert exchange.labels.correction("Who won?").answer_type == ("HUM:gr" if is_taken else "HUM:ind")
+
+
+def test_a_row_that_gains_or_loses_a_column_elsewhere_is_still_one_row(exchange, tmp_path):
+    for text in [
+        "id,question,topic\n1,Who?,a\n2,Who?,a",
+        "id,question,topic,note\n1,Who?,a,odd",
+        "id,question\n2,Who?",
+    ]:
+        exchange.import_text(text)
+    exchange.export(tmp_path / "out.jsonl", unlabelled=True)
+    assert rows(tmp_path / "out.jsonl") == [
+        {"id": "1", "question": "Who?", "topic": "a", "note": "odd"},
+        {"id": "2", "question": "Who?", "topic": "a"},
+    ]
+
+
 def test_the_first_of_two_contradicting_rows_counts_every_time(exchange, labels):
     text = "HUM:ind Who won ?\nOWN:team Who won ?\n"
     assert [exchange.import_text(text).outdated for _ in range(2)] == [1, 1]

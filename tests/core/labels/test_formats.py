@@ -133,6 +133,7 @@ FOREIGN = {
     "prodigy.jsonl": {"text": DUNE, "spans": [SPAN], "accept": ["HUM:ind"], "answer": "accept"},
     "studio.json": [{"data": {"body": DUNE}, "completions": [{"result": [OLD_STUDIO]}, {"was_cancelled": True}]}],
     "words.csv": f"My questions\n\nQuestion;Answer Type;Informer\n{DUNE};HUM:ind;dune\n",
+    "offsets.csv": f"question,answer_type,informer,informer_start,informer_end\n{DUNE},HUM:ind,Dune,#REF!,\n",
     "floats.tsv": f"text\tlabel\tinformer_start\tinformer_end\n{DUNE}\tHUM:ind\t11.0\t16.0\n",
     "iob1.txt": "-DOCSTART- -X- O\n😀 -X- _ O\nWho -X- _ O\nwrote -X- _ O\nDune -X- _ I-HUM:ind\n? -X- _ O\n",
 }
@@ -190,8 +191,42 @@ def test_marks_that_are_not_one_accepted_label_are_named_and_not_taken(tmp_path)
     ]
     (tmp_path / "p.jsonl").write_text("\n".join([*map(json.dumps, tasks), "{oops"]))
     contents = reading.read(tmp_path / "p.jsonl")
-    assert [(record.question, record.label) for record in contents.records] == [("a b", None), ("c", None)]
+    assert [(record.question, record.label) for record in contents.records] == [("a b", None), ("c", None), ("d", None)]
     assert [problem.split(":")[0] for problem in contents.problems] == [f"line {n}" for n in range(1, 6)]
+
+
+def test_a_label_column_gives_all_the_types_or_none():
+    typed = reading.read_text("text,Label\nWho?,hum:IND\nWhich pill?,Drug\n")
+    assert ([record.said.answer_type for record in typed.records], typed.note) == (["hum:IND", "Drug"], "")
+    other = reading.read_text("text,Type\nWho?,factoid\n")
+    assert (other.records[0].label, other.records[0].fields, "“Type”" in other.note) == (
+        None,
+        {"Type": "factoid"},
+        True,
+    )
+
+
+def test_a_label_studio_task_keeps_its_id_and_never_takes_other_text_for_its_question():
+    tasks = [{"id": 4, "data": {"text": DUNE}}, {"id": 5, "data": {"text": None, "topic": "Science fiction"}}]
+    contents = reading.read_text(json.dumps(tasks))
+    assert [(record.question, record.fields) for record in contents.records] == [(DUNE, {"id": 4})]
+    assert contents.problems == ["task 2: It has no question."]
+
+
+def test_one_bad_squad_answer_leaves_the_others():
+    asked = [
+        {"id": id, "question": f"Who {id}?", "answers": [{"text": "Frank", "answer_start": start}]}
+        for id, start in enumerate([22.0, None, "22"])
+    ]
+    contents = reading.read_text(json.dumps({"data": [{"paragraphs": [{"context": CONTEXT, "qas": asked}]}]}))
+    assert [record.judgements[0].verdict.start for record in contents.records] == [22, 22]
+    assert [problem.split(":")[0] for problem in contents.problems] == ["question 1"]
+
+
+def test_a_verdict_on_a_fact_with_no_document_is_exported_but_not_as_squad(exchange):
+    exchange.labels.judge(DUNE, verdict := Verdict("Frank Herbert", True, "", 0, 0))
+    assert reading.read(exported(exchange, "jsonl")).records[0].judgements[0].verdict == verdict
+    assert json.loads(exported(exchange, "squad").read_bytes())["data"] == []
 
 
 def test_a_doccano_zip_keeps_each_persons_labels(exchange, tmp_path):

@@ -57,10 +57,10 @@ def read(place: str, task: Json) -> Iterator[Item]:
     data = task["data"]
     annotations = [a for a in task.get("annotations") or task.get("completions") or () if not a.get("was_cancelled")]
     targets = [part.get("to_name") for annotation in annotations for part in annotation["result"]]
-    texts = [key for key, value in data.items() if isinstance(value, str)]
-    key = next((key for key in [*targets, *own.QUESTION_KEYS] if key in texts), None)
+    texts = [key for key, value in data.items() if isinstance(value, str) and key not in ("id", *own.OWN_KEYS)]
+    key = next((key for key in [*targets, *own.QUESTION_KEYS] if key in data), None)
     key = key or max(texts, key=lambda key: len(data[key]))
-    values = own.from_metadata(data, [key]) | {"question": data[key]}
+    values = ({"id": task["id"]} if "id" in task else {}) | own.from_metadata(data, [key]) | {"question": data[key]}
     if not annotations:
         yield Item(place, values)
     for annotation in annotations:

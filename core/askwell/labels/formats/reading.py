@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,7 +13,9 @@ from askwell.documents.decoding import Unreadable, check_unpacked_size, decode, 
 from askwell.documents.tables import DELIMITED_SUFFIXES, ROWS_SAMPLED, Row, column_key, json_rows
 from askwell.errors import AskwellError
 from askwell.labels.formats import brat, docbin, doccano, label_studio, lines, prodigy, sheets, squad
-from askwell.labels.formats.record import QUESTION_KEYS, Item, Json, Record, from_json
+from askwell.labels.formats.record import OWN_KEYS, QUESTION_KEYS, Item, Json, Record, from_json
+from askwell.labels.model import loosely
+from askwell.questions.scheme import TYPES
 
 _JSON_TOOLS = {"squad": squad, "label-studio": label_studio, "prodigy": prodigy, "doccano": doccano}
 _LINE_READERS: dict[str, Callable[[str], Iterator[Item]]] = {
@@ -21,6 +24,7 @@ _LINE_READERS: dict[str, Callable[[str], Iterator[Item]]] = {
     "text": lines.read_list,
 }
 READABLE = ("jsonl", "csv", "spacy", "brat", *_JSON_TOOLS, *_LINE_READERS)
+_TYPE_KEYS = ("label", "type", "class", "category", "question_type")
 
 
 class NoQuestionColumn(AskwellError):
@@ -33,6 +37,7 @@ class Contents:
     records: list[Record]
     problems: list[str]
     """Each names a place in the file and says what could not be taken from it."""
+    note: str = ""
 
 
 def read(path: Path, format: str = "", column: str = "") -> Contents:
@@ -108,8 +113,10 @@ def _zipped(data: bytes) -> Iterator[Item]:
 
 
 def _contents(format: str, items: Iterable[Item], column: str) -> Contents:
-    records, problems = [], []
+    records, problems, note = [], [], ""
     keys: Json = {}
+    if format in ("jsonl", "csv"):
+        items, note = _with_types(list(items))
     for item in items:
         problem = item.problem
         try:
@@ -118,13 +125,34 @@ def _contents(format: str, items: Iterable[Item], column: str) -> Contents:
                 records.append(from_json(item.values, column))
         except AskwellError as error:
             problem = str(error)
+            with suppress(AskwellError):
+                records.append(from_json(_unlabelled(item.values), column))
         if problem:
             problems.append(f"{item.place}: {problem}")
     if keys and not records and not {*QUESTION_KEYS, column_key(column)} & set(map(column_key, keys)):
         raise NoQuestionColumn(f"none of its columns ({', '.join(keys)[:200]}) is called question")
     if not records:
         raise Unreadable(problems[0] if problems else "it holds no questions")
-    return Contents(format, [_tidied(record) for record in records], problems)
+    return Contents(format, [_tidied(record) for record in records], problems, note)
+
+
+def _with_types(items: list[Item]) -> tuple[list[Item], str]:
+    """A column such as `label` may mean anything, so it gives the types only if a shipped type is among them."""
+    keys, shipped = {key: column_key(key) for item in items for key in item.values}, set(map(loosely, TYPES))
+    candidates = [] if "answer_type" in keys.values() else [key for key in keys if keys[key] in _TYPE_KEYS]
+    for key in candidates:
+        if any(loosely(str(item.values.get(key))) in shipped for item in items):
+            return [
+                replace(item, values={"answer_type" if name == key else name: v for name, v in item.values.items()})
+                for item in items
+            ], ""
+    note = "The column “{}” was kept as an extra one; if it holds the answer types, call it answer_type."
+    return items, note.format(candidates[0]) if candidates else ""
+
+
+def _unlabelled(values: Json) -> Json:
+    """A row whose label is unfit still gives its question, its columns and its use."""
+    return {key: value for key, value in values.items() if column_key(key) not in {*OWN_KEYS} - {"label_use"}}
 
 
 def _tidied(record: Record) -> Record:

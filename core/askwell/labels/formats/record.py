@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -16,13 +17,13 @@ from askwell.labels.model import (
     correction_from_json,
     correction_to_json,
     find_words,
+    in_utc,
     span_from_json,
     span_to_json,
     validate,
 )
 from askwell.labels.rows import Judgement
 from askwell.questions.analysis import Correction
-from askwell.questions.scheme import TYPES
 from askwell.spans import Span
 
 UNTYPED = "INFORMER"
@@ -93,10 +94,6 @@ def from_json(values: Json, column: str = "") -> Record:
         raise AskwellError("It has no question.")
     own = {key: values[keys[key]] for key in OWN_KEYS if key in keys and values[keys[key]] not in (None, "")}
     fields = {key: value for key, value in values.items() if key != question_key and column_key(key) not in OWN_KEYS}
-    for key in ("label", "type"):
-        # Elsewhere such a column may mean anything, so it counts only when it holds a shipped type.
-        if "answer_type" not in own and str(fields.get(keys.get(key, ""))) in TYPES:
-            own["answer_type"] = fields.pop(keys[key])
     if "question" in fields:
         fields["source_question"] = fields.pop("question")
     validate(question)
@@ -124,14 +121,15 @@ def _label(question: str, own: Json) -> Label | None:
     # A prediction that went out with the question is what its labeller saw.
     shown = correction_from_json(own.get("suggested") or own.get("predicted") or {})
     comment, person, at = (str(own.get(key, "")) for key in ("label_comment", "labelled_by", "labelled_at"))
-    return Label(said, state, comment, person, at, None if shown == NOTHING else shown)
+    return Label(said, state, comment, person.strip(), in_utc(at), None if shown == NOTHING else shown)
 
 
 def _informer(question: str, own: Json) -> Span | None:
     """From offsets, from words, or from both; then the words count, as they are what a person edits in a sheet."""
     given, span = own.get("informer"), None
     if own.keys() & {"informer_start", "informer_end"}:
-        span = span_from_json([own.get("informer_start"), own.get("informer_end")])
+        with suppress(AskwellError) if isinstance(given, str) else nullcontext():
+            span = span_from_json([own.get("informer_start"), own.get("informer_end")])
     if isinstance(given, str) and (span is None or span.of(question).strip() != given.strip()):
         span = find_words(question, given)
     elif given and not isinstance(given, str):
@@ -151,8 +149,8 @@ def _judgement_to_json(judgement: Judgement) -> Json:
 def _judgement_from_json(values: Json) -> Judgement:
     span = span_from_json(values)
     context, offset = str(values.get("context", "")), int(values.get("context_start", 0))
-    if not 0 <= span.start < span.end < 2**40 or (
-        context and not 0 <= offset <= span.start <= span.end <= offset + len(context)
+    if not 0 <= span.start <= span.end < 2**40 or (  # A fact that no document states has an empty span.
+        context and not 0 <= offset <= span.start < span.end <= offset + len(context)
     ):
         raise AskwellError("One of its judged answers lies outside its context.")
     features = {name: float(value) for name, value in values.get("features", {}).items()}

@@ -53,20 +53,24 @@ def read(place: str, whole: Json) -> Iterator[Item]:
     for article in whole["data"]:
         for paragraph in article["paragraphs"]:
             for question in paragraph["qas"]:
-                yield _item(question, paragraph, article.get("title", ""))
+                place = f"question {question.get('id', '')}".strip()
+                try:
+                    yield _item(place, question, paragraph, article.get("title", ""))
+                except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
+                    yield Item(place, problem="It lacks a context, or an answer lacks its text or its offset.")
 
 
-def _item(question: Json, paragraph: Json, title: str) -> Item:
-    context, offset, judged, problem = paragraph["context"], paragraph.get("context_start", 0), [], ""
+def _item(place: str, question: Json, paragraph: Json, title: str) -> Item:
+    context, offset, judged, problem = paragraph["context"], int(paragraph.get("context_start", 0)), [], ""
     values = {key: v for key, v in question.items() if key not in ("answers", "plausible_answers", "is_impossible")}
     if str(values.get("id")).startswith(_MADE_UP):
         del values["id"]
     for key, right in (("answers", True), ("plausible_answers", False)):
         for answer in question.get(key, ()):
-            text, start = answer["text"], answer["answer_start"]
+            text, start = answer["text"], int(answer["answer_start"])
             if not text or start < 0 or not context.startswith(text, start):
                 problem = f"Its answer {text!r:.40} is not at offset {start} of the context."
                 continue
             where = {"document": title, "start": offset + start, "end": offset + start + len(text)}
             judged.append({"text": text, "right": right, **where, "context": context, "context_start": offset})
-    return Item(f"question {question.get('id', '')}".strip(), values | {"judged_answers": judged}, problem)
+    return Item(place, values | {"judged_answers": judged}, problem)
