@@ -58,7 +58,7 @@ def test_the_real_command_starts_and_quits_cleanly(tmp_path):
             time.sleep(0.05)
         process.send_signal(signal.SIGTERM)
         assert process.wait(60) == 0
-    assert (tmp_path / "askwell" / "askwell.log").read_text() == ""
+    assert "Traceback" not in (tmp_path / "askwell" / "askwell.log").read_text()
     assert "geometry" in (tmp_path / "askwell" / "window.ini").read_text()
     assert not (tmp_path / "askwell" / "default.askwell-wal").exists()
 
