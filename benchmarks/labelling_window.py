@@ -21,7 +21,7 @@ from askwell import Project
 from askwell.documents.tables import read_rows
 from askwell.questions.analysis import Correction
 from askwell.questions.parsing import places_of
-from askwell_desktop.label.editors import ReadingEditor
+from askwell_desktop.label.editors.reading import ReadingEditor
 from askwell_desktop.label.workbench import Workbench
 from benchmarks.labelling_learning import gold
 from benchmarks.screenshots import Studio, wait

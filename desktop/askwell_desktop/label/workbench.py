@@ -1,12 +1,9 @@
 """One question at a time, by keyboard."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from askwell.answers.model import Verdict
 from askwell.labels.model import NOTHING, Label, State
@@ -14,12 +11,16 @@ from askwell.labels.queue import MODES, Task
 from askwell.labels.table import UNLABELLED
 from askwell.labels.versions import Version
 from askwell.questions.scheme import AnswerType
-from askwell_desktop.label.editors import AnswersEditor, ConstantsEditor, Editor, ReadingEditor
+from askwell_desktop.label.controls import Controls, Stage
+from askwell_desktop.label.editors.answers import AnswersEditor
+from askwell_desktop.label.editors.base import Editor
+from askwell_desktop.label.editors.constants import ConstantsEditor
+from askwell_desktop.label.editors.reading import ReadingEditor
 from askwell_desktop.label.feed import Feed
 from askwell_desktop.label.parts import Tab, choices, signature
 from askwell_desktop.session import Session
 from askwell_desktop.widgets import basics
-from askwell_desktop.widgets.basics import STRETCH, Button, EmptyState, Panel, add_action, clear, column, row
+from askwell_desktop.widgets.basics import STRETCH, EmptyState, column, row
 
 NOTHING_LEFT = {
     "review": (
@@ -36,7 +37,6 @@ class Workbench(Tab):
         super().__init__(session, session.labels_changed)
         self.feed = Feed(session, self._show)
         self.mode = choices(MODES, "Which questions")
-        self.comment = QLineEdit(placeholderText="Comment  (#)", accessibleName="Comment")
         self.reading, self.constants, self.answers = ReadingEditor(), ConstantsEditor(), AnswersEditor(session)
         self.is_saving = False
         self._saved_myself = False
@@ -44,19 +44,18 @@ class Workbench(Tab):
         self._wanted = ""
         self._counts, self._version = basics.Label(role="muted"), basics.ElidedLabel(role="small")
         self._empty, self._ways_to_add = EmptyState("", "", *ways_to_add), ways_to_add
-        self.stage = Stage(self._type)
+        self.stage = Stage(self._is_ready)
         for part in (self._empty, self.reading, self.constants, self.answers):
             self.stage.addWidget(part)
-        self._legend = row(spacing=5, margins=(2, 0, 0, 0))
-        self._legend_of: Editor | None = None
-        self._controls = Panel(column(self._buttons(), self._legend))
+        self.controls = Controls(self.stage)
         top = row(self.mode, self._counts, STRETCH, self._version, spacing=12)
-        self.setLayout(column(top, self.stage, self._controls, spacing=10, margins=(0, 12, 0, 0), grow=self.stage))
+        self.setLayout(column(top, self.stage, self.controls, spacing=10, margins=(0, 12, 0, 0), grow=self.stage))
         self.setFocusProxy(self.stage)
-        self._add_keys()
         self.mode.activated.connect(self._change_mode)
-        self.comment.returnPressed.connect(self.stage.setFocus)
-        add_action(self.comment, "Leave the comment", "Esc", self.stage.setFocus, focused=True)
+        self.controls.accepted.connect(lambda: self._is_ready() and self.accept())
+        self.controls.skipped.connect(lambda: self._is_ready() and self.skip())
+        self.controls.flagged.connect(lambda state: self._is_ready() and self._save(state))
+        self.controls.went_back.connect(self.back)
         session.models_changed.connect(self._pick_again)
 
     @property
@@ -122,16 +121,19 @@ class Workbench(Tab):
         elif not self.is_saving and self.feed.back():
             self._show()
 
+    def _is_ready(self) -> bool:
+        return self.feed.current is not None and not self.is_saving
+
     def _commented(self, *, always: bool = False) -> Label | None:
         """The saved label with the comment on the screen; None if there is nothing new in that."""
         label = self.editor.task.label or Label(state="skipped", suggested=self.editor.suggested())
-        comment = self.comment.text().strip()
+        comment = self.controls.comment.text().strip()
         return replace(label, comment=comment) if always or comment != label.comment else None
 
     def _save(self, state: State) -> None:
         editor = self.editor
         said = editor.said() if state == "labelled" else editor.saved_correction()
-        label = Label(said, state, self.comment.text().strip(), suggested=editor.suggested())
+        label = Label(said, state, self.controls.comment.text().strip(), suggested=editor.suggested())
         settles = self.feed.mode == "review" or editor.task.question == self._settling
         self._commit(label, passed=self.feed.mode == "unfinished", settles=settles)
 
@@ -164,7 +166,7 @@ class Workbench(Tab):
 
     def _show(self) -> None:
         task, editor = self.feed.current, self.editor
-        self._controls.setVisible(task is not None)
+        self.controls.setVisible(task is not None)
         self.stage.setCurrentWidget(editor if task else self._empty)
         if task is None:
             waiting = self.feed.is_loading or self.feed.problem
@@ -178,66 +180,10 @@ class Workbench(Tab):
         editor.show_task(task)
         label = task.label
         editor.saved.setText(label.state.capitalize() + f"  ·  {signature(label)}" * bool(label.at) if label else "")
-        self.comment.setText(label.comment if label else "")
+        self.controls.comment.setText(label.comment if label else "")
         if editor is self.answers and self.feed.upcoming:
             self.answers.prepare(self.feed.upcoming[0])
-        if editor is not self._legend_of:
-            self._legend_of = editor
-            clear(self._legend)
-            for keys, meaning in editor.KEYS:
-                self._legend.addLayout(
-                    row(basics.Label(keys, "key"), basics.Label(meaning, "small"), spacing=5, margins=(0, 0, 12, 0))
-                )
-            self._legend.addStretch()
-
-    def _buttons(self) -> QHBoxLayout:
-        buttons = [
-            Button("Accept  ⏎", partial(self._on_task, self.accept), "primary", tip="Enter"),
-            Button("Skip  (Space)", partial(self._on_task, self.skip)),
-            Button("Back  ⌫", self.back, tip="Backspace"),
-            Button("Ambiguous  (?)", partial(self._on_task, self._save, "ambiguous")),
-            Button("Not a question  (!)", partial(self._on_task, self._save, "not a question")),
-        ]
-        for button in buttons:
-            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        return row(*buttons, self.comment, grow=self.comment)
-
-    def _add_keys(self) -> None:
-        def key(title: str, keys: str | list[str], act: Callable[..., object], *arguments: object) -> QAction:
-            return add_action(self.stage, title, keys, partial(self._on_task, act, *arguments), focused=True)
-
-        for action in (
-            key("Accept, and go on", ["Return", "Enter"], self.accept),
-            key("Skip", "Space", self.skip),
-            key("Mark as ambiguous", "?", self._save, "ambiguous"),
-            key("Mark as not a question", "!", self._save, "not a question"),
-        ):
-            action.setAutoRepeat(False)  # A key held down must not label what nobody saw.
-        add_action(self.stage, "Go back", "Backspace", self.back, focused=True)
-        key("Comment", "#", self.comment.setFocus)
-        key("Show all types again", "Esc", lambda: self.editor.type_in(""))
-        key("Previous in the list", "Up", lambda: self.editor.step(-1))
-        key("Next in the list", "Down", lambda: self.editor.step(1))
-        for side, by in {"Left": -1, "Right": 1}.items():
-            for what, modifier, ends in [
-                ("span", "", (by, by)),
-                ("span's end", "Shift+", (0, by)),
-                ("span's start", "Ctrl+", (by, 0)),
-            ]:
-                key(f"Move the {what} {side.lower()}", modifier + side, lambda ends=ends: self.editor.shift(*ends))
-
-    def _on_task(self, act: Callable[..., object], *arguments: object) -> None:
-        if self.feed.current and not self.is_saving:
-            act(*arguments)
-
-    def _type(self, character: str) -> None:
-        def take(editor: Editor) -> None:
-            if character not in "123456789":
-                editor.type_in(editor.typed + character)
-            elif int(character) <= len(editor.rows.values):
-                editor.pick(int(character) - 1)
-
-        self._on_task(take, self.editor)
+        self.controls.show_keys(editor)
 
     def _set_types(self, types: dict[str, AnswerType]) -> None:
         self.reading.types = types
@@ -264,17 +210,3 @@ class Workbench(Tab):
         self._counts.setText(
             "  ·  ".join(f"{counts[state]:,} {name}" for state, name in names.items() if state in counts)
         )
-
-
-class Stage(QStackedWidget):
-    """Holds the keyboard for whichever editor is shown, and passes on the characters that are no shortcut."""
-
-    def __init__(self, typed: Callable[[str], object]) -> None:
-        super().__init__(accessibleName="The question to label", focusPolicy=Qt.FocusPolicy.StrongFocus)
-        self._typed = typed
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if len(event.text()) == 1 and event.text().isprintable() and event.text() not in " ?!":
-            self._typed(event.text())
-        else:
-            super().keyPressEvent(event)
