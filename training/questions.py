@@ -46,7 +46,7 @@ def fold(question: str) -> int:
 def originals(data: Path, uiuc_only: bool = False) -> dict[str, Labels]:
     sets = {"uiuc": labels(data, "uiuc-train"), "written": examples.written()}
     if not uiuc_only:
-        sets |= {"wiki": labels(data, "wiki-labelled")[:-HELD_OUT], "hard": examples.hard_wiki_questions(data)}
+        sets |= {"wiki": labels(data, "wiki-labelled")[:-HELD_OUT], "more wiki": examples.more_wiki_questions(data)}
     return sets
 
 

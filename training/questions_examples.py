@@ -13,12 +13,13 @@ from askwell.spans import Span
 from training.questions_data import Labels, records
 
 FOLDER = Path(__file__).parent / "questions_labels"
+LEAD_INS = "can you tell me", "do you know", "hey", "ok so", "and", "quick question", "please tell me", "i wonder"
 Parts = tuple[str, str, str]
 """A question before, in and after its informer."""
 
 
-def _lines(name: str) -> list[str]:
-    return [line for line in (FOLDER / name).read_text("utf-8").splitlines() if line and not line.startswith("# ")]
+def _lines(path: Path) -> list[str]:
+    return [line for line in path.read_text("utf-8").splitlines() if line and not line.startswith("# ")]
 
 
 def _labelled(parts: Sequence[str], answer_type: str | None) -> tuple[str, Correction]:
@@ -30,9 +31,9 @@ def _parts(question: str, label: Correction) -> Parts:
     return question[: label.informer.start], label.informer.of(question), question[label.informer.end :]
 
 
-def written() -> Labels:
+def written(path: Path = FOLDER / "written.txt") -> Labels:
     found, answer_type = [], ""
-    for line in _lines("written.txt"):
+    for line in _lines(path):
         if line.startswith("## "):
             answer_type = line[3:]
         else:
@@ -40,12 +41,12 @@ def written() -> Labels:
     return found
 
 
-def hard_wiki_questions(data: Path) -> Labels:
-    """Questions of wiki-train that an earlier model was unsure of. None of them is in wiki-labelled."""
+def more_wiki_questions(data: Path) -> Labels:
+    """Questions of wiki-train, mostly of the harder "what" forms. None of them is in wiki-labelled."""
     questions = {record["id"]: record["question"] for record in records(data / "qa/wiki-train-questions.jsonl.gz")}
     return [
         (questions[row["id"]], Correction(Span(int(row["start"]), int(row["end"])), row["answer_type"]))
-        for row in csv.DictReader(_lines("wiki.tsv"), delimiter="\t")
+        for row in csv.DictReader(_lines(FOLDER / "wiki.tsv"), delimiter="\t")
     ]
 
 
@@ -53,7 +54,7 @@ def with_other_nouns(labels: Labels, random_seed: int) -> Labels:
     """Each listed noun, in the place of the informer of a "what" or "which" question of its type."""
     chance, found = random.Random(random_seed), []
     split = [(_parts(question, label), label.answer_type) for question, label in labels]
-    for answer_type, _, nouns in (line.partition(": ") for line in _lines("nouns.txt")):
+    for answer_type, _, nouns in (line.partition(": ") for line in _lines(FOLDER / "nouns.txt")):
         frames = [
             parts
             for parts, other in split
@@ -115,13 +116,19 @@ def mistyped(question: str, label: Correction, chance: random.Random) -> tuple[s
     return _labelled(parts, label.answer_type)
 
 
+def with_lead_in(question: str, label: Correction, chance: random.Random) -> tuple[str, Correction]:
+    before, informer, after = _parts(*in_plain(question, label))
+    return _labelled((chance.choice(LEAD_INS) + " " + before, informer, after), label.answer_type)
+
+
 def variants(question: str, label: Correction) -> Labels:
     """Some of the ways in which a person might have typed the question. The same question gives the same ones."""
     chance = random.Random(question)
     found = [
-        in_plain(question, label) if chance.random() < 0.4 else None,
+        in_plain(question, label) if chance.random() < 0.15 else None,
         as_keywords(question, label, chance) if chance.random() < 0.7 else None,
         as_statement(question, label) if chance.random() < 0.3 else None,
-        mistyped(question, label, chance) if chance.random() < 0.1 else None,
+        mistyped(question, label, chance) if chance.random() < 0.04 else None,
+        with_lead_in(question, label, chance) if chance.random() < 0.02 else None,
     ]
     return [variant for variant in found if variant and variant[0] != question]

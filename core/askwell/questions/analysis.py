@@ -9,6 +9,8 @@ from askwell.spans import Span
 class Token:
     span: Span
     text: str
+    form: str
+    """As the models read it: with a slip mended, and in its usual case."""
     lemma: str
     tag: str
     """Penn Treebank part of speech."""

@@ -15,7 +15,7 @@ from askwell.questions.adapter import Adapter, Lesson
 from askwell.questions.analysis import Analysis, Clue, Correction
 from askwell.questions.classifier import STANDARD_TYPES, Classifier, Types
 from askwell.questions.linear import Choices, Classes, Rows, Weights
-from askwell.questions.parsing import Parsed, parse, places_of, span_of, unit
+from askwell.questions.parsing import Parsed, parse, places_of, span_of, tokenize, unit
 from askwell.questions.pool import Pool, Predictions, Prepared, Reader, stack_typed
 from askwell.questions.relation import focus_of, lexical_type, relation_of
 from askwell.questions.senses import senses_of
@@ -76,7 +76,7 @@ class Analyzer:
         constants = correction.ground_constants
         return Analysis(
             question,
-            tokens,
+            tokenize(question),
             span,
             answer_type,
             tuple(ranked),

@@ -10,10 +10,13 @@ from askwell.language.wordnet import wordnet
 from askwell.language.words import STOPWORDS, stem
 from askwell.questions.linear import Rows, Weights, keys_of
 from askwell.questions.parsing import Parsed
+from askwell.questions.rules import COMMANDS
 from askwell.questions.span_features import earlier, later
 from askwell.store.arrays import Arrays
 
 RAREST = 9.0
+_NOT_CONTENT = STOPWORDS | {"n't", "wo", "ca", "please"}
+_LEAD_IN = STOPWORDS | {"tell", "know", "want", "need", "like", "wonder", "remind", "please", "idea", "'d", ","}
 _CLASSES = {
     "NNP": "a name",
     "NN": "a noun",
@@ -32,18 +35,16 @@ _SCALES = np.array([1 if name.split()[0] in ("is", "follows", "precedes") else 8
 
 
 def content_places(question: Parsed) -> list[int]:
-    """The tokens that could be ground constants."""
+    """The tokens that could be ground constants. "US" and "WHO" could; "Please tell me" and "won't" could not."""
+    words, wh = question.words, question.outline.wh or 0
+    asking = wh + (words[wh] in COMMANDS)
+    start = asking if _LEAD_IN.issuperset(words[:wh]) else 0
     return [
         place
-        for place, word in enumerate(question.words)
-        if word[0].isalnum() and word != "n't" and (word not in STOPWORDS or _is_acronym(question, place))
+        for place, token in enumerate(question.tokens)
+        if (place >= start and words[place][0].isalnum() and words[place] not in _NOT_CONTENT)
+        or (len(token.form) > 1 and token.form.isupper())
     ]
-
-
-def _is_acronym(question: Parsed, place: int) -> bool:
-    """As "US" and "WHO" are, unless the whole question is in capitals."""
-    word = question.tokens[place].text
-    return len(word) > 1 and word.isupper() and not question.text.isupper()
 
 
 def measures(question: Parsed, informer: range, places: Sequence[int], commonness: Weights) -> np.ndarray:
@@ -54,7 +55,7 @@ def measures(question: Parsed, informer: range, places: Sequence[int], commonnes
     rows = [
         [
             *(column[place].startswith(tag) for column in around for tag in _CLASSES),
-            question.tokens[place].text[0].isupper(),
+            question.tokens[place].form[0].isupper(),
             place - wh,
             rarity,
             *_ambiguity(question.words[place]),

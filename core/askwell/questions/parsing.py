@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,33 +14,41 @@ from askwell.language.neural import encoder
 from askwell.language.pipeline import nlp
 from askwell.questions.analysis import Token
 from askwell.questions.rules import Outline, outline
+from askwell.questions.tidying import tidy
 from askwell.spans import Span
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
+    from spacy.tokens import Token as Word
 
 MAX_CHARACTERS = 1000
+_CLOSING_MARKS = "?.!？"
 
 
 @dataclass(frozen=True, eq=False)
 class Parsed:
     text: str
     tokens: tuple[Token, ...]
+    """Without the closing marks, so that no model can depend on whether they were typed."""
     vector: np.ndarray
     token_vectors: np.ndarray
     """A unit vector for each token, in its context."""
 
     @classmethod
     def of(cls, text: str, tokens: tuple[Token, ...]) -> "Parsed":
-        vector, pieces, offsets = encoder().embed_tokens(text)
-        bounds = np.array([(token.span.start, token.span.end) for token in tokens])
-        offsets = offsets.reshape(-1, 2)
-        sums = ((offsets[:, 0] < bounds[:, 1:]) & (offsets[:, 1] > bounds[:, :1])).astype(np.float32) @ pieces
-        return cls(text, tokens, vector, unit(sums))
+        count = 1 + max((place for place, token in enumerate(tokens) if token.text.strip(_CLOSING_MARKS)), default=0)
+        tokens = tuple(
+            token if token.head < count else replace(token, head=place) for place, token in enumerate(tokens[:count])
+        )
+        gaps = [" " * (before.span.end < after.span.start) for before, after in pairwise(tokens)]
+        written = [gap + token.form for gap, token in zip(["", *gaps], tokens, strict=True)]
+        vector, pieces, offsets = encoder().embed_tokens("".join(written) + "?")
+        owners = np.searchsorted(np.cumsum(list(map(len, written))), offsets.reshape(-1, 2)[:, 0], side="right")
+        return cls(text, tokens, vector, unit((owners == np.arange(count)[:, None]).astype(np.float32) @ pieces))
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        return tuple(token.text.lower().replace("’", "'") for token in self.tokens)
+        return tuple(token.form.lower() for token in self.tokens)
 
     @cached_property
     def outline(self) -> Outline:
@@ -74,7 +83,8 @@ def check(question: str) -> str:
 
 @lru_cache(1024)
 def tokenize(text: str) -> tuple[Token, ...]:
-    return _tokens(nlp()(check(text)))
+    typed = _typed(text)
+    return _tokens(typed, nlp()(_tidied(typed)))
 
 
 @lru_cache(256)
@@ -84,19 +94,36 @@ def parse(question: str) -> Parsed:
 
 def parse_all(questions: Sequence[str]) -> Iterator[Parsed]:
     """As `parse`, and about twice as fast for many."""
-    for doc in nlp().pipe(map(check, questions), batch_size=64):
-        yield Parsed.of(doc.text, _tokens(doc))
+    typed = list(map(_typed, questions))
+    for question, words, doc in zip(questions, typed, nlp().pipe(map(_tidied, typed), batch_size=64), strict=True):
+        yield Parsed.of(question, _tokens(words, doc))
 
 
-def _tokens(doc: "Doc") -> tuple[Token, ...]:
-    kept = [token for token in doc if not token.is_space]
-    places = {token.i: place for place, token in enumerate(kept)}
+def _typed(text: str) -> list["Word"]:
+    return [word for word in nlp().tokenizer(check(text)) if not word.is_space]
+
+
+def _tidied(typed: Sequence["Word"]) -> "Doc":
+    """With a question mark after a last word, since the parser learned from sentences that were closed."""
+    from spacy.tokens import Doc
+
+    forms = tidy([word.text for word in typed])
+    spaces = [before.idx + len(before) < after.idx for before, after in pairwise(typed)]
+    closing = ["?"] if forms[-1][-1].isalnum() else []
+    doc = Doc(nlp().vocab, [*forms, *closing], [*spaces, *[False] * (1 + len(closing))])
+    for word, token in zip(typed, doc, strict=False):
+        if word.norm != word.lower:  # The tokenizer knows that the "wo" of "won't" is "will".
+            token.norm_ = word.norm_
+    return doc
+
+
+def _tokens(typed: Sequence["Word"], doc: "Doc") -> tuple[Token, ...]:
     return tuple(
         Token(
-            Span(token.idx, token.idx + len(token)),
-            *map(sys.intern, (token.text, token.lemma_.lower(), token.tag_, token.dep_)),
-            head=places.get(token.head.i, place),
+            Span(word.idx, word.idx + len(word)),
+            *map(sys.intern, (word.text, token.text, token.lemma_.lower(), token.tag_, token.dep_)),
+            head=token.head.i if token.head.i < len(typed) else token.i,
             entity=sys.intern(token.ent_type_),
         )
-        for place, token in enumerate(kept)
+        for word, token in zip(typed, doc, strict=False)
     )

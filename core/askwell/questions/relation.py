@@ -34,7 +34,7 @@ def lexical_type(question: Parsed, informer: range) -> str | None:
     last = question.tokens[informer[len(words) - 1]]
     lemmas = wordnet().lemmas(words[-1])
     singular = last.lemma if last.lemma in lemmas or not lemmas else lemmas[0]
-    return (question.text[question.tokens[informer[0]].span.start : last.span.start] + singular).lower()
+    return " ".join([*words[:-1], singular]).replace(" - ", "-")
 
 
 def _is_noun(question: Parsed, place: int) -> bool:

@@ -45,7 +45,7 @@ def outline(tokens: Sequence[Token], words: Sequence[str]) -> Outline:
 
 
 def head_word(tokens: Sequence[Token]) -> int | None:
-    return outline(tokens, [token.text.lower() for token in tokens]).head
+    return outline(tokens, [token.form.lower() for token in tokens]).head
 
 
 def _asking_word(tokens: Sequence[Token], words: Sequence[str]) -> int | None:
@@ -58,8 +58,9 @@ def _asking_word(tokens: Sequence[Token], words: Sequence[str]) -> int | None:
         return place > 0 and words[place] != "what" and tokens[place - 1].tag.startswith("NN")
 
     asking = [place for place in places if not opens_clause(place)]
-    if words[0] in COMMANDS and not (asking and asking[0] <= 2):
-        return 0
+    opening = int(words[0] == "please" and len(words) > 1)
+    if words[opening] in COMMANDS and not (asking and asking[0] <= opening + 2):
+        return opening
     pointers = [place for place, word in enumerate(words) if word in _POINTERS and words[0] not in AUXILIARIES]
     return next(iter(asking or pointers or places[::-1]), None)
 

@@ -13,13 +13,13 @@ from askwell.questions.scheme import TYPES
 
 def senses_of(informer: Sequence[Token]) -> tuple[str, ...]:
     """The senses of the longest ending of an informer that WordNet knows, or else of its last known word."""
-    tokens = [token for token in informer if token.text.lower() not in WH_WORDS | AUXILIARIES and token.text.isalpha()]
+    tokens = [token for token in informer if token.form.lower() not in WH_WORDS | AUXILIARIES and token.form.isalpha()]
     while tokens and tokens[-1].tag in ("IN", "RP", "TO"):
         tokens.pop()
     if not tokens:
         return ()
     for start in range(len(tokens)):
-        phrase = " ".join(token.text.lower() for token in tokens[start:])
+        phrase = " ".join(token.form.lower() for token in tokens[start:])
         for pos in dict.fromkeys([part_of_speech(tokens[-1].tag) or "n", "n", "v", "a"]):
             if senses := wordnet().senses(phrase, pos):
                 return senses

@@ -102,7 +102,7 @@ def _words(question: Parsed) -> Columns:
     yield "word", words
     yield "lemma", lemmas
     yield "ending", [word[-3:] for word in words]
-    yield "shape", [shape(token.text) for token in question.tokens]
+    yield "shape", [shape(token.form) for token in question.tokens]
     yield "previous", earlier(words)
     yield "next", later(words)
     yield "second previous", earlier(words, 2)
@@ -174,7 +174,7 @@ def _compounds(question: Parsed) -> Columns:
     """Where a token stands in a run of nouns, and what governs the run."""
     tokens, words, found = question.tokens, question.words, question.outline
     usages = [_lexical_class(word)[0] for word in words]
-    kinds = [f"{token.tag[:3]} {shape(token.text)}" for token in tokens]
+    kinds = [f"{token.tag[:3]} {shape(token.form)}" for token in tokens]
     joins = [
         token.dependency if token.head > place and token.dependency in _IN_NOUN_PHRASE else ""
         for place, token in enumerate(tokens)

@@ -10,7 +10,7 @@ from askwell.language.neural import encoder
 from askwell.language.wordnet import wordnet
 from askwell.language.words import stem
 from askwell.questions.linear import Rows
-from askwell.questions.parsing import Parsed, span_of, unit
+from askwell.questions.parsing import Parsed, unit
 from askwell.questions.senses import lesk, nearest_type, senses_of
 from askwell.questions.span_features import shape
 
@@ -95,7 +95,7 @@ def _question_word(marked: Marked) -> Iterator[Feature]:
 
 def _shapes(marked: Marked) -> Iterator[Feature]:
     for place, token in enumerate(marked.question.tokens[1:], 1):
-        yield f"shape={shape(token.text)}", 1.0, range(place, place + 1)
+        yield f"shape={shape(token.form)}", 1.0, range(place, place + 1)
 
 
 def _head_word(marked: Marked) -> Iterator[Feature]:
@@ -132,7 +132,7 @@ def sense_features(senses: tuple[str, ...]) -> dict[str, float]:
 
 
 def _context(marked: Marked) -> Iterator[Feature]:
-    """The informer with the words around it, and the question's outline. None depends on the final mark."""
+    """The informer with the words around it, and the question's outline."""
     question, informer = marked.question, marked.informer
     tokens, words, wh = question.tokens, question.words, question.outline.wh or 0
     head, asks = tokens[informer[-1]].lemma, "none" if question.outline.wh is None else words[wh]
@@ -155,13 +155,13 @@ def _context(marked: Marked) -> Iterator[Feature]:
     for place in places:
         token, here = tokens[place], range(place, place + 1)
         yield f"lemma={token.lemma}", 0.5, here
-        if token.text.isupper() and len(token.text) > 1 and not question.text.isupper():
+        if token.form.isupper() and len(token.form) > 1:
             yield f"informer, acronym={whole}", 1.0, here
         if token.dependency in ("ROOT", "nsubj", "nsubjpass", "attr", "dobj") and place not in informer:
             yield f"informer, {token.dependency}={whole} {token.lemma}", 0.7, here
             if wh in informer:
                 yield (
-                    f"informer, {token.dependency} class={whole} {_category(token.text.lower(), token.tag)}",
+                    f"informer, {token.dependency} class={whole} {_category(token.form.lower(), token.tag)}",
                     0.7,
                     here,
                 )
@@ -181,7 +181,7 @@ def _meaning(phrase: str) -> np.ndarray:
 def _informer_meaning(marked: Marked) -> np.ndarray:
     if marked.sense:
         return _meaning(wordnet().gloss(marked.sense))
-    return _meaning(span_of(marked.question.tokens, marked.informer).of(marked.question.text).lower())
+    return _meaning(" ".join(marked.question.words[marked.informer.start : marked.informer.stop]))
 
 
 def _in_context(question: Parsed, places: range) -> np.ndarray:
