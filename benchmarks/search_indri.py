@@ -14,7 +14,7 @@ TOLERANCE = 1e-4
 
 
 def difference(expected: list[dict], found: list[dict]) -> float:
-    """The largest gap in score, or infinity if an extent is missing. Ties come in no fixed order, so `found` is uncut."""
+    """The largest gap in score, or infinity if an extent is missing. `found` is uncut, as ties have no order."""
     if len(expected) != min(len(found), LIMIT):
         return float("inf")
     scores = defaultdict(list)

@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Any
 from askwell.cli.output import Arguments, Commands, Json, add_command, add_input, progress, run_lines, show, warn
 from askwell.errors import AskwellError
 from askwell.project import Project
-from askwell.search.model import Feedback, Reason, Request
+from askwell.search.model import DIVIDERS, Feedback, Reason, Request
 
 if TYPE_CHECKING:
     from askwell.search.exchange import Experiment
     from askwell.search.results import Results
     from askwell.search.searcher import Searcher
 
-DIVIDERS = {"near": "--- without the exact phrase ---", "inferred": "--- inferred: these lack the field ---"}
 _OPTIONS = ("limit", "rule", "dependence", "best", "entities", "file_type", "since", "until", "mentioning")
 
 
@@ -179,7 +178,8 @@ def _as_text(results: "Results", arguments: Arguments) -> Iterator[str]:
     kind = "match"
     for rank, hit in enumerate(results):
         if hit.kind != kind:
-            yield DIVIDERS[kind := hit.kind]
+            kind = hit.kind
+            yield f"--- {DIVIDERS[kind]} ---"
         snippet = results.snippet(rank)
         source = ", ".join(filter(None, [snippet.title, snippet.page and f"p. {snippet.page}"]))
         heading = f"{hit.entity}, in {source}" if hit.entity else source
@@ -188,6 +188,7 @@ def _as_text(results: "Results", arguments: Arguments) -> Iterator[str]:
         for mark in reversed(snippet.marks):
             text = f"{text[: mark.start]}[{mark.of(text)}]{text[mark.end :]}"
         yield "   " + " ".join(text.split())
+        yield from (f"   {step}" for step in results.chain(rank))
         if arguments.explain:
             yield from _reason_lines(results.explain(rank), "     ")
     yield f"{len(results):,} of {results.total:,} results." if results.total else "Nothing found."

@@ -1,5 +1,6 @@
 """Words: where they stand in a text, and the forms under which they are compared."""
 
+import re
 import threading
 import unicodedata
 from functools import cache, lru_cache
@@ -28,6 +29,7 @@ _KINDS = (
     (_JOINER, r"[[\p{M}\u00ad\u200c\u200d\u2060]--[\ufe00-\ufe0f]]+"),
     (_ALONE, r"[[\p{Han}\p{Hiragana}\p{Katakana}]&&\p{L}]+"),  # These scripts leave no spaces between words.
 )
+_ASCII_WORD = re.compile(r"\w+", re.ASCII)
 _LAST_CHARACTER = 0x323AF  # No letter lies beyond.
 _IGNORED = dict.fromkeys([*range(0x300, 0x370), 0xAD, 0x200C, 0x200D, 0x2060])
 _UNACCENTED = _IGNORED | str.maketrans("øØłŁđĐ", "oOlLdD") | str.maketrans({"æ": "ae", "œ": "oe"})
@@ -55,6 +57,8 @@ def split_words(text: str) -> list[Span]:
 
 def normal_words(text: str) -> list[str]:
     """Each word of a text, in its normal form."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
     starts, ends = word_bounds(text)
     return [normal(text[start:end]) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 

@@ -48,12 +48,11 @@ class AnnotationBuilder:
 
     def add(self, id: int) -> None:
         layout, parse = self._catalog.layout(id), self._annotations.of_document(id)
-        starts = np.array(layout.bounds[0], np.int64)
-        starts = starts[starts < len(layout.document.text)]
+        starts = layout.starts[layout.starts < len(layout.document.text)]
         codes = np.array([0, *map(_TAG_CODES.__getitem__, parse.tags)], np.uint8)
 
         # An entity or phrase is a child of the innermost element around its first word.
-        depths = np.zeros(len(layout.bounds[0]) + 1, np.int64)
+        depths = np.zeros(len(layout.starts) + 1, np.int64)
         for element in layout.elements():
             depths[element.begin : element.end] = element.depth + 1
         elements = []

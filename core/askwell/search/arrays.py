@@ -9,6 +9,7 @@ import numpy as np
 
 SHIFT = 32
 LOW = (1 << SHIFT) - 1
+_FEW = 100
 
 
 def ranges(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -25,12 +26,20 @@ def runs(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return edges[:-1], edges[1:] - edges[:-1]
 
 
+def distinct(values: np.ndarray) -> np.ndarray:
+    """In order. On integers that are nearly sorted, it is many times quicker than `np.unique`."""
+    ordered = np.sort(values, kind="stable")
+    return ordered[runs(ordered)[0]]
+
+
 def joined(parts: Sequence[np.ndarray], dtype: type = np.int64) -> np.ndarray:
     return np.concatenate(parts, dtype=dtype) if parts else np.empty(0, dtype)
 
 
 def best(scores: np.ndarray, limit: int, ties: np.ndarray, floor: float = -np.inf) -> np.ndarray:
     """The places of the highest scores above `floor`, best first. Equal scores go by `ties`, lowest first."""
+    if len(scores) <= max(limit, _FEW) and floor == -np.inf:
+        return np.lexsort((ties, -scores))[:limit]
     lowest = np.partition(scores, -limit)[-limit] if 0 < limit < len(scores) else floor
     chosen = (scores >= lowest if lowest > floor else scores > floor).nonzero()[0]
     return chosen[np.lexsort((ties[chosen], -scores[chosen]))[:limit]]

@@ -20,6 +20,8 @@ _DEEPEST = 1 << 20
 class Collection:
     def __init__(self, snapshot: Snapshot, annotated: Sequence[Part] = ()) -> None:
         self.snapshot, self._annotated = snapshot, annotated
+        self.annotation_fields = ANNOTATION_FIELDS - (snapshot.settings.fields or frozenset())
+        """A field that the project's settings list is the files' own, and annotation adds nothing to it."""
         self.elements = lru_cache(32)(self._elements)
         self.filled_elements = lru_cache(32)(self._filled_elements)
         self.prior = lru_cache(32)(self._prior)
@@ -29,6 +31,11 @@ class Collection:
         """For each document, whether its tags and entities are here."""
         numbers = joined(self._numbers)
         return self.snapshot.flags(numbers[numbers >= 0])
+
+    @cached_property
+    def coverage(self) -> float:
+        """The share of the words that are annotated."""
+        return 1 - float(self.snapshot.lengths[~self.is_annotated].sum()) / max(self.snapshot.word_count, 1)
 
     @cached_property
     def vectors(self) -> Vectors:
@@ -50,7 +57,7 @@ class Collection:
 
     def _elements(self, field: str) -> Extents:
         lists = [self.snapshot.elements(field)]
-        if field in ANNOTATION_FIELDS:
+        if field in self.annotation_fields:
             read = _tagged_words if field in TAG_FIELDS else read_elements
             lists += [
                 read(p.segment, numbers, field) for p, numbers in zip(self._annotated, self._numbers, strict=True)

@@ -7,7 +7,8 @@ from askwell.search.indri.operators import OPERATORS
 
 _OPERATOR = re.compile(r"(?<!\w)#([a-z]*)\Z", re.IGNORECASE)
 _FIELD = re.compile(
-    r"(?:#any:|\[(?:[\w, ]*, ?|\.[\w/\\]*[/\\])?|(?<![\d\s])\.\(?(?:[\w,]*,)?|#(?:less|greater|equals|between)\()(\w*)\Z"
+    r"(?:#any:|\[(?:[\w, ]*, ?|\.[\w/\\]*[/\\])?"
+    r"|(?<![\d\s])\.\(?(?:[\w,]*,)?|#(?:less|greater|equals|between)\()(\w*)\Z"
 )
 _PLAIN_FIELD = re.compile(r"(?<!\S)-?(\w{3,})\Z")
 _ENDINGS = {"any": ":", "syntax": ":np(", "od": "2(", "uw": "8("}

@@ -1,8 +1,9 @@
 """Entity retrieval: rank names by the text around them. Each relevant document votes for the names in it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,26 +11,28 @@ from askwell.language.words import normal_words
 from askwell.search.arrays import LOW
 from askwell.search.extents import Extents
 from askwell.search.indri.matching import Matcher
-from askwell.search.indri.tree import Pattern
+from askwell.search.indri.tree import Pattern, Word
 from askwell.search.model import Reason
 from askwell.search.results import Ranking
+from askwell.search.snapshot import Snapshot
 from askwell.wording import counted
 
-DOCUMENTS = 100
-SHARPNESS = 6
+DOCUMENTS, WORDS = 300, 150_000
+"""The best documents vote, up to so many, or so many words in all."""
+SHARPNESS = 12
 """How much more a better document's vote counts."""
 REACH = 30
 """The words on each side of a name that are about it."""
-_MENTIONS_READ = 40
+_MENTIONS_READ = 60
 _EVIDENCE_SHOWN = 8
+_TRIMMED = re.compile(r"\A[Tt]he |['’]s\Z")
 
 
-@dataclass(frozen=True)
-class _Vote:
+class _Vote(NamedTuple):
     worth: float
     name: str
     place: int
-    """Among the mentions."""
+    """Of its best mention, among all the mentions."""
 
 
 def rank(
@@ -39,15 +42,18 @@ def rank(
     snapshot, trust = matcher.snapshot, np.zeros(len(matcher.snapshot))
     trust[documents] = np.exp(SHARPNESS * (scores - scores[:1]) / np.maximum(abs(scores[:1]), 1e-9))
     mentions = matcher.collection.filled_elements(fields)
-    mentions = mentions[trust[mentions.documents] > 0]
+    documents = documents[snapshot.flags(mentions.documents)[documents]]
+    lengths = snapshot.lengths[documents]
+    documents = documents[lengths.cumsum() - lengths < WORDS]
+    mentions = mentions[snapshot.flags(documents)[mentions.documents]]
     aboutness = _aboutness(terms, matcher, mentions)
-    topic = {snapshot.stem(str(term)) for term in terms}
+    topic = {snapshot.stem(term.text) for term in terms if isinstance(term, Word)}
 
     votes: defaultdict[tuple[str, ...], list[_Vote]] = defaultdict(list)
     for document in documents.tolist():
-        for key, vote in _votes(matcher, document, mentions, aboutness, fields == ("person",)).items():
+        for key, vote in _votes(snapshot, document, mentions, aboutness, fields == ("person",)).items():
             if not topic.issuperset(map(snapshot.stem, key)):  # The topic itself is no answer.
-                votes[key].append(_Vote(vote.worth * trust[document], vote.name, vote.place))
+                votes[key].append(vote._replace(worth=vote.worth * trust[document]))
     ballots = [sorted(own, key=lambda vote: -vote.worth) for own in votes.values()]
     totals = np.array([sum(vote.worth for vote in own) for own in ballots], np.float64)
 
@@ -74,29 +80,21 @@ def _aboutness(terms: Sequence[Pattern], matcher: Matcher, mentions: Extents) ->
 
 
 def _votes(
-    matcher: Matcher, document: int, mentions: Extents, aboutness: np.ndarray, joins_surnames: bool
+    snapshot: Snapshot, document: int, mentions: Extents, aboutness: np.ndarray, joins_surnames: bool
 ) -> dict[tuple[str, ...], _Vote]:
-    """A document's best mention of each name. One in its metadata, such as an author, stands for all of it."""
-    first, last = mentions.documents.searchsorted([document, document + 1])
-    if first == last:
-        return {}
-    layout = matcher.snapshot.layout(document)
-    starts, ends = layout.bounds
-    bounds = zip((mentions.begins[first:last] & LOW).tolist(), (mentions.ends[first:last] & LOW).tolist(), strict=True)
-    found = [
-        _Vote(
-            aboutness[place] if starts[begin] < len(layout.document.text) else 1,
-            layout.text[starts[begin] : ends[end - 1]],
-            place,
-        )
-        for place, (begin, end) in enumerate(bounds, first)
+    """A name's best mention counts in full, its second a half, and so on. One in the metadata is about everything."""
+    first, last = mentions.documents.searchsorted([document, document + 1]).tolist()
+    layout = snapshot.layout(document)
+    starts = layout.starts[mentions.begins[first:last] & LOW]
+    ends = layout.ends[(mentions.ends[first:last] & LOW) - 1]
+    names = [
+        _TRIMMED.sub("", " ".join(layout.text[start:end].split()))
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
     ]
-    full_names = {vote.name.split()[-1]: vote.name for vote in reversed(found) if " " in vote.name and joins_surnames}
-    votes: dict[tuple[str, ...], _Vote] = {}
-    for vote in sorted(found, key=lambda vote: -vote.worth)[:_MENTIONS_READ]:
-        name = " ".join(full_names.get(vote.name, vote.name).split()).removesuffix("'s").removesuffix("’s")
-        if vote.worth:
-            votes.setdefault(
-                tuple(normal_words(name.removeprefix("the ").removeprefix("The "))), _Vote(vote.worth, name, vote.place)
-            )
-    return votes
+    full_names = {name.rpartition(" ")[2]: name for name in reversed(names) if " " in name} if joins_surnames else {}
+    worths = np.where(starts < len(layout.document.text), aboutness[first:last], 1)
+    found: defaultdict[tuple[str, ...], list[_Vote]] = defaultdict(list)
+    for place in np.argsort(-worths, kind="stable")[: min(_MENTIONS_READ, np.count_nonzero(worths))].tolist():
+        name = full_names.get(names[place], names[place])
+        found[tuple(normal_words(name))].append(_Vote(float(worths[place]), name, first + place))
+    return {key: own[0]._replace(worth=sum(v.worth / n for n, v in enumerate(own, 1))) for key, own in found.items()}

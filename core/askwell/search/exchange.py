@@ -97,13 +97,15 @@ def run_lines(topic: str, results: Results, name: str = RUN_NAME) -> Iterator[st
 
 def hits_as_json(results: Results) -> list[dict[str, Any]]:
     rows = []
-    for document, score, begin, end, kind, entity in results:
+    for document, score, begin, end, kind, entity in results.rows():
         row = {"document": document, "score": score, "begin": begin, "end": end}
         if kind != "match":
             row[kind] = True
         if entity:
             row["entity"] = entity
         rows.append(row)
+    for rank, row in enumerate(rows if results.is_implied else ()):
+        row |= {} if "literal" in row else {"chain": list(results.chain(rank))}
     return rows
 
 

@@ -15,11 +15,11 @@ from typing import Protocol
 import numpy as np
 
 from askwell.documents.library import DocumentGone
-from askwell.errors import AskwellError
 from askwell.progress import Progress
 from askwell.search.catalog import Catalog
 from askwell.search.segment import Segment, write_segment
 from askwell.store.database import Store
+from askwell.store.troubles import explained
 
 SEGMENT_CHARACTERS = 20_000_000
 MERGE_FACTOR = 4
@@ -101,8 +101,13 @@ class Layer:
                 done += catalog.sizes[id]
             entries = {"ids": added, "stamps": map(catalog.stamps.get, added), "sizes": map(catalog.sizes.get, added)}
             arrays = builder.arrays() | {name: np.fromiter(column, np.int64) for name, column in entries.items()}
-            name = f"{uuid.uuid4().hex}.segment"
-            self._publish([(name, self._name, write_segment(self._folder / name, arrays))], [])
+            path = self._folder / f"{uuid.uuid4().hex}.segment"
+            try:
+                checksum = write_segment(path, arrays)
+            except OSError:
+                path.unlink(missing_ok=True)  # On a full disk it would hold the room that labels need.
+                raise
+            self._publish([(path.name, self._name, checksum)], [])
         self._publish([], [part.segment.name for part in replaced])
 
     def _publish(self, added: Sequence[tuple[str, str, int]], dropped: Collection[str]) -> None:
@@ -114,21 +119,12 @@ class Layer:
     @contextmanager
     def _locked(self, progress: Progress) -> Iterator[None]:
         """Be the only writer, among threads and processes alike."""
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(self._folder / "writing.lock")
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            while not lock.is_locked:
-                try:
-                    lock.acquire(timeout=0.2, poll_interval=0.01)
-                except Timeout:
-                    progress(_ACTIVITY, 0, 0)
-            yield
-        except OSError as error:
-            raise AskwellError(f"Cannot write the index in {self._folder}: {error.strerror or error}.") from error
-        finally:
-            lock.release()
+        with self._store.exclusive(self._name, lambda: progress(_ACTIVITY, 0, 0)):
+            try:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                yield
+            except OSError as error:
+                raise explained(error, self._store.path) or error from error
 
 
 def _missing(parts: Sequence[Part], ids: Collection[int]) -> list[int]:

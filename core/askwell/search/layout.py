@@ -9,6 +9,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from askwell.documents.model import Document, Extent
 from askwell.language.sentences import split_sentences
 from askwell.language.words import word_bounds
@@ -61,10 +63,22 @@ class Layout:
     def text(self) -> str:
         return self._beside[0]
 
+    @property
+    def starts(self) -> np.ndarray:
+        return self._word_bounds[0]
+
+    @property
+    def ends(self) -> np.ndarray:
+        return self._word_bounds[1]
+
+    @cached_property
+    def _word_bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        return word_bounds(self.text)
+
     @cached_property
     def bounds(self) -> tuple[list[int], list[int]]:
-        starts, ends = word_bounds(self.text)
-        return starts.tolist(), ends.tolist()
+        """`starts` and `ends` as lists, for going through a whole document."""
+        return self.starts.tolist(), self.ends.tolist()
 
     @cached_property
     def tagged(self) -> frozenset[str]:
@@ -75,6 +89,9 @@ class Layout:
         starts, ends = self.bounds
         begin = bisect_right(ends, start)
         return begin, max(begin, bisect_left(starts, end))
+
+    def characters(self, begin: int, end: int) -> Span:
+        return Span(int(self.starts[begin]), int(self.ends[end - 1])) if begin < end else Span(0, 0)
 
     def broken_words(self) -> Iterator[tuple[int, str]]:
         """Each word that may be hyphenated at a line's end: its first half's number, and the halves joined."""

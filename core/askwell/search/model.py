@@ -2,13 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, Protocol, TypedDict
 
 from askwell.errors import AskwellError
 from askwell.spans import Span
 
-Kind = Literal["match", "near", "inferred"]
-KINDS: tuple[Kind, ...] = ("match", "near", "inferred")
+Kind = Literal["match", "near", "inferred", "literal"]
+KINDS: tuple[Kind, ...] = ("match", "near", "inferred", "literal")
+DIVIDERS = {
+    "near": "Without the exact phrase",
+    "inferred": "Inferred: these lack the field",
+    "literal": "Only the words: these do not say so",
+}
+"""What to write on the line above each kind of hit that comes after the matches."""
 
 
 @dataclass(frozen=True)
@@ -53,10 +59,14 @@ class Request:
     until: str = ""
     mentioning: str = ""
     """Keep to documents that name this person, organization or place."""
+    typing: bool = False
+    """The last plain word may be unfinished: if no document has it, it stands for the words that start so."""
 
     def __post_init__(self) -> None:
         if self.limit < 1:
             raise AskwellError("The limit must be at least 1.")
+        if self.best and self.entities:
+            raise AskwellError("Rank either elements or entities, not both.")
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Request":
@@ -83,6 +93,7 @@ class Options(TypedDict, total=False):
     since: str
     until: str
     mentioning: str
+    typing: bool
 
 
 class Hit(NamedTuple):
@@ -92,9 +103,22 @@ class Hit(NamedTuple):
     end: int
     """`begin` and `end` count words."""
     kind: Kind = "match"
-    """`near` lacks a quoted phrase; `inferred` lacks a field that was asked for."""
+    """`near` lacks a quoted phrase; `inferred` lacks a field that was asked for; `literal` lacks the meaning."""
     entity: str | None = None
     """The name that was ranked, if names were; the words are then its best mention."""
+
+
+class Implication(Protocol):
+    """A sentence that implies what a query describes."""
+
+    @property
+    def score(self) -> float: ...
+    @property
+    def span(self) -> Span: ...
+    @property
+    def marks(self) -> tuple[Span, ...]: ...
+    @property
+    def chain(self) -> tuple[str, ...]: ...
 
 
 @dataclass(frozen=True)

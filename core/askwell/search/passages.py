@@ -1,5 +1,6 @@
 """BM25 over passages."""
 
+import math
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,7 +11,6 @@ from askwell.search.arrays import SHIFT, best, joined
 from askwell.search.layer import Part
 
 K1, B = 0.7, 0.6
-_DENSE_SHARE = 1 / 8
 
 
 class Passage(NamedTuple):
@@ -21,63 +21,60 @@ class Passage(NamedTuple):
     score: float
 
 
-def bm25_idf(holders: np.ndarray | int, total: int) -> np.ndarray:
-    return np.log((total + 1) / (holders + 0.5))
+class _Postings(NamedTuple):
+    idf: float
+    passages: np.ndarray
+    gains: np.ndarray
+    """What the stem adds to each passage's score."""
 
 
 class Passages:
+    """Passages are numbered through the segments. Those of deleted documents keep their numbers, and never match."""
+
     def __init__(self, parts: Sequence[Part]) -> None:
-        self._segments = [part.segment for part in parts]
-        live = [part.live[part.segment["passage_documents"]] for part in parts]
-        firsts = np.cumsum([0, *(kept.sum() for kept in live)])
-        self._numbers = [
-            np.where(kept, kept.cumsum() - 1 + first, -1) for kept, first in zip(live, firsts, strict=False)
-        ]
-
-        def column(name: str) -> np.ndarray:
-            return joined([segment[name] for segment in self._segments])[joined(live, bool)]
-
-        self._ids = joined([segment["ids"][segment["passage_documents"]] for segment in self._segments])
-        self._ids = self._ids[joined(live, bool)]
-        self._starts, self._ends = column("passage_starts"), column("passage_ends")
+        self._segments = segments = [part.segment for part in parts]
+        self._firsts = np.cumsum([0, *(len(segment["passage_documents"]) for segment in segments)])
+        self._live = joined([part.live[part.segment["passage_documents"]] for part in parts], bool)
+        self._count = int(self._live.sum())
+        self._ids = joined([segment["ids"][segment["passage_documents"]] for segment in segments])
+        self._starts, self._ends, lengths = (
+            joined([segment[f"passage_{name}"] for segment in segments]) for name in ("starts", "ends", "lengths")
+        )
         self._order = self._ids << SHIFT | self._starts
-        lengths = column("passage_lengths")
-        self._damping = (K1 * (1 - B + B * lengths * len(lengths) / max(lengths.sum(), 1))).astype(np.float32)
-        self._gains = lru_cache(1 << 13)(self._read_gains)
+        self._damping = (K1 * (1 - B + B * lengths * self._count / max(lengths[self._live].sum(), 1))).astype(
+            np.float32
+        )
+        self._postings = lru_cache(1 << 12)(self._read_postings)
 
     def idf(self, stem: str) -> float:
-        return self._gains(stem)[0]
+        return self._postings(stem).idf
 
     def best(self, stems: Iterable[tuple[str, float]], limit: int, ids: Collection[int] | None) -> list[Passage]:
-        scores = np.zeros(len(self._ids), np.float32)
+        scores, sample = np.zeros(len(self._ids), np.float32), None
         for stem, weight in stems:
-            _, passages, gains = self._gains(stem)
-            if weight != 1:
-                gains = gains * np.float32(weight)
-            if passages is None:
-                scores += gains
-            else:
-                np.add.at(scores, passages, gains)
+            _, passages, gains = self._postings(stem)
+            np.add.at(scores, passages, gains if weight == 1 else gains * np.float32(weight))
+            if 0 < limit <= len(passages) and (sample is None or len(passages) < len(sample)):
+                sample = passages
         if ids is not None:
             scores *= np.isin(self._ids, list(ids))
-        chosen = best(scores, limit, self._order, floor=0)
-        columns = (column[chosen].tolist() for column in (self._ids, self._starts, self._ends, scores))
-        return list(map(Passage, *columns))
 
-    def _read_gains(self, stem: str) -> tuple[float, np.ndarray | None, np.ndarray]:
-        """A stem's idf, its passages, and what it adds to each. A common stem has a gain for every passage instead."""
+        # The best of any `limit` passages set a bar for the rest, and those of the rarest word set a high one.
+        bar = 0 if sample is None else np.sort(scores.take(sample))[-limit]
+        chosen = (scores >= bar if bar > 0 else scores > 0).nonzero()[0]
+        chosen = chosen[best(scores[chosen], limit, self._order[chosen])]
+        columns = [column[chosen].tolist() for column in (self._ids, self._starts, self._ends, scores)]
+        return list(map(Passage._make, zip(*columns, strict=True)))
+
+    def _read_postings(self, stem: str) -> _Postings:
         all_passages, all_counts = [], []
-        for segment, numbers in zip(self._segments, self._numbers, strict=True):
+        for segment, first in zip(self._segments, self._firsts, strict=False):
             rows = segment.rows("passage_posting", stem)
-            all_passages.append(numbers.take(segment["passage_posting_passages"][rows]))
+            all_passages.append(np.add(segment["passage_posting_passages"][rows], first, dtype=np.int64))
             all_counts.append(segment["passage_posting_counts"][rows])
         passages, counts = joined(all_passages), joined(all_counts, np.float32)
-        if passages.min(initial=0) < 0:
-            passages, counts = passages[passages >= 0], counts[passages >= 0]
-        idf = float(bm25_idf(len(passages), len(self._ids)))
-        gains = counts * (idf * (K1 + 1)) / (counts + self._damping.take(passages))
-        if len(passages) < _DENSE_SHARE * len(self._ids):
-            return idf, passages, gains
-        dense = np.zeros(len(self._ids), np.float32)
-        dense[passages] = gains
-        return idf, None, dense
+        if self._count < len(self._live):
+            live = self._live[passages]
+            passages, counts = passages[live], counts[live]
+        idf = math.log((self._count + 1) / (len(passages) + 0.5))
+        return _Postings(idf, passages, counts * (idf * (K1 + 1)) / (counts + self._damping.take(passages)))

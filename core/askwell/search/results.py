@@ -8,12 +8,12 @@ from itertools import repeat
 import numpy as np
 
 from askwell.documents.model import Document
-from askwell.search.arrays import LOW, best
+from askwell.search.arrays import LOW, SHIFT, best
 from askwell.search.extents import Extents
 from askwell.search.indri.matching import Matcher
 from askwell.search.indri.tree import Pattern, Word
-from askwell.search.model import KINDS, Hit, Reason, Request, Snippet
-from askwell.search.snippets import snippet
+from askwell.search.model import KINDS, Hit, Implication, Kind, Reason, Request, Snippet
+from askwell.search.snippets import implying_snippet, snippet
 from askwell.search.spelling import corrected
 
 
@@ -30,6 +30,8 @@ class Ranking:
     """Places in `KINDS`."""
     entities: Sequence[str] | None = None
     added: Mapping[str, float] = field(default_factory=dict)
+    implications: Mapping[int, Implication] = field(default_factory=dict)
+    """By document."""
 
     def best(self, limit: int, name_order: np.ndarray) -> np.ndarray:
         return best(self.scores, limit, name_order[self.spans.documents])
@@ -46,6 +48,8 @@ class Results:
         """The share of the collection's words that had the annotations the query needs."""
         self.added = ranking.added
         """The words that feedback added, with their weights."""
+        self.is_implied = bool(ranking.implications)
+        """Whether the first hits were found by what they imply."""
         self.total = len(ranking.scores)
         self._ranking, self._matcher, self._snapshot = ranking, matcher, matcher.snapshot
         self._places = ranking.best(request.limit, self._snapshot.name_order)
@@ -61,24 +65,34 @@ class Results:
 
     @cached_property
     def hits(self) -> list[Hit]:
+        return list(map(tuple.__new__, repeat(Hit), self.rows()))  # Twice as quick as calling Hit.
+
+    def rows(self) -> Iterator[tuple[str, float, int, int, Kind, str | None]]:
+        """The hits as bare tuples, which are quicker to make."""
         ranking, places = self._ranking, self._places
-        spans = ranking.spans[places]
-        columns = zip(
-            map(self._snapshot.names.__getitem__, spans.documents.tolist()),
+        begins = ranking.spans.begins[places]
+        return zip(
+            self._snapshot.names[begins >> SHIFT].tolist(),
             ranking.scores[places].tolist(),
-            (spans.begins & LOW).tolist(),
-            (spans.ends & LOW).tolist(),
+            (begins & LOW).tolist(),
+            (ranking.spans.ends[places] & LOW).tolist(),
             repeat(KINDS[0]) if ranking.kinds is None else map(KINDS.__getitem__, ranking.kinds[places].tolist()),
             repeat(None) if ranking.entities is None else map(ranking.entities.__getitem__, places.tolist()),
             strict=False,
         )
-        return list(map(tuple.__new__, repeat(Hit), columns))  # Twice as quick as calling Hit.
 
     def document(self, rank: int) -> Document:
-        return self._snapshot.document(int(self._ranking.spans.documents[self._places[rank]]))
+        return self._snapshot.document(self._number(rank))
+
+    def chain(self, rank: int) -> tuple[str, ...]:
+        """The steps from a hit's words to the query's, if it was found by what it implies."""
+        implication = self._ranking.implications.get(self._number(rank))
+        return implication.chain if implication else ()
 
     def snippet(self, rank: int) -> Snippet:
-        place = self._places[rank]
+        place, number = self._places[rank], self._number(rank)
+        if implication := self._ranking.implications.get(number):
+            return implying_snippet(self._snapshot.layout(number), implication)
         return snippet(self._snapshot, self._ranking.spans[place : place + 1], self._marked, bool(self[rank].entity))
 
     def explain(self, rank: int) -> Reason:
@@ -89,6 +103,9 @@ class Results:
         """The query with its unknown words mended, if any can be."""
         words = [pattern.text for pattern in self._ranking.patterns() if isinstance(pattern, Word)]
         return corrected(self._snapshot, self.request.query, words)
+
+    def _number(self, rank: int) -> int:
+        return int(self._ranking.spans.documents[self._places[rank]])
 
     @cached_property
     def _marked(self) -> list[Extents]:

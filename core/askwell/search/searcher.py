@@ -21,11 +21,14 @@ from askwell.search.indri.tree import Belief, Node, Pattern, Word, fields_named,
 from askwell.search.model import Request
 from askwell.search.plain import inference
 from askwell.search.plain import ranking as plain
+from askwell.search.plain.implication import Implier, implied_first
 from askwell.search.plain.syntax import PlainQuery, read_plain
 from askwell.search.results import Ranking, Results
 from askwell.search.sources import Sources
+from askwell.search.spelling import with_unfinished_word
 
 _ANNOTATED_MATCHES = 200
+_MOST_NOTES = 3
 _FIELD_SIGNS = re.compile(r"(?i)[\[:=]|\.\s*[^\d\s)]|#(any|date|less|greater|equals|between)")
 """Without one of these a query names no field, and its tree need not be walked."""
 
@@ -33,33 +36,29 @@ _FIELD_SIGNS = re.compile(r"(?i)[\[:=]|\.\s*[^\d\s)]|#(any|date|less|greater|equ
 class Searcher:
     """Searches one project's index, or several as if they were one."""
 
-    def __init__(self, *indexes: Index) -> None:
-        self.sources = Sources(indexes)
+    def __init__(self, *indexes: Index, implier: Implier | None = None) -> None:
+        self.sources, self._implier = Sources(indexes), implier
 
     def run(self, request: Request, progress: Progress = silent) -> Results:
         check_length(request.query)
         collection = self.sources.words(progress)
         query = _read(request, collection)
         nodes = [query] if isinstance(query, Belief) else [*query.terms, *query.required, *query.excluded]
-        named = (
-            {field for node in nodes for field in fields_named(node)} if _FIELD_SIGNS.search(request.query) else set()
-        )
-        named.update(_listed(request.best), _listed(request.entities))
+        named = {*_listed(request.best), *_listed(request.entities)}
+        if _FIELD_SIGNS.search(request.query):
+            named.update(*map(fields_named, nodes))
+            named.update(() if isinstance(query, Belief) else (name for name, _ in query.described))
 
-        coverage, notes = 1.0, _notes(request, nodes, named, collection)
-        if isinstance(query, PlainQuery) and not (query.terms or query.required or query.described):
-            notes.append("There is no word to search for.")
-        if request.mentioning or named & ANNOTATION_FIELDS:
-            collection = self._annotated(collection, nodes if named & ANNOTATION_FIELDS else [], progress)
-            if self._depends_on_annotation(named, collection) and not collection.is_annotated.all():
-                coverage = float(
-                    collection.snapshot.lengths[collection.is_annotated].sum() / max(collection.snapshot.word_count, 1)
-                )
-                notes.append(
-                    f"Entities and tags cover {int(coverage * 100)}% of the collection so far, best matches first."
-                )
+        coverage, notes = 1.0, _notes(request, query, named, collection)
+        needed = named & collection.annotation_fields
+        if needed or request.mentioning:
+            collection = self._annotated(collection, nodes if needed else [], progress)
+            if not self._is_annotating():  # A field that the files themselves mark is then complete.
+                needed -= collection.snapshot.fields
+            if needed and (coverage := collection.coverage) < 1:
+                notes.append(self._coverage_note(coverage))
         matcher = Matcher(collection)
-        return Results(request, _rank(query, request, matcher), matcher, coverage, notes)
+        return Results(request, self._rank(query, request, matcher), matcher, coverage, notes)
 
     def fields(self) -> list[str]:
         """Every field that a query can name."""
@@ -89,10 +88,34 @@ class Searcher:
             collection = self.sources.annotated(words, progress)
         return collection
 
-    def _depends_on_annotation(self, named: set[str], collection: Collection) -> bool:
-        """With annotation off, a field that the files themselves mark is complete."""
-        is_on = any(index.annotations.enabled for index in self.sources.indexes)
-        return bool(named & ANNOTATION_FIELDS - (frozenset() if is_on else collection.snapshot.fields))
+    def _is_annotating(self) -> bool:
+        return any(index.annotations.enabled for index in self.sources.indexes)
+
+    def _coverage_note(self, coverage: float) -> str:
+        reason = " so far, best matches first" if self._is_annotating() else ", as annotation is turned off"
+        return f"Entities and tags cover {int(coverage * 100)}% of the collection{reason}."
+
+    def _rank(self, query: Belief | PlainQuery, request: Request, matcher: Matcher) -> Ranking:
+        allowed, snapshot = allowed_documents(request, matcher), matcher.snapshot
+        if not isinstance(query, PlainQuery):
+            if request.best or request.entities:
+                raise AskwellError("Ranking elements or entities takes plain words. In Indri's language, use a scope.")
+            return indri.rank(query, request, matcher, allowed)
+        if query.described:
+            ranking = inference.rank(query, matcher, allowed)
+        else:
+            ranking = plain.rank(query, request, matcher, allowed)
+        terms = query.terms or ranking.patterns()
+        if request.best:
+            top = ranking.best(max(hierarchy.DOCUMENTS, request.limit), snapshot.name_order)
+            return hierarchy.rank(terms, _listed(request.best), request.weights, matcher, ranking.spans.documents[top])
+        if request.entities:
+            top = ranking.best(entities.DOCUMENTS, snapshot.name_order)
+            documents, scores = ranking.spans.documents[top], ranking.scores[top]
+            return entities.rank(terms, _listed(request.entities), matcher, documents, scores)
+        if self._implier and query.is_only_words:
+            return implied_first(ranking, self._implier(request.query), snapshot, allowed)
+        return ranking
 
 
 def _read(request: Request, collection: Collection) -> Belief | PlainQuery:
@@ -100,45 +123,23 @@ def _read(request: Request, collection: Collection) -> Belief | PlainQuery:
         return parse(request.query)
     snapshot = collection.snapshot
     stopwords = snapshot.settings.stopwords if request.stopwords is None else request.stopwords
-    return read_plain(request.query, snapshot.fields | {*NAME_FIELDS, "date", "money"}, stopwords)
+    text = with_unfinished_word(snapshot, request.query) if request.typing else request.query
+    return read_plain(text, snapshot.fields | {*NAME_FIELDS, "date", "money"}, stopwords)
 
 
-def _rank(query: Belief | PlainQuery, request: Request, matcher: Matcher) -> Ranking:
-    allowed = allowed_documents(request, matcher)
-    if request.best and request.entities:
-        raise AskwellError("Rank either elements or entities, not both.")
-    if not isinstance(query, PlainQuery):
-        if request.best or request.entities:
-            raise AskwellError("Ranking elements or entities takes plain words. In Indri's language, use a scope.")
-        return indri.rank(query, request, matcher, allowed)
-    ranking = (
-        inference.rank(query, matcher, allowed) if query.described else plain.rank(query, request, matcher, allowed)
-    )
-    terms = query.terms or ranking.patterns()
-    if request.best:
-        top = ranking.best(max(hierarchy.DOCUMENTS, request.limit), matcher.snapshot.name_order)
-        return hierarchy.rank(terms, _listed(request.best), request.weights, matcher, ranking.spans.documents[top])
-    if request.entities:
-        top = ranking.best(entities.DOCUMENTS, matcher.snapshot.name_order)
-        return entities.rank(
-            terms, _listed(request.entities), matcher, ranking.spans.documents[top], ranking.scores[top]
-        )
-    return ranking
-
-
-def _notes(request: Request, nodes: Sequence[Node], named: set[str], collection: Collection) -> list[str]:
+def _notes(request: Request, query: Belief | PlainQuery, named: set[str], collection: Collection) -> list[str]:
     """Say why a query that is no error may still find nothing."""
-    notes = []
-    for name in sorted(named - collection.snapshot.fields - ANNOTATION_FIELDS):
-        close = get_close_matches(name, collection.snapshot.fields | ANNOTATION_FIELDS, 1)
+    notes, fields = [], collection.snapshot.fields
+    for name in sorted(named - fields - ANNOTATION_FIELDS)[:_MOST_NOTES]:
+        close = get_close_matches(name, fields | ANNOTATION_FIELDS, 1)
         notes.append(f"No document has a field called {name}." + "".join(f" Did you mean {one}?" for one in close))
-    if '"' in request.query:
-        words = (one.text for node in nodes for one in walk(node) if isinstance(one, Word) and one.exact)
-        notes += [
-            f'A quoted word is looked up as written, in lower-case text: try "{w.lower()}".'
-            for w in words
-            if w != w.lower()
-        ]
+    if isinstance(query, PlainQuery):
+        if not (query.terms or query.required or query.described):
+            notes.append("There is no word to search for.")
+    elif '"' in request.query:
+        cased = (one.text for one in walk(query) if isinstance(one, Word) and one.text != one.text.lower())
+        for word in list(dict.fromkeys(cased))[:_MOST_NOTES]:
+            notes.append(f'A quoted word is looked up as written, in lower-case text: try "{word.lower()}".')
     return notes
 
 

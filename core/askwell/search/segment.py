@@ -77,10 +77,10 @@ class Segment:
 
     def rows(self, table: str, stem: str) -> slice:
         """A stem's rows in one of the tables `posting`, `position` and `passage_posting`."""
-        number = bisect_left(self.stems, stem)
+        number, starts = bisect_left(self.stems, stem), self.arrays[f"{table}_starts"]
         if self.stems[number : number + 1] != [stem]:
             return slice(0, 0)
-        return slice(*self.arrays[f"{table}_starts"][number : number + 2].tolist())
+        return slice(starts.item(number), starts.item(number + 1))
 
     def form(self, word: str) -> int | None:
         """Which of its stem's forms a word is."""

@@ -55,8 +55,8 @@ class Snapshot:
         return Passages(self.parts)
 
     @cached_property
-    def names(self) -> list[str]:
-        return [part.catalog.names[id] for part in self.parts for id in part.ids]
+    def names(self) -> np.ndarray:
+        return np.array([part.catalog.names[id] for part in self.parts for id in part.ids], object)
 
     @cached_property
     def paths(self) -> list[str]:
@@ -65,7 +65,7 @@ class Snapshot:
     @cached_property
     def name_order(self) -> np.ndarray:
         """Each document's rank by name: it breaks ties, so that results do not depend on how the index was built."""
-        return np.argsort(np.array(sorted(range(len(self)), key=self.names.__getitem__), np.int64))
+        return self.names.argsort().argsort()
 
     @cached_property
     def number_of(self) -> dict[str, int]:

@@ -1,7 +1,6 @@
 """The few lines of a result that show best why it was found."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Sequence
 from pathlib import PurePath
 
@@ -9,60 +8,70 @@ import numpy as np
 
 from askwell.search.arrays import LOW, SHIFT, joined
 from askwell.search.extents import Extents
-from askwell.search.model import Snippet
+from askwell.search.layout import Layout
+from askwell.search.model import Implication, Snippet
 from askwell.search.snapshot import Snapshot
 from askwell.spans import Span
 
 WORDS = 36
 _LEAD_IN = 8
 _MOST_MARKS = 2_000
+_CLOSING_MARKS = ".!?…)]”’\"'%"
 
 
 def snippet(snapshot: Snapshot, hit: Extents, matches: Sequence[Extents], is_mention: bool) -> Snippet:
     """`hit` is one span, and `matches` has a list for each pattern. A mention is shown with the words around it."""
-    number, begin, end = int(hit.documents[0]), int(hit.begins[0] & LOW), int(hit.ends[0] & LOW)
-    layout = snapshot.layout(number)
-    document, (starts, ends) = layout.document, layout.bounds
-    text_words = bisect_left(starts, len(document.text))
-    is_whole = end - begin == len(starts)
+    number = int(hit.documents[0])
+    layout, low = snapshot.layout(number), number << SHIFT
+    begin, end = int(hit.begins[0] & LOW), int(hit.ends[0] & LOW)
+    text_words = int(layout.starts.searchsorted(len(layout.document.text)))
+    is_whole = end - begin == len(layout.starts)
+    extent = None if is_whole or begin >= text_words else layout.characters(begin, min(end, text_words))
     if is_mention:
         matches = [hit, *matches]
-        begin, end = (
-            (max(begin - WORDS // 2, 0), min(begin + WORDS, text_words)) if begin < text_words else (begin, end)
-        )
+        if begin < text_words:
+            begin, end = max(begin - WORDS // 2, 0), min(begin + WORDS // 2, text_words)
 
-    def characters(first: int, last: int) -> Span:
-        return Span(starts[first], ends[last - 1]) if first < last else Span(0, 0)
-
-    low = number << SHIFT
     inside = [one[slice(*one.begins.searchsorted([low + begin, low + end]))][:_MOST_MARKS] for one in matches]
-    rarities = [1 / math.log(2 + len(one)) for one in matches]
-    first = (
-        begin if end - begin <= WORDS else _densest([one.begins - low for one in inside], rarities, text_words, begin)
-    )
-    sentences = snapshot.elements("sentence").begins
-    opening = int(sentences[sentences.searchsorted(low + first, "right") - 1]) - low if len(sentences) else -1
-    first = max(begin, opening if 0 <= first - opening <= 2 * _LEAD_IN else first - _LEAD_IN * (first < text_words))
-    shown = characters(first, min(first + WORDS, end, text_words if first < text_words else end))
+    first = begin
+    if end - begin > WORDS or is_whole:
+        rarities = [1 / math.log(2 + len(one)) for one in matches]
+        densest = _densest([one.begins - low for one in inside], rarities, text_words, begin)
+        first = max(begin, _opening(snapshot, low + densest) - low) if densest < text_words else densest
+    shown = layout.characters(first, min(first + WORDS, end, text_words if first < text_words else end))
 
     found = Extents.merged([hit[:0], *inside]).thinned()
-    bounds = zip((found.begins - low).tolist(), (found.ends - low).tolist(), strict=True)
-    marks = [characters(first, last) for first, last in bounds if 0 < last - first <= WORDS]
-    own = characters(int(hit.begins[0] - low), min(int(hit.ends[0] - low), text_words))
+    found = found[(found.lengths > 0) & (found.lengths <= WORDS)]
+    marks = map(Span, layout.starts[found.begins - low].tolist(), layout.ends[found.ends - low - 1].tolist())
+    return _snippet(layout, shown, extent, list(marks))
+
+
+def implying_snippet(layout: Layout, implication: Implication) -> Snippet:
+    return _snippet(layout, implication.span, implication.span, implication.marks)
+
+
+def _snippet(layout: Layout, shown: Span, extent: Span | None, marks: Sequence[Span]) -> Snippet:
+    document, following = layout.document, layout.text[shown.end : shown.end + 3]
+    shown = Span(shown.start, shown.end + len(following) - len(following.lstrip(_CLOSING_MARKS)))
+    is_in_text = shown.start < len(document.text)
+    visible = (Span(mark.start, min(mark.end, shown.end)) for mark in marks if shown.start <= mark.start < shown.end)
     return Snippet(
         document.title or PurePath(document.name).name,
         document.path,
-        document.page_at(shown.start) if first < text_words else None,
+        document.page_at(shown.start) if is_in_text else None,
         shown.of(layout.text),
-        tuple(
-            Span(m.start, min(m.end, shown.end)).shifted(-shown.start)
-            for m in marks
-            if shown.start <= m.start < shown.end
-        ),
-        shown if first < text_words else Span(0, 0),
-        None if is_whole or not own.end else own,
+        tuple(mark.shifted(-shown.start) for mark in visible),
+        shown if is_in_text else Span(0, 0),
+        extent,
         tuple(mark for mark in marks if mark.end <= len(document.text)),
     )
+
+
+def _opening(snapshot: Snapshot, key: int) -> int:
+    """Where to start showing a match: with its sentence if that began just before, or else a few words earlier."""
+    sentences = snapshot.elements("sentence").begins
+    opening = int(sentences[sentences.searchsorted(key, "right") - 1]) if len(sentences) else -1
+    return opening if 0 <= key - opening <= 2 * _LEAD_IN else key - _LEAD_IN
 
 
 def _densest(places: Sequence[np.ndarray], rarities: Sequence[float], text_words: int, default: int) -> int:
@@ -70,8 +79,7 @@ def _densest(places: Sequence[np.ndarray], rarities: Sequence[float], text_words
     starts = np.sort(joined(places))
     if not len(starts):
         return default
-    worth = np.zeros(len(starts))
+    worth, reach = np.zeros(len(starts)), np.minimum(starts + WORDS - 2 * _LEAD_IN, text_words)
     for own, rarity in zip(places, rarities, strict=True):
-        reach = np.minimum(starts + WORDS - _LEAD_IN, text_words)
         worth += rarity * np.maximum(own.searchsorted(reach) - own.searchsorted(starts), 0) ** 0.2
     return int(starts[worth.argmax()])

@@ -7,8 +7,11 @@ import numpy as np
 
 from askwell.search.arrays import joined, ranges
 from askwell.search.building import stem_digests
-from askwell.search.passages import bm25_idf
 from askwell.search.snapshot import Snapshot
+
+
+def bm25_idf(holders: np.ndarray, total: int) -> np.ndarray:
+    return np.log((total + 1) / (holders + 0.5))
 
 
 class Vectors:

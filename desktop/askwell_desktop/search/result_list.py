@@ -8,14 +8,13 @@ from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from askwell.search.model import Hit, Snippet
+from askwell.search.model import DIVIDERS, Hit, Snippet
 from askwell.search.results import Results
 from askwell_desktop import theme
 from askwell_desktop.widgets.offsets import Offsets
 from askwell_desktop.widgets.painting import draw_box, draw_text
 from askwell_desktop.widgets.rows import Index, RowsModel
 
-DIVIDERS = {"near": "Without the exact phrase", "inferred": "Inferred: these lack the field"}
 SNIPPET_LINES = 3
 PADDING = 10
 

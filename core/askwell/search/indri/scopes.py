@@ -3,12 +3,12 @@
 import numpy as np
 
 from askwell.errors import AskwellError
-from askwell.search.arrays import LOW, SHIFT, joined, ranges
+from askwell.search.arrays import LOW, SHIFT, distinct, joined, ranges
 from askwell.search.collection import Collection
 from askwell.search.extents import Extents
 from askwell.search.indri.tree import CHILD, PARENT, Fields, Passages, Path
 
-MOST_SPANS = 20_000_000
+MOST_SPANS = 10_000_000
 Taken = tuple[np.ndarray, Extents]
 """Spans, and for each the place of the span that it was taken from."""
 
@@ -25,7 +25,7 @@ def take(collection: Collection, scope: Fields | Path | Passages, spans: Extents
     for sign, field in scope.steps:
         elements = collection.filled_elements((field,))
         sources, members = related(sign, spans, elements)
-        pairs = np.unique(owners[sources] << SHIFT | members)
+        pairs = distinct(owners[sources] << SHIFT | members)
         _check_count(len(pairs))
         owners, spans = pairs >> SHIFT, elements[pairs & LOW]
     return owners, spans
@@ -41,7 +41,7 @@ def context_of(collection: Collection, place: Fields | Path, enclosing: tuple[st
         if step == 0 and sign == CHILD:  # Indri takes the children of any field here.
             reached = elements[depths(elements) > 0]
         else:
-            reached = elements[np.unique(related(sign, reached, elements)[1])]
+            reached = elements[distinct(related(sign, reached, elements)[1])]
     return reached
 
 
@@ -53,7 +53,7 @@ def related(sign: str, spans: Extents, elements: Extents) -> tuple[np.ndarray, n
         kept = levels == 1 if sign == CHILD else levels > 0
         return owners[kept], members[kept]
     all_owners, all_members = [], []
-    for depth in np.unique(depths(elements)):
+    for depth in distinct(depths(elements)):
         # Elements of one depth never overlap, so only the last that begins before a span can hold it.
         owners, members = (depths(spans) == depth + 1).nonzero()[0], (depths(elements) == depth).nonzero()[0]
         members = members[elements.begins[members].searchsorted(spans.begins[owners], "right") - 1]

@@ -32,12 +32,13 @@ class Around:
     context: Fields | Path | None = None
     enclosing: tuple[str, ...] = ()
     """The fields that the context starts from, if it is a path."""
-    is_scoped: bool = False
+    scope: Fields | Path | Passages | None = None
+    """The nearest, of any kind."""
 
     def entering(self, place: Fields | Path | Passages) -> "Around":
         if isinstance(place, Passages):
-            return replace(self, is_scoped=True)
-        return Around(place, self.context.names if self.context and isinstance(place, Path) else (), True)
+            return replace(self, scope=place)
+        return Around(place, self.context.names if self.context and isinstance(place, Path) else (), place)
 
 
 @dataclass(frozen=True)
@@ -94,9 +95,11 @@ class Scorer:
         count = in_document = known.valid.counts(spans)
         lengths = spans.lengths
         if known.context is not None:
-            lengths = self._lengths(known.context, spans)
+            are_its_elements = not leaf.context and around.scope == around.context
+            if not (are_its_elements and known.context.are_apart):
+                lengths = self._lengths(known.context, spans)
             in_document = self.matcher.matches(leaf.pattern).counts(self.snapshot.whole_documents)[spans.documents]
-        is_plain = isinstance(leaf.pattern, Word) and known.context is None and not around.is_scoped
+        is_plain = isinstance(leaf.pattern, Word) and known.context is None and around.scope is None
         return Counts(count, lengths, in_document, document_lengths, known.frequency / known.total, is_plain)
 
     def _statistics(self, leaf: Leaf, around: Around) -> _Statistics:

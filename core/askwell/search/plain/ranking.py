@@ -14,10 +14,10 @@ from askwell.search.feedback import numbers_of, relevant_words
 from askwell.search.indri.matching import Matcher
 from askwell.search.indri.tree import Pattern, Window, Within, Word
 from askwell.search.model import Feedback, Reason, Request
-from askwell.search.passages import bm25_idf
 from askwell.search.plain.neighbours import neighbours_scores
 from askwell.search.plain.syntax import PlainQuery
 from askwell.search.results import Ranking
+from askwell.search.vectors import bm25_idf
 
 K1, B = 1.4, 0.5
 TITLE_BONUS = 1.5

@@ -46,6 +46,10 @@ class PlainQuery:
     described: list[tuple[str, list[Word]]] = field(default_factory=list)
     """Each `field = value`."""
 
+    @property
+    def is_only_words(self) -> bool:
+        return not (self.phrases or self.required or self.excluded or self.described)
+
 
 @dataclass(frozen=True)
 class _Clause:
