@@ -221,7 +221,7 @@ class Project:
         progress: Progress = silent,
         **options: Unpack[Options],
     ) -> Results:
-        """Plain words or Indri's language, here and `also` in other projects. `search.model.Request` has the `options`."""
+        """Plain words or Indri's language, here and `also` in other projects. `options` are those of a `Request`."""
         return self.searcher_with(also).run(SearchRequest(query, within=tuple(_several(within)), **options), progress)
 
     def searcher_with(self, others: Location | Iterable[Location]) -> Searcher:
