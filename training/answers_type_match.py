@@ -1,6 +1,7 @@
 """Trains the soft type match on wiki-train, and reports it on wiki-tune beside plain concatenation."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from askwell.store.arrays import pack
 from training.answers_data import Gold, collection, questions, work_parser
 
 TRAINED_ON, SCORED_ON = 16_000, 1_000
+FOR_EACH_OPENING, COMMON_OPENING = 100, 30
 WRONG_SAMPLED = 5
 LEAST_ASKED, LEAST_SEEN, LEAST_WEIGHT = 25, 80, 0.01
 
@@ -28,6 +30,17 @@ class Example:
     asked: list[str]
     right: list[str]
     wrong: list[list[str]]
+
+
+def topped_up(golds: list[Gold]) -> list[Gold]:
+    """A sample, and more questions for the openings such as "how far" that it has few of."""
+    openings = ["".join(re.findall(r"\b(?:how|what|which) \w+", gold.question.lower())[:1]) for gold in golds]
+    totals, taken, chosen = Counter(openings), Counter(openings[:TRAINED_ON]), golds[:TRAINED_ON]
+    for gold, opening in zip(golds[TRAINED_ON:], openings[TRAINED_ON:], strict=True):
+        if totals[opening] >= COMMON_OPENING and taken[opening] < FOR_EACH_OPENING:
+            taken[opening] += 1
+            chosen.append(gold)
+    return chosen
 
 
 def examples(project: Project, golds: list[Gold], most_wrong: int) -> Iterator[Example]:
@@ -99,7 +112,7 @@ def mean_reciprocal_rank(model: TypeMatch, scored: list[Example]) -> float:
 def main() -> None:
     arguments = work_parser(__doc__).parse_args()
     with collection(arguments) as project:
-        train_set = questions(arguments.data, "wiki-train-questions.jsonl.gz", shuffled=True)[:TRAINED_ON]
+        train_set = topped_up(questions(arguments.data, "wiki-train-questions.jsonl.gz", shuffled=True))
         tune_set = questions(arguments.data, "wiki-tune-questions.jsonl", shuffled=True)[:SCORED_ON]
         taught, scored = list(examples(project, train_set, WRONG_SAMPLED)), list(examples(project, tune_set, 1000))
     print(f"Trained on {len(taught)} questions. MRR of the answer among its paragraph's candidates, on {len(scored)}:")

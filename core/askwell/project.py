@@ -291,9 +291,10 @@ class Project:
 
     def looks_for(self, opening: str) -> list[tuple[str, float]]:
         """The features of an answer that a question beginning so, such as "how far", has learned to look for."""
+        from askwell.answers.query import Query
         from askwell.answers.type_match import TypeMatch
 
-        return TypeMatch.shipped().looks_for(opening)
+        return TypeMatch.shipped().looks_for(Query.of(self.analyze(opening), self.index.snapshot()))
 
     def looked_for_by(self, word: str) -> list[tuple[str, float]]:
         """The features of the questions that a word, such as "miles", would suit."""

@@ -84,22 +84,23 @@ class TypeMatch:
         rows = [self._rows[name] for name in asked if name in self._rows]
         return dict(zip(self.seen, self.weights[rows].sum(axis=0).tolist(), strict=True))
 
-    def looks_for(self, words: str, limit: int = 12) -> list[tuple[str, float]]:
-        """What a question that begins so, such as "how far" or "what city", has learned to look for."""
-        parts = words.lower().split()[:3]
-        asked = [" ".join(parts[: length + 1]) for length in range(len(parts))]
-        if len(parts) > 1:
-            sense = wordnet().senses(parts[-1])[:1] if parts[0] != "how" else ()
-            asked += [
-                f"informer {parts[-1]}",
-                *(f"asks for {kind}" for one in sense for kind in wordnet().ancestors(one)),
-            ]
+    def looks_for(self, query: Query, limit: int = 12) -> list[tuple[str, float]]:
+        """What a question such as "how far" has learned to look for, apart from what far more questions share."""
+        tokens = query.analysis.tokens
+        shared = {"any question", tokens[query.wh].text.lower() if tokens[1:] else ""}
+        asked = [name for name in question_features(query) if name not in shared and not _is_vague(name)]
         return _heaviest(self.wanted(asked), limit)
 
     def looked_for_by(self, word: str, limit: int = 12) -> list[tuple[str, float]]:
         """The reverse: which questions a word, such as "miles" or "1889", would suit."""
-        columns = np.isin(self.seen, word_features(word.strip()))
-        return _heaviest(dict(zip(self.asked, self.weights[:, columns].sum(axis=1).tolist(), strict=True)), limit)
+        columns = np.isin(self.seen, [name for name in word_features(word.strip()) if not _is_vague(name)])
+        weights = zip(self.asked, self.weights[:, columns].sum(axis=1).tolist(), strict=True)
+        return _heaviest({name: weight for name, weight in weights if not _is_vague(name)}, limit)
+
+
+def _is_vague(feature: str) -> bool:
+    kind, _, sense = feature.rpartition(" ")
+    return feature == "shape lower case" or (kind in ("is a", "asks for") and len(wordnet().ancestors(sense)) < 5)
 
 
 def _heaviest(weights: dict[str, float], limit: int) -> list[tuple[str, float]]:

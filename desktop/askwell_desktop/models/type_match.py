@@ -15,7 +15,7 @@ class TypeMatchTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.forward = _Lookup(session, "A question that begins", "how far", "Looks for", self.project.looks_for)
-        self.reverse = _Lookup(session, "An answer such as", "miles", "Suits", self.project.looked_for_by)
+        self.reverse = _Lookup(session, "An answer such as", "1889", "Suits", self.project.looked_for_by)
         about = "Answers are matched to questions by learned pairs of features, with no fixed list of types."
         halves = row(self.forward, self.reverse, spacing=24)
         self.setLayout(column(Label(about, "muted", wrap=True), halves, spacing=12, margins=(0, 12, 0, 0), grow=halves))
@@ -39,7 +39,7 @@ class _Lookup(QWidget):
 
     def look_up(self) -> None:
         words = self.box.text()
-        self._session.run(lambda _: self._find(words), self._show, key=self._key)
+        self._session.run(lambda _: self._find(words) if words.strip() else [], self._show, key=self._key)
 
     def _show(self, weights: Weights) -> None:
         self.rows.fill((name, [name, f"{weight:+.2f}"]) for name, weight in weights)

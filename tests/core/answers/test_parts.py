@@ -4,7 +4,6 @@ from askwell.answers.merging import _same_person, value_of
 from askwell.answers.query import Query
 from askwell.answers.splitting import constraints, nested
 from askwell.answers.type_fit import Profile
-from askwell.answers.type_match import TypeMatch
 
 
 @pytest.mark.parametrize(
@@ -76,11 +75,10 @@ def test_two_constraints(query):
     assert halves == ("Which city has a harbour?", "Which city lies on the Elbe?")
 
 
-def test_the_type_match_has_learned_what_to_look_for():
-    match = TypeMatch.shipped()
-    assert "entity QUANTITY" in dict(match.looks_for("how far"))
-    assert "entity GPE" in dict(match.looks_for("what city"))
-    assert "when" in dict(match.looked_for_by("1889"))
+def test_the_type_match_has_learned_what_to_look_for(project):
+    assert "entity QUANTITY" in dict(project.looks_for("how far"))
+    assert "is a city.n.01" in dict(project.looks_for("what city"))
+    assert "when" in dict(project.looked_for_by("1889"))
 
 
 def test_a_new_type_learns_what_its_answers_look_like():
