@@ -1,10 +1,11 @@
-"""How soon the window is ready to type in, and the longest that it ever keeps a person waiting.
+"""On 2.5 million words: how soon the window is ready, the longest that it keeps a person waiting, and its memory.
 
 xvfb-run -a -s "-screen 0 1920x1080x24" python benchmarks/window.py --data ../shared/data
 """
 
 import argparse
 import json
+import resource
 import statistics
 import subprocess
 import sys
@@ -23,10 +24,10 @@ from askwell.documents.model import Document
 from askwell.spans import Span
 from askwell_desktop.application import favour_the_ui_thread
 from askwell_desktop.pages import PAGES
-from askwell_desktop.session import ANNOTATING
+from askwell_desktop.upkeep import ANNOTATING
 from askwell_desktop.widgets.marks import Mark
 
-LAUNCHES, QUESTIONS = 7, 15
+LAUNCHES, QUESTIONS = 7, 40
 ANNOTATING_MS = 8000
 LAUNCH = """
 import os, sys
@@ -37,10 +38,10 @@ sys.exit(main() or 1)
 """
 
 
-def launch_seconds(project: Path) -> float:
-    """From starting the interpreter to the first paint of the question box."""
+def seconds(*arguments: str | Path) -> float:
+    """Of a new interpreter, from start to end."""
     started = time.perf_counter()
-    subprocess.run([sys.executable, "-c", LAUNCH, "-p", project], check=True)
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
     return time.perf_counter() - started
 
 
@@ -58,7 +59,7 @@ def stalls(activity: str) -> Iterator[None]:
     print(f"| {activity} | {max(gaps):.0f} ms | {sum(gap > 100 for gap in gaps)} | {ticks[-1] - ticks[0]:.1f} s |")
 
 
-def use(studio: Studio, data: Path) -> None:
+def use(studio: Studio, documents: list[Path], questions: list[str]) -> None:
     window, session = studio.window, studio.window.session
     page = window.page("Ask")
 
@@ -70,23 +71,24 @@ def use(studio: Studio, data: Path) -> None:
     with stalls("Loading the models"):
         studio.settle()
     with stalls("Adding, then annotating"):
-        window.add_documents([data / "qa" / "wiki-dev.jsonl"])
-        while not any(job.key == ANNOTATING for job in session.jobs.active):
+        window.add_documents(documents)
+        while not session.upkeep.is_annotating:
             wait(50)
         wait(ANNOTATING_MS)
-    with (data / "qa" / "wiki-tune-questions.jsonl").open(encoding="utf-8") as lines:
-        questions = [json.loads(line)["question"] for line in islice(lines, QUESTIONS)]
     with stalls("Asking, while annotating"):
         for question in questions:
             page.ask(question)
             answered()
-    session.jobs.cancel(ANNOTATING)
-    with stalls("Correcting and retraining"):
+    with stalls("Correcting and retraining, while annotating"):
         for question in sample.QUESTIONS[:4]:
             page.ask(question)
             answered()
+            version = session.project.models.versions.in_use
             page.reading.type.choose("ENTY:other")
-            studio.settle()
+            while session.project.models.versions.in_use == version:
+                wait(50)
+            answered()
+    session.jobs.cancel(ANNOTATING)
     huge = Document("huge", "".join(f"word{number:07} " for number in range(100_000)))
     with stalls("Showing and scrolling 1,200,000 characters"):
         page.inspector.document.show_document(huge, [Mark(Span(1_199_988, 1_199_999), "answer")])
@@ -102,18 +104,28 @@ def use(studio: Studio, data: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, required=True)
-    arguments = parser.parse_args()
+    folder = parser.parse_args().data / "qa"
+    documents = [*sorted(folder.glob("wiki-train.jsonl*")), folder / "wiki-dev.jsonl"]
+    with (folder / "wiki-tune-questions.jsonl").open(encoding="utf-8") as lines:
+        questions = [json.loads(line)["question"] for line in islice(lines, QUESTIONS)]
     favour_the_ui_thread()
-    with tempfile.TemporaryDirectory() as folder:
-        with Project(Path(folder) / "bench.askwell") as project:
+    with tempfile.TemporaryDirectory() as scratch:
+        with Project(Path(scratch, "small.askwell")) as project:
             project.add(sample.FOLDER, wait=False)
         with Studio(project.path, settled=False) as studio:
             print("| Work | Longest stall | Stalls over 100 ms | Watched for |\n|---|---|---|---|")
-            use(studio, arguments.data)
+            use(studio, documents, questions)
             studio.window.close()
             studio.window.closing.join()
-            seconds = [launch_seconds(project.path) for _ in range(LAUNCHES)]
-    print(f"\nLaunch to a painted question box: median {statistics.median(seconds):.2f} s, worst {max(seconds):.2f} s")
+            print(
+                f"\nPeak memory of the window's process: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:.2f} GB"
+            )
+            large = Path(scratch, "large.askwell")
+            print(
+                f"add --no-wait: {seconds('-m', 'askwell_desktop', '-p', large, 'add', '--no-wait', *documents):.1f} s"
+            )
+            launches = [seconds("-c", LAUNCH, "-p", large) for _ in range(LAUNCHES)]
+    print(f"Launch to a painted question box: median {statistics.median(launches):.2f} s, worst {max(launches):.2f} s")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 
@@ -14,9 +15,9 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from askwell.errors import AskwellError
+from askwell.errors import AskwellError, ProjectDamaged
 from askwell.project import Project, default_path
-from askwell_desktop import dialogs, icons, logbook, preferences, presence, theme
+from askwell_desktop import care, dialogs, icons, logbook, preferences, presence, theme
 from askwell_desktop.session import Session
 from askwell_desktop.window import Window
 
@@ -57,6 +58,11 @@ class Desktop(QObject):
             self.window.session.upkeep.add(adding)
         return self.window
 
+    def recover(self, damaged: Path) -> None:
+        path = self.window and dialogs.new_project(self.window, f"{damaged.stem} recovered")
+        if window := path and self.open(path):
+            care.recover(window.session, window, damaged)
+
     def report_crash(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         log.error("Unexpected error", exc_info=(kind, error, trace))
         if self.window:
@@ -70,6 +76,7 @@ class Desktop(QObject):
             old.remember_layout()
         self.window = Window(Session(project))
         self.window.project_requested.connect(self.open)
+        self.window.recovery_requested.connect(partial(self.recover, project.path))
         self.window.show()
         if old:
             old.close()
@@ -81,7 +88,10 @@ class Desktop(QObject):
         if self.window is None and path != preferences.sample_project():
             with suppress(AskwellError):
                 self._show(Project(preferences.sample_project() if path == default_path() else None))
-        dialogs.tell(self.window, NOT_OPENED, str(error))
+        if self.window and isinstance(error, ProjectDamaged):
+            dialogs.confirm(self.window, NOT_OPENED, str(error), care.RECOVER, partial(self.recover, path))
+        else:
+            dialogs.tell(self.window, NOT_OPENED, str(error))
 
     def _follow_system(self) -> None:
         theme.apply()

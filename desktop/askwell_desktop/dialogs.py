@@ -15,6 +15,8 @@ from askwell.outside import outside_environment
 from askwell_desktop import preferences
 from askwell_desktop.widgets.basics import tooltip
 
+PROJECT_FILES = "Askwell projects (*.askwell)"
+
 
 def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> QMessageBox:
     box = _message(parent, title, text)
@@ -77,6 +79,16 @@ def file_to_save(parent: QWidget, title: str, suggested: str, kinds: str = "") -
     dialog.setDefaultSuffix(Path(suggested).suffix)
     dialog.selectFile(suggested)
     return _noted(dialog.selectedFiles()[0]) if dialog.exec() else None
+
+
+def new_project(parent: QWidget, suggested: str) -> Path | None:
+    path = file_to_save(parent, "New project", f"{suggested}.askwell", PROJECT_FILES)
+    if path and path.exists():
+        tell(
+            parent, f"{path.name} already exists", "Askwell never replaces a project. Open it, or choose another name."
+        )
+        return None
+    return path
 
 
 def open_outside(path: Path) -> bool:

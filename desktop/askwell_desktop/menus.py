@@ -13,7 +13,7 @@ from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu
 
 from askwell.language import downloads
-from askwell_desktop import dialogs, preferences, theme
+from askwell_desktop import care, dialogs, preferences, theme
 from askwell_desktop.pages import PAGES
 from askwell_desktop.widgets.basics import add_action, caption
 from askwell_desktop.widgets.shortcut_sheet import ShortcutSheet
@@ -21,7 +21,6 @@ from askwell_desktop.widgets.shortcut_sheet import ShortcutSheet
 if TYPE_CHECKING:
     from askwell_desktop.window import Window
 
-PROJECT_FILES = "Askwell projects (*.askwell)"
 ZOOM_STEP = 0.1
 
 
@@ -42,6 +41,11 @@ class Menus(QObject):
         file.addSeparator()
         add_action(file, "Add files…", "Ctrl+O", self.add_files)
         add_action(file, "Add a folder…", "Ctrl+D", self.add_folder)
+        file.addSeparator()
+        add_action(file, "Check the project", "", partial(care.check, self.session, window))
+        add_action(
+            file, "Restore labels from a backup…", "", partial(care.choose_backup, self.session, window.menuBar())
+        )
         file.addSeparator()
         add_action(file, "Quit", "Ctrl+Q", window.close).setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -88,16 +92,11 @@ class Menus(QObject):
         return sheet
 
     def _new_project(self) -> None:
-        path = dialogs.file_to_save(self.window, "New project", "Project.askwell", PROJECT_FILES)
-        if path and path.exists():
-            self.session.warned.emit(
-                f"{path.name} already exists, and Askwell never replaces a project. Open it, or choose another name."
-            )
-        elif path:
+        if path := dialogs.new_project(self.window, "Project"):
             self.window.project_requested.emit(path, ())
 
     def _open_project(self) -> None:
-        if path := dialogs.file_to_open(self.window, "Open a project", PROJECT_FILES):
+        if path := dialogs.file_to_open(self.window, "Open a project", dialogs.PROJECT_FILES):
             self._open(path)
 
     def _open(self, path: Path) -> None:

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,6 +37,7 @@ class Upkeep(QObject):
         self.session, self.project = session, session.project
         self.watch = QTimer(self, interval=RESCAN_MS)
         self.watch.timeout.connect(self.rescan)
+        self.watch.timeout.connect(lambda: session.run(lambda _: self.project.backups.take_if_due(), key="backup"))
         self._warm = False
         self._intake: Job | None = None
 
@@ -81,7 +83,7 @@ class Upkeep(QObject):
             self.session.miner.follow()
 
         self.session.jobs.resume()  # Or a paused intake would bring these back when it carried on.
-        self.session.run(lambda _: self.project.remove(names), removed, title="Removing documents", lane="documents")
+        self.session.run(partial(self.project.remove, names), removed, title="Removing documents", lane="documents")
 
     def annotate(self) -> None:
         self.session.run(

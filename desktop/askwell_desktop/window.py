@@ -9,9 +9,9 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QButtonGroup, QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from askwell.documents.intake import AddReport
-from askwell.errors import AskwellError, ModelUnavailable
+from askwell.errors import AskwellError, ModelUnavailable, ProjectDamaged
 from askwell.wording import counted
-from askwell_desktop import dialogs, icons, preferences
+from askwell_desktop import care, dialogs, icons, preferences
 from askwell_desktop.documents.reports import password_request, remarks, summary
 from askwell_desktop.menus import Menus
 from askwell_desktop.pages import PAGES
@@ -29,6 +29,7 @@ SETTLE_MS = 50
 class Window(QMainWindow):
     project_requested = Signal(object, object)
     """The project to show instead (None for the default one), and the files to add to it."""
+    recovery_requested = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -166,6 +167,8 @@ class Window(QMainWindow):
     def _tell_of_failure(self, error: AskwellError) -> None:
         if isinstance(error, ModelUnavailable):
             self.banner.say(str(error), "Try again", self.session.upkeep.get_ready)
+        elif isinstance(error, ProjectDamaged):
+            self.banner.say(str(error), care.RECOVER, self.recovery_requested.emit)
         else:
             self.banner.say(str(error))
 

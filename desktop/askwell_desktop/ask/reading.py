@@ -1,16 +1,21 @@
 """The question as it was read: its words, its parse, and FIND something NEAR something."""
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QToolTip
 
 from askwell.questions.analysis import Analysis, Correction
 from askwell_desktop import preferences
 from askwell_desktop.ask.asker import Asker
-from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Label, Panel, add_action, column, row
+from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Label, Panel, add_action, column, row, tooltip
 from askwell_desktop.widgets.question_view import QuestionView
 from askwell_desktop.widgets.type_picker import TypePicker
 
 MOST_WORDS_WITH_ARCS = 40
 """Beyond this the arcs would push the answers off the page."""
+HOW_TO_CORRECT = (
+    "The boxed words say what kind of thing to find: drag over other words to move the box.\n"
+    "The underlined words should stand near the answer: click a word to change that.\n"
+    "Click the type to pick another. Askwell answers again at once, and learns from it."
+)
 
 
 class Reading(Panel):
@@ -42,7 +47,9 @@ class Reading(Panel):
         search = row(
             Label("FIND", "heading"), self.informer, self._near, self.constants, spacing=7, margins=(4, 0, 10, 0)
         )
-        summary = row(search, Label("TYPE", "heading"), self.type, STRETCH, self.reset, self._arcs, spacing=7)
+        self._hint = Button("Misread?", self._explain, "quiet", icon="info", tip="How to correct the reading")
+        tools = row(self.reset, self._hint, self._arcs, spacing=2)
+        summary = row(search, Label("TYPE", "heading"), self.type, STRETCH, tools, spacing=7)
         self.setLayout(column(self._follow_up, self.words, summary, spacing=4, margins=(10, 8, 8, 7)))
 
         self.words.informer_chosen.connect(lambda span: asker.correct(informer=span, sense=None))
@@ -63,10 +70,14 @@ class Reading(Panel):
         self.constants.setText(", ".join(span.of(question) for span in analysis.ground_constants))
         self._near.setVisible(bool(analysis.ground_constants))
         self.reset.setVisible(analysis.correction != Correction())
+        self._hint.setVisible(analysis.correction == Correction())
         if not (self.resolved.hasFocus() and self.resolved.isModified()):
             self.resolved.setText(question)
         self._follow_up.setVisible(question.split() != self.asker.typed.split())
         session.run(lambda _: session.project.labels.scheme.types(), self.type.show_scheme, key="scheme")
+
+    def _explain(self) -> None:
+        QToolTip.showText(self._hint.mapToGlobal(self._hint.rect().bottomLeft()), tooltip(HOW_TO_CORRECT), self._hint)
 
     def _show_arcs(self) -> None:
         wanted, analysis = self._arcs.isChecked(), self.words.analysis

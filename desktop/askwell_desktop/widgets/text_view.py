@@ -25,7 +25,8 @@ from askwell_desktop.widgets.offsets import Offsets
 REACH = 8000
 """Characters laid out on each side of the place being read."""
 SNAP = 1000
-LINE_HEIGHT_PERCENT = 128
+LINE_HEIGHT_PERCENT, BLANK_LINE_PERCENT = 128, 70
+_BLANK_LINE = re.compile(r"(?<=\n)\r?\n")
 _BREAKS = (re.compile("\n"), re.compile(" "))
 
 
@@ -155,6 +156,10 @@ class TextView(QTextEdit):
         spacing.setLineHeight(LINE_HEIGHT_PERCENT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
         cursor.setBlockFormat(spacing)
         cursor.insertText(text, QTextCharFormat())
+        spacing.setLineHeight(BLANK_LINE_PERCENT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        for blank in _BLANK_LINE.finditer(text):
+            cursor.setPosition(self._offsets.to_qt(blank.start()))
+            cursor.setBlockFormat(spacing)
         styles = _styles()
         headings = [(Span(start, end), field) for field, start, end in self._source.extents if field == "heading"]
         for span, kind in [*headings, *((mark.span, mark.kind) for mark in self._marks)]:
