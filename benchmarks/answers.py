@@ -136,7 +136,7 @@ def no_reader(arguments: argparse.Namespace) -> None:
 
 
 def _by_bm25(inquiry: Inquiry, k1: float = 0.9, b: float = 0.4) -> list:
-    snapshot, words = inquiry.sources.snapshot, set(normal_words(inquiry.question)) - STOPWORDS
+    snapshot, words = inquiry.sources.snapshot, set(normal_words(inquiry.query.analysis.question)) - STOPWORDS
     passages = snapshot.passages(dict.fromkeys(words, 1), 20)
     if not passages:
         return []

@@ -17,7 +17,7 @@ def form_of(query: Query) -> Form:
     analysis = query.analysis
     if analysis.answer_type in _EXPLAINED:
         return "explanation"
-    words = [token.text.lower() for token in analysis.tokens]
+    words = [token.form.lower() for token in analysis.tokens]
     is_plural = any(analysis.tokens[place].tag in ("NNS", "NNPS") for place in query.informer)
     asks_several = words[0] == "list" or (is_plural and words[query.wh] != "how" and "one" not in words)
     return "list" if asks_several and not analysis.answer_type.startswith("NUM") else "fact"

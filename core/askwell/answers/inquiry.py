@@ -101,7 +101,6 @@ class Inquiry:
         """`insistence` is the log-odds that a candidate gains by fitting the answer type, beyond what was learned."""
         self.query, self.ranker, self.sources, self.insistence = query, ranker, sources, insistence
         self.documents = documents
-        self.question = query.analysis.question
         self.kind = question_class(query.analysis.answer_type)
         self.passages = sources.snapshot.passages(query.search_weights, PASSAGES, documents)
         self.sentences: list[Sentence] = []
@@ -196,7 +195,7 @@ class Inquiry:
     def rerank(self, sentences: Sequence[Sentence]) -> None:
         new = [sentence for sentence in sentences if "reranker: scored" not in sentence.features]
         texts = [f"{one.context}: {one.text}" if one.context else one.text for one in new]
-        for sentence, score in zip(new, self.sources.reranker().scores(self.question, texts).tolist(), strict=True):
+        for sentence, score in zip(new, self.sources.reranker().scores(self.query.text, texts).tolist(), strict=True):
             sentence.features |= {
                 "reranker: scored": 1,
                 "reranker: score": score,

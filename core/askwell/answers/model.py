@@ -62,6 +62,8 @@ class Answer:
     verdict: bool | None = None
     """Whether the user marked it right or wrong."""
     features: Mapping[str, float] = field(default_factory=dict, repr=False)
+    variant_evidence: tuple[Evidence, ...] = ()
+    """Further sentences that support it, under one of those spellings."""
     origin: Origin = "text"
     """Whether it was read from a sentence, or rests on a fact of the graph."""
     basis: str = ""

@@ -2,17 +2,21 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
+from askwell.answers.candidates import Candidate
 from askwell.answers.citing import cite
 from askwell.answers.forms import form_of, members, rivals
 from askwell.answers.inquiry import Inquiry, Ranked
+from askwell.answers.linear import sigmoid
 from askwell.answers.merging import spelling
 from askwell.answers.model import Answer, Answers, Reason
 from askwell.answers.query import Query
 from askwell.answers.sentences import Features, Sentence
 from askwell.spans import Span
+from askwell.wording import counted
 
 EVIDENCE_SHOWN = 5
 NEAREST_SHOWN = 3
@@ -51,7 +55,8 @@ def present(inquiry: Inquiry) -> Answers:
         for one, span in (members(ranked) if answered and form == "list" else ())
         for sentence in [one.merged.best.sentence]
     ]
-    nearest = tuple(cite(query, sentence, sentence.span) for sentence in inquiry.best_sentences()[:NEAREST_SHOWN])
+    related = [sentence for sentence in inquiry.best_sentences() if sentence.features["overlap: sentence"]]
+    nearest = tuple(cite(query, sentence, sentence.span) for sentence in related[:NEAREST_SHOWN])
     return Answers(query.analysis, tuple(answers.values()), answered, form, tuple(items), (), nearest, _stages(inquiry))
 
 
@@ -64,9 +69,15 @@ def _answer(query: Query, ranked: Ranked, why: tuple[Reason, ...], explains: boo
             if (start := copy.text.find(candidate.text)) >= 0:
                 cited.setdefault(copy, Span(start, start + len(candidate.text)).shifted(copy.span.start))
     # Evidence covers exactly the answer: a variant is cited by the answer's own words, where its sentence has them.
-    exact = [(sentence, found) for sentence, span in cited.items() if (found := _nearest(best.text, sentence, span))]
-    variants = {spelling(candidate.text): candidate.text for candidate, _ in reversed(ranked.merged.mentions)}
-    del variants[spelling(best.text)]
+    found = {sentence: _nearest(best.text, sentence, span) for sentence, span in cited.items()}
+    exact = [(sentence, span) for sentence, span in found.items() if span]
+    otherwise = [(sentence, cited[sentence]) for sentence, span in found.items() if not span]
+    variants = {
+        spelling(candidate.text): candidate.text
+        for candidate, probability in reversed(ranked.merged.mentions)
+        if not _is_recut(candidate, ranked) or probability > ranked.merged.probability / 10
+    }
+    variants.pop(spelling(best.text), None)
     return Answer(
         best.text,
         ranked.confidence,
@@ -75,7 +86,14 @@ def _answer(query: Query, ranked: Ranked, why: tuple[Reason, ...], explains: boo
         tuple(reversed(variants.values())),
         conflicts,
         features={name: round(float(value), 4) for name, value in ranked.features.items() if value},
+        variant_evidence=tuple(cite(query, sentence, span, explains) for sentence, span in otherwise[:EVIDENCE_SHOWN]),
     )
+
+
+def _is_recut(candidate: Candidate, ranked: Ranked) -> bool:
+    """Whether it is only a longer or shorter cut of a likelier mention."""
+    likelier = takewhile(lambda other: other is not candidate, (other for other, _ in ranked.merged.mentions))
+    return any(other.sentence is candidate.sentence and other.span.overlaps(candidate.span) for other in likelier)
 
 
 def _nearest(text: str, sentence: Sentence, span: Span) -> Span | None:
@@ -121,22 +139,27 @@ def _details(seen: Features) -> dict[str, str]:
         doubt = ", but it doubts the passage" if seen[f"{name}: over no answer"] < 0 else ""
         return f"{seen[f'{name}: span share']:.0%} for this span{doubt}" if seen[f"{name}: read"] else "not read"
 
-    kinds = ("entity", "number", "noun phrase", "long phrase")
+    kinds = {
+        "entity": "a named entity",
+        "number": "a number",
+        "noun phrase": "a noun phrase",
+        "long phrase": "a phrase",
+    }
     near = sum(seen[f"proximity: within {distance}"] for distance in (1, 2, 4, 8))
-    fit = seen["type: fits"]
+    fit, relevance = seen["type: fits"], sigmoid(np.array(seen["reranker: score"]))
     return {
         "search": f"passage {round(np.expm1(seen['search: rank'])) + 1}, at {seen['search: score']:.0%} of the best",
-        "form": next((kind for kind in kinds if seen[f"form: {kind}"]), "a reader's span"),
+        "form": next((name for kind, name in kinds.items() if seen[f"form: {kind}"]), "a reader's span"),
         "type": "of the type asked for" if fit > 0 else "of another type" if fit < 0 else "by its shape and meaning",
         "proximity": f"{near:.0%} of the question within 8 words",
         "filter": f"{np.exp(seen['filter: sentence']):.0%} for its sentence",
         "overlap": f"{seen['overlap: with title']:.0%} of the question in its sentence and title",
-        "sequence": f"{round(seen['sequence: word pairs'] ** 2)} word pairs as in the question",
+        "sequence": f"{counted(round(seen['sequence: word pairs'] ** 2), 'word pair')} as in the question",
         "grammar": "same role as the asking word" if seen["grammar: same role"] else "by its place in the parse",
         "dates": agreement("dates"),
         "places": agreement("places"),
-        "support": f"in {round(np.expm1(seen['support: passages']))} passages found with it",
-        "reranker": f"{seen['reranker: score']:+.1f}" if seen["reranker: scored"] else "not scored",
+        "support": f"in {counted(round(np.expm1(seen['support: passages'])), 'passage')} found with it",
+        "reranker": f"{relevance:.0%} that its sentence is relevant" if seen["reranker: scored"] else "not scored",
         "reader": reading("reader"),
         "large reader": reading("large reader"),
     }

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from askwell.language.wordnet import part_of_speech, wordnet
 from askwell.language.words import STOPWORDS, normal, normal_words, split_words, stem
-from askwell.questions.analysis import Analysis
+from askwell.questions.analysis import Analysis, Token
 from askwell.questions.parsing import places_of
 from askwell.questions.rules import outline
 from askwell.search.snapshot import Snapshot
@@ -37,23 +37,25 @@ class Term:
 class Query:
     analysis: Analysis
     terms: tuple[Term, ...]
+    text: str
+    """The question in its usual case, with slips mended unless the documents spell the word so too."""
 
     @classmethod
     def of(cls, analysis: Analysis, snapshot: Snapshot) -> "Query":
         terms: dict[str, Term] = {}
-        for place, token in enumerate(analysis.tokens):
+        spelled = [_spelled(token, snapshot) for token in analysis.tokens]
+        for place, (token, text) in enumerate(zip(analysis.tokens, spelled, strict=True)):
             is_constant = any(map(token.span.overlaps, analysis.ground_constants))
-            is_name = token.tag.startswith(("NNP", "CD")) or (place > 0 and token.text[:1].isupper())
-            for word in normal_words(token.text):
-                if (
-                    word not in STOPWORDS
-                    or token.text[1:].isupper()
-                    or (is_constant and analysis.correction.ground_constants)
-                ):
+            is_name = token.tag.startswith(("NNP", "CD")) or (place > 0 and text[:1].isupper())
+            is_insisted_on = is_constant and analysis.correction.ground_constants
+            for word in normal_words(text):
+                if word not in STOPWORDS or text[1:].isupper() or is_insisted_on:
                     forms, synonyms = ((), ()) if is_name else _other_words(word, token.tag)
                     term = Term(word, place, snapshot.idf(word), is_constant, is_name, forms, synonyms)
                     terms.setdefault(stem(word), term)
-        return cls(analysis, tuple(terms.values()))
+        ends = [0, *(token.span.end for token in analysis.tokens)]
+        gaps = [analysis.question[end : token.span.start] for end, token in zip(ends, analysis.tokens, strict=False)]
+        return cls(analysis, tuple(terms.values()), " ".join("".join(map(str.__add__, gaps, spelled)).split()))
 
     @cached_property
     def emphasis(self) -> list[float]:
@@ -85,7 +87,7 @@ class Query:
 
     @cached_property
     def stems(self) -> list[str]:
-        return list(map(stem, normal_words(self.analysis.question)))
+        return list(map(stem, normal_words(self.text)))
 
     @cached_property
     def bigrams(self) -> frozenset[tuple[str, str]]:
@@ -112,7 +114,7 @@ class Query:
     def wh(self) -> int:
         """The place of the asking word, or else of the informer."""
         tokens = self.analysis.tokens
-        found = outline(tokens, [token.text.lower() for token in tokens]).wh
+        found = outline(tokens, [token.form.lower() for token in tokens]).wh
         return self.informer.start if found is None else found
 
     @cached_property
@@ -146,6 +148,11 @@ class Query:
     def constants_in(self, text: str) -> list[Span]:
         numbered = ((word, self.term_of.get(stem(word.of(text)))) for word in split_words(text))
         return [word for word, number in numbered if number is not None and self.terms[number].is_constant]
+
+
+def _spelled(token: Token, snapshot: Snapshot) -> str:
+    is_mended = normal(token.form) != normal(token.text)
+    return token.text if is_mended and len(snapshot.postings(snapshot.stem(token.text))[0]) else token.form
 
 
 def _other_words(word: str, tag: str) -> tuple[tuple[str, ...], tuple[str, ...]]:

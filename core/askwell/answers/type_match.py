@@ -24,7 +24,7 @@ WEIGHTS = FOLDER / "answers" / "type_match.npz"
 
 def question_features(query: Query) -> list[str]:
     analysis = query.analysis
-    words = [token.text.lower() for token in analysis.tokens]
+    words = [token.form.lower() for token in analysis.tokens]
     opening = [" ".join(words[query.wh : query.wh + length]) for length in (1, 2, 3)]
     informer = [f"informer {analysis.tokens[place].lemma.lower()}" for place in query.informer]
     kinds = [f"asks for {sense}" for sense in wordnet().ancestors(analysis.sense)] if analysis.sense else []
@@ -87,7 +87,7 @@ class TypeMatch:
     def looks_for(self, query: Query, limit: int = 12) -> list[tuple[str, float]]:
         """What a question such as "how far" has learned to look for, apart from what far more questions share."""
         tokens = query.analysis.tokens
-        shared = {"any question", tokens[query.wh].text.lower() if tokens[1:] else ""}
+        shared = {"any question", tokens[query.wh].form.lower() if tokens[1:] else ""}
         asked = [name for name in question_features(query) if name not in shared and not _is_vague(name)]
         return _heaviest(self.wanted(asked), limit)
 

@@ -92,6 +92,7 @@ def _answer_json(answer: Answer, why: bool) -> Json:
         "confidence": round(answer.confidence, 4),
         "evidence": list(map(_evidence_json, answer.evidence)),
         "variants": answer.variants,
+        "variant_evidence": list(map(_evidence_json, answer.variant_evidence)),
         "conflicts": answer.conflicts,
         "verdict": answer.verdict,
         "origin": answer.origin,
