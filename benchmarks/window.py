@@ -117,9 +117,8 @@ def main() -> None:
             use(studio, documents, questions)
             studio.window.close()
             studio.window.closing.join()
-            print(
-                f"\nPeak memory of the window's process: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:.2f} GB"
-            )
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+            print(f"\nPeak memory of the window's process: {peak / 1e9:.2f} GB")
             large = Path(scratch, "large.askwell")
             print(
                 f"add --no-wait: {seconds('-m', 'askwell_desktop', '-p', large, 'add', '--no-wait', *documents):.1f} s"
