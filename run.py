@@ -80,7 +80,7 @@ def main(arguments: list[str]) -> None:
     elif arguments == ["app"]:
         provide(QT_LIBRARIES | X11_LIBRARIES)  # The app takes copies of them along.
         install("app")
-        run("pyinstaller", "--noconfirm", "--log-level=WARN", "app/askwell.spec", cwd=ROOT)
+        run("pyinstaller", "--noconfirm", "--log-level=ERROR", "app/askwell.spec", cwd=ROOT)
         print(f"The app is in {ROOT / 'dist'}.", file=sys.stderr)
     else:
         if not arguments:

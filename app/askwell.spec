@@ -13,9 +13,13 @@ from askwell_desktop.icons import save_application_icon
 VERSION = version("askwell")
 # Pages, commands and file readers are imported by name; spaCy's parts import each other from C and by entry point.
 WHOLE = ["askwell", "askwell_desktop", "blis", "cymem", "murmurhash", "preshed", "spacy_legacy", "srsly", "thinc"]
-LEFT_OUT = ["hypothesis", "mypy", "pytest", "reportlab", "spacy.tests", "thinc.tests", "tkinter", "torch"]
-# Each of these plugins would bring in a toolkit of its own: GTK, or Qt's screens for embedded devices.
-UNUSED_PLUGINS = ("qgtk3", "qeglfs", "qvnc", "qpdf", "qvkkhrdisplay", "qlinuxfb", "qminimalegl")
+LEFT_OUT = [
+    *("hypothesis", "mypy", "pytest", "reportlab", "spacy.tests", "thinc.tests"),
+    *("hf_xet", "huggingface_hub", "tkinter", "torch"),  # Libraries import these only for features not used here.
+    "readline",  # It is under the GPL.
+]
+# These would import their whole library before the window, and again in every worker.
+SLOW_HOOKS = ("pyi_rth_nltk", "pyi_rth_setuptools")
 
 
 def windows_version():
@@ -30,7 +34,8 @@ def windows_version():
 
 def program(name, console):
     extras = {"icon": icon, "version": windows_version()} if sys.platform == "win32" else {}
-    return EXE(archive, found.scripts, exclude_binaries=True, name=name, console=console, upx=False, **extras)
+    scripts = [script for script in found.scripts if script[0] not in SLOW_HOOKS]
+    return EXE(archive, scripts, exclude_binaries=True, name=name, console=console, upx=False, **extras)
 
 
 found = Analysis(
@@ -40,7 +45,6 @@ found = Analysis(
     datas=collect_data_files("askwell_resources") + copy_metadata("askwell", recursive=True),
     excludes=LEFT_OUT,
 )
-found.binaries = [entry for entry in found.binaries if not any(plugin in entry[0] for plugin in UNUSED_PLUGINS)]
 archive = PYZ(found.pure)
 icon = str(save_application_icon(Path(workpath) / ("askwell.icns" if sys.platform == "darwin" else "askwell.ico")))
 

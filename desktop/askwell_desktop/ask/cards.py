@@ -29,7 +29,7 @@ class Finding:
 
     @classmethod
     def of(cls, answer: Answer) -> "Finding":
-        return cls(answer.evidence, answer)
+        return cls(answer.evidence + answer.variant_evidence, answer)
 
     @property
     def source(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
@@ -43,20 +43,7 @@ def lay_out(
     tokens: Sequence[Token], width: float, words: QFontMetricsF, labels: QFontMetricsF | None
 ) -> QuestionLayout:
     """With `labels`, the metrics of the dependency names, room is left for the parse."""
-    places: list[tuple[int, float, float]] = []
-    line, x = 0, 1.0
-    for token in tokens:
-        box_width = words.horizontalAdvance(token.text) + 2 * PADDING
-        slot = (
-            max(box_width, labels.horizontalAdvance(token.dependency) + PADDING)
-            if labels and _drawn(token)
-            else box_width
-        )
-        if x + slot > width and x > 1:
-            line, x = line + 1, 1.0
-        places.append((line, x + (slot - box_width) / 2, box_width))
-        x += slot + 1
-
+    places = _places(tokens, width, words, labels)
     boxes: list[QRectF] = []
     arcs: list[Arc] = []
     y, box_height = 1.0, words.height() + 2 * PADDING
@@ -76,6 +63,29 @@ def lay_out(
             arcs.append(Arc(dependent, head_x, dependent_x, y - 1, level * step + PADDING - 2))
         y += box_height + (labels.height() if labels else PADDING)
     return QuestionLayout(tuple(boxes), tuple(arcs), y + 1)
+
+
+def _places(
+    tokens: Sequence[Token], width: float, words: QFontMetricsF, labels: QFontMetricsF | None
+) -> list[tuple[int, float, float]]:
+    """Each token's line, left edge and width. Tokens that touch in the text stay together, as in "Japan's?"."""
+    widths = [words.horizontalAdvance(token.text) + 2 * PADDING for token in tokens]
+    slots = [
+        max(wide, labels.horizontalAdvance(token.dependency) + PADDING) if labels and _drawn(token) else wide
+        for token, wide in zip(tokens, widths, strict=True)
+    ]
+    touches = [False, *(before.span.end == after.span.start for before, after in pairwise(tokens)), False]
+    places = []
+    line, x = 0, 1.0
+    for index, (wide, slot) in enumerate(zip(widths, slots, strict=True)):
+        if touches[index] and not labels:
+            x -= PADDING + 2
+        needed = slot if touches[index] else sum(slots[index : touches.index(False, index + 1)])
+        if x + needed > width and x > 1:
+            line, x = line + 1, 1.0
+        places.append((line, x + (slot - wide) / 2, wide))
+        x += slot + 1
+    return places
 
 
 def _drawn(token: Token) -> bool:
