@@ -41,6 +41,12 @@ class Collection:
     def vectors(self) -> Vectors:
         return Vectors(self.snapshot)
 
+    @cached_property
+    def title_sizes(self) -> np.ndarray:
+        """For each document, the words in its title."""
+        titles = self.snapshot.elements("title")
+        return np.bincount(titles.documents, titles.lengths, len(self.snapshot))
+
     @property
     def prior_names(self) -> list[str]:
         return sorted({*LINK_PRIORS, *self.snapshot.settings.priors})

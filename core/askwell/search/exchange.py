@@ -19,7 +19,7 @@ from askwell.spreadsheet import write_csv
 
 RUN_LIMIT = 1000
 RUN_NAME = "askwell"
-TOPIC_PARTS = ("title", "desc", "narr")
+_COLUMNS = ("rank", "document", "entity", "score", "kind", "title", "page", "snippet", "path", "begin", "end")
 _TOPIC_LABEL = re.compile(r"\s*(?:number|topic|description|narrative)\s*:", re.IGNORECASE)
 
 
@@ -78,9 +78,8 @@ def read_topics(path: Path, base: Request, parts: Iterable[str] = ("title",)) ->
             raise AskwellError(
                 f"Topic {name or len(numbered) + 1} of {path} has no {' or '.join(parts) if name else 'number'}."
             )
-        numbered.append(
-            (str(int(name)) if name.isdecimal() else name, replace(base, query=query))
-        )  # Judgements say 51, not 051.
+        name = str(int(name)) if name.isdecimal() else name  # Judgements say 51, not 051.
+        numbered.append((name, replace(base, query=query)))
     if not numbered:
         raise AskwellError(f"{path} holds no <top> or <topic> element.")
     return Experiment(_by_number(numbered))
@@ -110,32 +109,23 @@ def hits_as_json(results: Results) -> list[dict[str, Any]]:
 
 
 def export(results: Results, path: Path) -> None:
-    """By the file's ending: `.csv`, `.jsonl`, or else a TREC run."""
+    """By the file's ending: `.csv`, `.jsonl`, `.json`, or else a TREC run."""
     suffix = path.suffix.lower()
-    header = ("rank", "document", "entity", "score", "kind", "title", "page", "snippet", "path", "begin", "end")
-    snippets = map(results.snippet, range(len(results)))
-    rows = (
-        (
-            rank,
-            hit.document,
-            hit.entity,
-            hit.score,
-            hit.kind,
-            one.title,
-            one.page,
-            one.text,
-            one.path,
-            hit.begin,
-            hit.end,
-        )
-        for rank, (hit, one) in enumerate(zip(results, snippets, strict=True), 1)
-    )
+    records = (dict(zip(_COLUMNS, row, strict=True)) for row in _table(results))
     if suffix == ".csv":
-        write_csv(path, header, rows)
-    elif suffix in (".jsonl", ".json"):
-        write_lines(path, (json.dumps(dict(zip(header, row, strict=True))) + "\n" for row in rows))
+        write_csv(path, _COLUMNS, _table(results))
+    elif suffix == ".jsonl":
+        write_lines(path, (json.dumps(record) + "\n" for record in records))
+    elif suffix == ".json":
+        write_lines(path, [json.dumps(list(records), indent=1), "\n"])
     else:
         write_lines(path, run_lines("1", results))
+
+
+def _table(results: Results) -> Iterator[tuple[Any, ...]]:
+    for rank, (document, score, begin, end, kind, entity) in enumerate(results):
+        found = results.snippet(rank)
+        yield rank + 1, document, entity, score, kind, found.title, found.page, found.text, found.path, begin, end
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:

@@ -11,7 +11,7 @@ from askwell.documents.model import Document
 from askwell.search.arrays import LOW, SHIFT, best
 from askwell.search.extents import Extents
 from askwell.search.indri.matching import Matcher
-from askwell.search.indri.tree import Pattern, Word
+from askwell.search.indri.tree import Pattern, Word, walk
 from askwell.search.model import KINDS, Hit, Implication, Kind, Reason, Request, Snippet
 from askwell.search.snippets import implying_snippet, snippet
 from askwell.search.spelling import corrected
@@ -101,7 +101,7 @@ class Results:
 
     def suggestion(self) -> str | None:
         """The query with its unknown words mended, if any can be."""
-        words = [pattern.text for pattern in self._ranking.patterns() if isinstance(pattern, Word)]
+        words = [one.text for pattern in self._ranking.patterns() for one in walk(pattern) if isinstance(one, Word)]
         return corrected(self._snapshot, self.request.query, words)
 
     def _number(self, rank: int) -> int:

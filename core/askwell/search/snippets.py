@@ -16,6 +16,7 @@ from askwell.spans import Span
 WORDS = 36
 _LEAD_IN = 8
 _MOST_MARKS = 2_000
+_JOINERS = ("'", "’", "-", ".", ",")
 _CLOSING_MARKS = ".!?…)]”’\"'%"
 
 
@@ -38,6 +39,8 @@ def snippet(snapshot: Snapshot, hit: Extents, matches: Sequence[Extents], is_men
         rarities = [1 / math.log(2 + len(one)) for one in matches]
         densest = _densest([one.begins - low for one in inside], rarities, text_words, begin)
         first = max(begin, _opening(snapshot, low + densest) - low) if densest < text_words else densest
+        while first < densest and layout.text[layout.starts[first] - 1 : layout.starts[first]] in _JOINERS:
+            first += 1
     shown = layout.characters(first, min(first + WORDS, end, text_words if first < text_words else end))
 
     found = Extents.merged([hit[:0], *inside]).thinned()

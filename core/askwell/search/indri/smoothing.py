@@ -97,7 +97,7 @@ def _read_rule(text: str) -> Rule:
     if not all(0 <= number < math.inf for number in numbers.values()):
         raise fault("a setting's value must be 0 or more")
     weight = numbers.get("lambda", _DEFAULT.collection_weight)
-    return Rule(
+    rule = Rule(
         method,
         numbers.get("mu", _DEFAULT.mu),
         numbers.get("documentMu"),
@@ -106,3 +106,6 @@ def _read_rule(text: str) -> Rule:
         None if field == "*" else field,
         None if operator == "*" else operator,
     )
+    if rule.collection_weight > 1 or (method == "jelinek-mercer" and rule.collection_weight + rule.document_weight > 1):
+        raise fault("the lambdas may add up to at most 1")
+    return rule

@@ -3,15 +3,23 @@
 import numpy as np
 
 from askwell.search.arrays import best
+from askwell.search.collection import Collection
 from askwell.search.vectors import Vectors
 
-NEIGHBOURS = 5
+LEADING, NEIGHBOURS = 200, 5
 _TERMS = 1500
 _INERTIA = 0.1
 """A result that is like no other keeps its own score."""
 
 
-def neighbours_scores(vectors: Vectors, documents: np.ndarray, scores: np.ndarray) -> np.ndarray:
+def pull_of_neighbours(collection: Collection, documents: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """For each of the leading documents, how far its neighbours' scores lie above its own; 0 for the rest."""
+    leading, pull = best(scores, LEADING, collection.snapshot.name_order[documents]), np.zeros(len(documents))
+    pull[leading] = _neighbours_scores(collection.vectors, documents[leading], scores[leading]) - scores[leading]
+    return pull
+
+
+def _neighbours_scores(vectors: Vectors, documents: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """For each document, the mean score of those most like it, by the cosine of their tf-idf vectors."""
     owners, terms, counts = vectors.of(documents)
     values = (1 + np.log(counts)) * vectors.idf[terms]

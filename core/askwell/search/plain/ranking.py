@@ -5,7 +5,9 @@ The settings were chosen on the odd-numbered queries of Cranfield and CACM.
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
@@ -14,7 +16,7 @@ from askwell.search.feedback import numbers_of, relevant_words
 from askwell.search.indri.matching import Matcher
 from askwell.search.indri.tree import Pattern, Window, Within, Word
 from askwell.search.model import Feedback, Reason, Request
-from askwell.search.plain.neighbours import neighbours_scores
+from askwell.search.plain.neighbours import pull_of_neighbours
 from askwell.search.plain.syntax import PlainQuery
 from askwell.search.results import Ranking
 from askwell.search.vectors import bm25_idf
@@ -22,55 +24,57 @@ from askwell.search.vectors import bm25_idf
 K1, B = 1.4, 0.5
 TITLE_BONUS = 1.5
 RARITY_POWER, REPEAT_POWER = 1.2, 0.8
-TOGETHER, NEAR = 0.2, 0.1
+TOGETHER = 0.2
+WINDOWS: dict[tuple[Literal["od", "uw"], int], float] = {("od", 2): TOGETHER, ("uw", 8): 0.1}
+TITLE_FIT, TITLE_POWER = 0.3, 4
+LONG_DOCUMENT, LEAST_NEED = 1500, 0.2
 FEEDBACK = Feedback(documents=8, words=40, weight=0.45)
 FEEDBACK_SHARPNESS, FEEDBACK_LENGTH_POWER = 5, 0.3
-NEIGHBOURHOOD, NEIGHBOURS_WEIGHT = 200, 0.35
+NEIGHBOURS_WEIGHT = 0.35
 FEWEST_FOR_FEEDBACK = 20
 """Among fewer results than this, the top ones are no better a guide than the rest."""
 
 
 def rank(query: PlainQuery, request: Request, matcher: Matcher, allowed: np.ndarray | None) -> Ranking:
-    snapshot, feedback = matcher.snapshot, request.feedback
+    snapshot = matcher.snapshot
     passes = passing(query, matcher, allowed)
     weights = dict.fromkeys(query.phrases, TOGETHER)
     weights |= {term: count**REPEAT_POWER for term, count in Counter(query.terms).items()}
-    found = bm25(matcher, weights, TITLE_BONUS)
-    hits = passes & (found > 0) if query.terms and not query.required else passes & bool(query.required)
-
-    pairs = [(first, second) for first, second in pairwise(query.terms) if first != second]
-    windows: dict[Pattern, float] = {Window("od", 2, pair): TOGETHER for pair in pairs}
-    windows |= {Window("uw", 8, pair): NEAR for pair in pairs}
-    close = bm25(matcher, windows)
+    found, close = bm25(matcher, weights, TITLE_BONUS), bm25(matcher, _neighbouring(query.terms))
+    hits = passes if query.required else passes & (found > 0)
     top = (found + close)[hits].max(initial=0) or 1
+    by_words = (found + close) / top * hits
     parts = {"the query's words": found / top, "words close together": close / top}
 
-    added = _feedback_words(matcher, (found + close) / top * hits, request)
+    leaders = best(by_words, FEWEST_FOR_FEEDBACK, snapshot.name_order, floor=0)
+    need = _need_of_feedback(snapshot.lengths[leaders])
+    feedback = request.feedback or replace(FEEDBACK, weight=FEEDBACK.weight * need)
+    added = _feedback_words(matcher, by_words, feedback, request.dropped)
     if added:
-        weight, widened = (feedback or FEEDBACK).weight, bm25(matcher, {Word(w): share for w, share in added.items()})
-        hits |= passes & (widened > 0) & bool(feedback)  # Unless asked to, show nothing that lacks every word typed.
-        parts = {label: part * (1 - weight) for label, part in parts.items()}
-        parts["words of the top results"] = widened * weight / (widened[hits].max(initial=0) or 1)
+        widened = bm25(matcher, {Word(word): share for word, share in added.items()})
+        if request.feedback:  # Unless asked to, show nothing that lacks every word typed.
+            hits = hits | (passes & (widened > 0))
+        parts = {label: part * (1 - feedback.weight) for label, part in parts.items()}
+        parts["words of the top results"] = widened * feedback.weight / (widened[hits].max(initial=0) or 1)
 
     documents = hits.nonzero()[0]
     parts = {label: part[documents] for label, part in parts.items()}
-    scores = np.sum(list(parts.values()), axis=0)
-    if query.terms and len(documents) >= FEWEST_FOR_FEEDBACK:
-        leading = best(scores, NEIGHBOURHOOD, snapshot.name_order[documents])
-        around = neighbours_scores(matcher.collection.vectors, documents[leading], scores[leading])
-        parts["similar results"] = np.zeros(len(documents))
-        parts["similar results"][leading] = NEIGHBOURS_WEIGHT * (around - scores[leading])
+    if need:
+        scores = np.sum(list(parts.values()), axis=0)
+        parts["similar results"] = NEIGHBOURS_WEIGHT * need * pull_of_neighbours(matcher.collection, documents, scores)
+    parts["the title is the query"] = TITLE_FIT * _title_fit(matcher, query)[documents]
     is_exact = holding_all(matcher, query.phrases)[documents]
-    if query.phrases:
-        parts["the exact phrase"] = is_exact.astype(float)
     scores = np.sum(list(parts.values()), axis=0)
+    if query.phrases:
+        parts["the exact phrase"] = is_exact * np.ceil(scores.max(initial=0) + 1e-9)
+        scores = scores + parts["the exact phrase"]
 
     def explain(place: int) -> Reason:
         share = parts["the query's words"][place] / (found[documents[place]] or 1)
         words = _word_reasons(matcher, weights, int(documents[place]), share)
-        reasons = [Reason(label, float(part[place])) for label, part in parts.items()]
-        reasons[0] = Reason(reasons[0].label, reasons[0].value, "by BM25", words)
-        return Reason("score", float(scores[place]), "the sum of", tuple(reasons))
+        (label, own), *others = ((label, float(part[place])) for label, part in parts.items())
+        reasons = Reason(label, own, "by BM25", words), *(Reason(label, value) for label, value in others if value)
+        return Reason("score", float(scores[place]), "the sum of", reasons)
 
     spans = snapshot.whole_documents[documents]
     marked = [*query.phrases, *query.terms, *query.required]
@@ -105,9 +109,34 @@ def holding_all(matcher: Matcher, patterns: Sequence[Pattern]) -> np.ndarray:
     return np.bincount(holders, minlength=len(matcher.snapshot)) == len(patterns)
 
 
-def _feedback_words(matcher: Matcher, scores: np.ndarray, request: Request) -> dict[str, float]:
-    snapshot, feedback = matcher.snapshot, request.feedback or FEEDBACK
-    if not feedback.weight or (request.feedback is None and np.count_nonzero(scores) < FEWEST_FOR_FEEDBACK):
+def _neighbouring(terms: Sequence[Pattern]) -> dict[Pattern, float]:
+    pairs = [(first, second) for first, second in pairwise(terms) if first != second]
+    return {Window(*shape, pair): weight for shape, weight in WINDOWS.items() for pair in pairs}
+
+
+def _need_of_feedback(lengths: np.ndarray) -> float:
+    """From 0 to 1, by the lengths of the top results. A long text has its subject's other words already."""
+    if len(lengths) < FEWEST_FOR_FEEDBACK:
+        return 0
+    need = 1 / (1 + (float(np.median(lengths)) / LONG_DOCUMENT) ** 2)
+    return need if need > LEAST_NEED else 0
+
+
+def _title_fit(matcher: Matcher, query: PlainQuery) -> np.ndarray:
+    """For each document: 1 if its title has just the words typed, falling quickly to 0 as they differ."""
+    terms = Counter(query.terms)
+    titled = matcher.document_counts([Within(term, ("title",)) for term in terms])
+    shared = [np.minimum(counts, uses) for (_, counts), uses in zip(titled, terms.values(), strict=True)]
+    documents = joined([documents for documents, _ in titled])
+    sizes = np.maximum(matcher.collection.title_sizes - query.skipped, max(len(query.terms), 1))
+    return (np.bincount(documents, joined(shared, np.float64), len(sizes)) / sizes) ** TITLE_POWER
+
+
+def _feedback_words(
+    matcher: Matcher, scores: np.ndarray, feedback: Feedback, dropped: Sequence[str]
+) -> dict[str, float]:
+    snapshot = matcher.snapshot
+    if not feedback.weight:
         return {}
     if feedback.marked:
         documents, trust = numbers_of(snapshot, feedback.marked), np.ones(len(feedback.marked))
@@ -115,7 +144,7 @@ def _feedback_words(matcher: Matcher, scores: np.ndarray, request: Request) -> d
         documents = best(scores, feedback.documents, snapshot.name_order, floor=0)
         trust = np.exp(FEEDBACK_SHARPNESS * scores[documents])
     shares = trust / np.maximum(snapshot.lengths[documents], 1) ** FEEDBACK_LENGTH_POWER
-    return relevant_words(matcher.collection, documents, shares, feedback.words, request.dropped, rarity=1)
+    return relevant_words(matcher.collection, documents, shares, feedback.words, dropped, rarity=1)
 
 
 def _word_reasons(

@@ -14,10 +14,14 @@ from askwell.spans import Span
 # How people word a request, as opposed to what they are asking for.
 FRAMING = frozenset(
     """
-    article articles paper papers interested interest especially particular particularly find like want exist exists
-    deal dealing deals discussion discussions discuss describe describing description descriptions information
-    available please need looking regarding concerning related relating topic topics subject include including example
-    examples written e g
+    articles papers interested especially particularly find like want exist exists deal dealing deals discussions
+    discuss describe describing descriptions please looking regarding concerning relating include including examples
+    """.split()  # noqa: SIM905
+)
+FRAMING_OR_SUBJECT = frozenset(
+    """
+    article paper interest particular discussion description information available need related topic topics subject
+    example written e g
     """.split()  # noqa: SIM905
 )
 _SHORTEST_REQUEST = 6
@@ -45,6 +49,8 @@ class PlainQuery:
     excluded: list[Pattern] = field(default_factory=list)
     described: list[tuple[str, list[Word]]] = field(default_factory=list)
     """Each `field = value`."""
+    skipped: int = 0
+    """How many words were typed but are not among the terms."""
 
     @property
     def is_only_words(self) -> bool:
@@ -81,12 +87,20 @@ def read_plain(text: str, fields: Collection[str], stopwords: Collection[str]) -
             is_alternative = False
     for group in groups:
         _add(query, group)
-    is_request = len(query.terms) >= _SHORTEST_REQUEST and stopwords
-    for skipped in ({*stopwords, *FRAMING} if is_request else stopwords, stopwords):
-        if telling := [term for term in query.terms if not (isinstance(term, Word) and term.text in skipped)]:
-            query.terms = telling
-            break
+    telling = _telling(query.terms, stopwords)
+    query.terms, query.skipped = telling, len(query.terms) - len(telling)
     return query
+
+
+def _telling(terms: list[Pattern], stopwords: Collection[str]) -> list[Pattern]:
+    """Without stopwords, or the framing of a request: "papers on" goes, and "paper tape" stays."""
+    words = [term.text if isinstance(term, Word) else "" for term in terms]
+    is_idle = [word in stopwords for word in words]
+    if len(terms) >= _SHORTEST_REQUEST and stopwords:
+        for place in reversed(range(len(words))):
+            leads_nowhere = place + 1 == len(words) or is_idle[place + 1]
+            is_idle[place] |= words[place] in FRAMING or (words[place] in FRAMING_OR_SUBJECT and leads_nowhere)
+    return [term for term, skipped in zip(terms, is_idle, strict=True) if not skipped] or terms
 
 
 def _words(text: str, *, exact: bool = False) -> list[Word]:
