@@ -5,7 +5,7 @@ xvfb-run -a -s "-screen 0 1920x1080x24" python benchmarks/window.py --data ../sh
 
 import argparse
 import json
-import resource
+import re
 import statistics
 import subprocess
 import sys
@@ -45,9 +45,14 @@ def seconds(*arguments: str | Path) -> float:
     return time.perf_counter() - started
 
 
+def peak_gigabytes() -> float:
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024 / 1e9
+
+
 @contextmanager
 def stalls(activity: str) -> Iterator[None]:
-    """Print the gaps between the ticks of a 5 ms timer on the UI thread."""
+    """Print the gaps between the ticks of a 5 ms timer on the UI thread, and the process's peak memory meanwhile."""
+    Path("/proc/self/clear_refs").write_text("5")  # Linux forgets the peak so far.
     ticks = [time.perf_counter()]
     timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
@@ -56,7 +61,7 @@ def stalls(activity: str) -> Iterator[None]:
     wait(20)
     timer.stop()
     gaps = [1000 * (after - before) for before, after in pairwise(ticks)]
-    print(f"| {activity} | {max(gaps):.0f} ms | {sum(gap > 100 for gap in gaps)} | {ticks[-1] - ticks[0]:.1f} s |")
+    print(f"| {activity} | {max(gaps):.0f} ms | {ticks[-1] - ticks[0]:.1f} s | {peak_gigabytes():.2f} GB |")
 
 
 def use(studio: Studio, documents: list[Path], questions: list[str]) -> None:
@@ -113,15 +118,13 @@ def main() -> None:
         with Project(Path(scratch, "small.askwell")) as project:
             project.add(sample.FOLDER, wait=False)
         with Studio(project.path, settled=False) as studio:
-            print("| Work | Longest stall | Stalls over 100 ms | Watched for |\n|---|---|---|---|")
+            print("| Work | Longest stall | Watched for | Peak memory |\n|---|---|---|---|")
             use(studio, documents, questions)
             studio.window.close()
             studio.window.closing.join()
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-            print(f"\nPeak memory of the window's process: {peak / 1e9:.2f} GB")
             large = Path(scratch, "large.askwell")
             print(
-                f"add --no-wait: {seconds('-m', 'askwell_desktop', '-p', large, 'add', '--no-wait', *documents):.1f} s"
+                f"\nadd --no-wait: {seconds('-m', 'askwell_desktop', '-p', large, 'add', '--no-wait', *documents):.1f} s"
             )
             launches = [seconds("-c", LAUNCH, "-p", large) for _ in range(LAUNCHES)]
     print(f"Launch to a painted question box: median {statistics.median(launches):.2f} s, worst {max(launches):.2f} s")
