@@ -123,9 +123,8 @@ def main() -> None:
             studio.window.close()
             studio.window.closing.join()
             large = Path(scratch, "large.askwell")
-            print(
-                f"\nadd --no-wait: {seconds('-m', 'askwell_desktop', '-p', large, 'add', '--no-wait', *documents):.1f} s"
-            )
+            adding = seconds("-m", "askwell_desktop", "-p", large, "add", "--no-wait", *documents)
+            print(f"\nadd --no-wait: {adding:.1f} s")
             launches = [seconds("-c", LAUNCH, "-p", large) for _ in range(LAUNCHES)]
     print(f"Launch to a painted question box: median {statistics.median(launches):.2f} s, worst {max(launches):.2f} s")
 
