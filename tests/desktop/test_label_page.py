@@ -65,7 +65,19 @@ def test_a_click_sets_the_span_to_a_whole_word(page, press, project, qtbot):
     with qtbot.waitSignal(view.constants_chosen):
         qtbot.mouseClick(view, Qt.MouseButton.LeftButton, pos=view.word_box(2).center().toPoint())
     press(Key.Key_Return)
-    assert project.labels.correction(CITY) == Correction(Span(8, 11), "LOC:city")
+    assert project.labels.correction(CITY).informer == Span(8, 11)
+
+
+def test_the_type_follows_the_span_until_one_is_chosen(window, project, press, settle):
+    project.exchange.import_text("Which city year was it?")
+    editor = window.show_page("Label").workbench.reading
+    settle()
+    for word, code in [(Span(6, 10), "LOC:city"), (Span(11, 15), "NUM:date")]:
+        editor.question.informer_chosen.emit(word)
+        settle()
+        assert editor.code == editor.rows.values[0] == code
+    press("1", Key.Key_Left)
+    assert (editor.informer, editor.code) == (Span(6, 10), "NUM:date")
 
 
 def test_skip_comment_flag_back_and_undo(page, press, project):

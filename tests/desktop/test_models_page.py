@@ -31,7 +31,7 @@ def test_a_test_set_is_frozen_scored_and_exported(window, project, settle, tmp_p
     settle()
     tab.evaluate()
     settle()
-    assert [tab.rows.topLevelItem(0).text(column) for column in (0, 1, 3)] == ["In use", "4", "1.000 (1.000–1.000)"]
+    assert [tab.rows.topLevelItem(0).text(column) for column in (0, 2, 4)] == ["In use", "4", "1.000 (1.000–1.000)"]
     monkeypatch.setattr(dialogs, "file_to_save", lambda *_: tmp_path / "scores.tex")
     tab.export(".tex")
     settle()

@@ -13,8 +13,9 @@ from askwell.labels import measures
 from askwell.labels.formats import reading
 from askwell.labels.measures import MEASURES, Estimate
 from askwell.labels.model import NOTHING
-from askwell.labels.models import MOST_TAUGHT, Models
+from askwell.labels.models import Models
 from askwell.labels.rows import STANDING
+from askwell.labels.teaching import MOST_TAUGHT
 from askwell.progress import Progress, silent
 from askwell.questions import methods
 from askwell.questions.analysis import Correction

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import threading
 import zlib
 from collections.abc import Sequence
@@ -10,16 +9,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from askwell.labels import measures
-from askwell.labels.hints import hints
+from askwell.labels.checks import Checks
 from askwell.labels.labels import Labels
-from askwell.labels.measures import Hits
 from askwell.labels.model import now
-from askwell.labels.rows import CORRECTION, STANDING
 from askwell.labels.scheme import SHIPPED
+from askwell.labels.teaching import MOST_TAUGHT, Syllabus, Teacher
 from askwell.labels.versions import Version, Versions
+from askwell.labels.weights import VersionWeights
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
@@ -28,8 +25,6 @@ from askwell.store.arrays import Arrays
 if TYPE_CHECKING:
     from askwell.answers.ranking import Ranker
 
-MOST_TAUGHT = 20_000
-"""Of more labels than this, the newest train: each takes some 30 KB of memory while it does."""
 READ_AT_ONCE = 2000
 ENOUGH_TO_TELL = 50
 """With fewer set-aside labels, no version is held back."""
@@ -50,12 +45,11 @@ class Models:
         self.labels, self.store = labels, labels.store
         self.versions = Versions(labels.store)
         self._training = threading.Lock()
-        self._learner: tuple[int, Analyzer] | None = None
-        """The analyzer trained last, with its base. It remembers its lessons, so the next training is quick."""
         self._trained: dict[int, Analyzer] = {}
         self._stored_analyzer = lru_cache(3)(self._load_analyzer)
         self._stored_ranker = lru_cache(1)(self._load_ranker)
-        self._check_pool = lru_cache(1)(lambda questions: Analyzer.shipped().pool(questions))
+        self._teacher = Teacher(labels, self.versions)
+        self._checks = Checks(self.analyzer)
 
     def analyzer(self, version: int | None = None) -> Analyzer:
         id = self.versions.in_use if version is None else version
@@ -86,35 +80,27 @@ class Models:
     def train(self, progress: Progress = silent) -> Version:
         """Learn from the labels as they are now. If nothing that teaches has changed, give the version in use."""
         with self._training:
-            digest = self._digest()
+            syllabus = self._teacher.syllabus()
+            digest = self._digest(syllabus)
             if digest == self.store.setting("trained_on", ""):
                 return self.versions.get(self.versions.in_use)
             if digest:
-                version = self._new_version(progress)
+                version = self._new_version(syllabus, progress)
             else:
                 version = self.versions.get(self.versions.base)
                 self.versions.use(version.id)
-            self.store.set_setting("trained_on", digest)
+            with self.store.transaction():  # It can be worked out again, so it need not wait for the disk.
+                self.store.set_setting("trained_on", digest)
             return version
 
     def warm_up(self, progress: Progress = silent) -> None:
-        """Go over the saved labels again after a restart, so that the next correction is learned as fast as any."""
-        with self._training:
-            if self._learner is None and (labelled := self.labels.labelled()):
-                self._learner = self.versions.base, self.taught(labelled, progress)
-                self._hits(self._learner[1], self.labels.labelled("check"))
+        """Go over the saved labels again after a restart, so that a change to any of them is learned at once."""
+        self._checks.hits(self.versions.in_use, self.labels.labelled("check"))
+        self._teacher.warm_up(progress)
 
     def taught(self, labelled: Sequence[tuple[str, Correction]], progress: Progress = silent) -> Analyzer:
-        """An analyzer for the project's types that has learned these labels and no others. It is not put in use."""
-        types, base = self.labels.scheme.types(), self.versions.base
-        if self._learner and self._learner[0] == base:
-            start = self._learner[1]
-        else:
-            arrays = _part("analyzer", self.versions.weights(base))
-            start = Analyzer.shipped().on_top_of(arrays) if arrays else Analyzer.shipped()
-        held_out = {text for (text,) in self.store.rows("SELECT text FROM questions WHERE share != 'train'")}
-        lessons = [*(hint for hint in hints(types.values()) if hint[0] not in held_out), *labelled[-MOST_TAUGHT:]]
-        return start.adapted(lessons, {code: type.inherits for code, type in types.items()}, progress)
+        """An analyzer that has learned these labels and no others. It is not put in use."""
+        return self._teacher.taught(labelled, progress)
 
     def curve(self, progress: Progress = silent) -> list[Point]:
         """Every kept version, scored on the same set-aside labels; empty while there are none."""
@@ -122,42 +108,39 @@ class Models:
         points = []
         for done, version in enumerate(versions if checks else []):
             progress("Scoring versions", done, len(versions))
-            hits = self._hits(self.analyzer(version.id), checks)
-            points.append(Point(version.id, version.labels, *hits.accuracies))
+            points.append(Point(version.id, version.labels, *self._checks.hits(version.id, checks).accuracies))
         return points
 
-    def _new_version(self, progress: Progress) -> Version:
-        labelled, base = self.labels.labelled(), self.versions.base
-        analyzer = self.taught(labelled, progress)
-        self._learner = base, analyzer
+    def _new_version(self, syllabus: Syllabus, progress: Progress) -> Version:
+        caught_up = self._teacher.caught_up(syllabus, progress)
+        analyzer = caught_up or self._teacher.study(progress)
         verdicts, ranker_arrays = self._train_ranker(analyzer)
         frozen = self.store.rows("SELECT count(*) FROM questions WHERE share = 'test'")[0][0]
-        version = Version(at=now(), labels=min(len(labelled), MOST_TAUGHT), verdicts=verdicts, frozen=frozen, base=base)
+        labels = min(syllabus.labels, MOST_TAUGHT)
+        version = Version(at=now(), labels=labels, verdicts=verdicts, frozen=frozen, base=self.versions.base)
         version, use = self._checked(version, analyzer)
-        weights = _prefixed("analyzer", analyzer.adapter_arrays()) | _prefixed("ranker", ranker_arrays)
-        version = self.versions.add(version, weights, use=use)
+        version = self.versions.add(version, VersionWeights(analyzer.adapter_arrays(), ranker_arrays), use=use)
+        if not caught_up:
+            self._teacher.note_studied(version.id, syllabus)
         if use:
             self._trained = {version.id: analyzer}
+        self._checks.name(analyzer, version.id, {kept.id for kept in self.versions.all()})
         return version
 
-    def _digest(self) -> str:
+    def _digest(self, syllabus: Syllabus) -> str:
         """Of everything that teaches; empty if nothing does."""
-        taught = self.store.rows(
-            f"""SELECT (SELECT group_concat(json_array(q.id, {CORRECTION})) FROM {STANDING}
-                        WHERE q.share = 'train' AND l.state = 'labelled'),
-                       (SELECT group_concat(json_array(question, v.text, is_right, at)) FROM verdicts v
-                        JOIN questions q ON q.id = question WHERE q.share != 'test')"""
-        )[0]
-        types = self.labels.scheme.types()
-        if not any(taught) and types == SHIPPED:
+        judged = self.store.rows(
+            """SELECT group_concat(json_array(question, v.text, is_right, at)) FROM verdicts v
+               JOIN questions q ON q.id = question WHERE q.share != 'test'"""
+        )[0][0]
+        if not syllabus.labels and not judged and self.labels.scheme.types() == SHIPPED:
             return ""
-        parts = [*taught, repr(types), self.versions.base, Analyzer.shipped().weights.stamp]
-        return f"{zlib.crc32(json.dumps(parts).encode()):08x}"
+        return f"{zlib.crc32(str(judged).encode(), syllabus.digest):08x}"
 
     def _train_ranker(self, analyzer: Analyzer) -> tuple[int, Arrays]:
         verdicts = self.labels.all_verdicts()
         own = [type for code, type in self.labels.scheme.types().items() if type.senses and type != SHIPPED.get(code)]
-        inherited = _part("ranker", self.versions.weights(self.versions.base))
+        inherited = self.versions.weights(self.versions.base).ranker
         if not verdicts and (inherited or not own):
             return 0, inherited
         readings = analyzer.predict(analyzer.pool(list(verdicts))).readings() if verdicts else []
@@ -173,7 +156,7 @@ class Models:
     def _checked(self, version: Version, analyzer: Analyzer) -> tuple[Version, bool]:
         """The version with its scores on the set-aside labels, and whether they allow its use."""
         checks = self.labels.labelled("check")
-        hits = self._hits(analyzer, checks)
+        hits = self._checks.hits(analyzer, checks)
         types, spans = hits.accuracies
         version = replace(version, checked=len(checks), type_accuracy=types, span_accuracy=spans)
         in_use, kept = self.versions.get(self.versions.in_use), self.versions.all()
@@ -182,37 +165,23 @@ class Models:
         has_to_go = removed or (in_use.id and in_use.frozen != version.frozen)
         if len(checks) < ENOUGH_TO_TELL or has_to_go:
             return version, True
-        present = self._hits(self.analyzer(), checks)
+        present = self._checks.hits(in_use.id, checks)
         # Many small steps down would each pass against the last, so the best so far is a rival too.
         best = max(kept, key=lambda one: (one.checked >= ENOUGH_TO_TELL, one.type_accuracy or 0))
         for rival in dict.fromkeys([in_use.id, best.id, 0]) if hits.below(present) else ():
-            if hits.clearly_below(self._hits(self.analyzer(rival), checks)):
+            if hits.clearly_below(self._checks.hits(rival, checks)):
                 return replace(version, note=f"held back: clearly worse than version {rival}"), False
         return version, True
-
-    def _hits(self, analyzer: Analyzer, checks: Sequence[tuple[str, Correction]]) -> Hits:
-        questions = tuple(question for question, _ in checks)
-        readings = analyzer.predict(self._check_pool(questions)).readings() if checks else []
-        return Hits.of([said for _, said in checks], readings)
 
     def _load_analyzer(self, id: int) -> Analyzer:
         return self.analyzer_from(self.versions.weights(id))
 
     @staticmethod
-    def analyzer_from(weights: Arrays) -> Analyzer:
-        arrays = _part("analyzer", weights)
-        return Analyzer.shipped().with_adapter(arrays) if arrays else Analyzer.shipped()
+    def analyzer_from(weights: VersionWeights) -> Analyzer:
+        return Analyzer.shipped().with_adapter(weights.analyzer) if weights.analyzer else Analyzer.shipped()
 
     def _load_ranker(self, id: int) -> Ranker:
         from askwell.answers.ranking import Ranker
 
-        arrays = _part("ranker", self.versions.weights(id))
+        arrays = self.versions.weights(id).ranker
         return Ranker.shipped().with_adapter(arrays) if arrays else Ranker.shipped()
-
-
-def _prefixed(part: str, arrays: Arrays) -> dict[str, np.ndarray]:
-    return {f"{part}/{name}": array for name, array in arrays.items()}
-
-
-def _part(part: str, arrays: Arrays) -> dict[str, np.ndarray]:
-    return {name.partition("/")[2]: array for name, array in arrays.items() if name.startswith(f"{part}/")}

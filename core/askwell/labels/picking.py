@@ -10,8 +10,6 @@ from askwell.questions.pool import Pool, Predictions
 SHORTLIST = 600
 SPAN_WEIGHT = 0.5
 """What doubt about the span counts for, beside doubt about the type."""
-SHARPNESS = 6
-"""The power of the cosine that says how far one question's label stands in for another's."""
 ALIKE = 0.7
 """The cosine above which two questions are called alike, when a pick is explained."""
 
@@ -44,11 +42,15 @@ def pick(vectors: np.ndarray, predictions: Predictions, open: np.ndarray, count:
     places = np.flatnonzero(open)
     shortlist = places[np.argsort(-doubt[places], kind="stable")[:SHORTLIST]]
     cosines = vectors[shortlist] @ vectors.T
-    likeness = np.maximum(cosines, 0) ** SHARPNESS
-    covered, left, picks = np.zeros(len(vectors), np.float32), np.ones(len(shortlist), bool), []
-    for _ in range(min(count, len(shortlist))):
-        gains = doubt[shortlist] * (np.maximum(likeness - covered, 0) @ doubt)
-        best = int(np.where(left, gains, -1).argmax())
-        covered, left[best] = np.maximum(covered, likeness[best]), False
-        picks.append(Pick(int(shortlist[best]), int(((cosines[best] > ALIKE) & open).sum()) - 1))
+    likeness = np.maximum(cosines, 0)
+    likeness *= likeness
+    likeness *= likeness * likeness  # The sixth power says how far one label stands in for another.
+    covered, gains, picks = np.zeros(len(vectors), np.float32), doubt[shortlist] * (likeness @ doubt), list[Pick]()
+    while len(picks) < min(count, len(shortlist)):
+        # A gain only ever shrinks, so one that is still the best when worked out afresh is the best.
+        best = int(gains.argmax())
+        gains[best] = doubt[shortlist[best]] * (np.maximum(likeness[best] - covered, 0) @ doubt)
+        if gains.argmax() == best:
+            covered, gains[best] = np.maximum(covered, likeness[best]), -1
+            picks.append(Pick(int(shortlist[best]), int(((cosines[best] > ALIKE) & open).sum()) - 1))
     return picks

@@ -1,7 +1,8 @@
 """Finding saved labels that are probably wrong."""
 
-from askwell.labels.models import MOST_TAUGHT, Models
+from askwell.labels.models import Models
 from askwell.labels.rows import STANDING, lot
+from askwell.labels.teaching import MOST_TAUGHT
 from askwell.progress import Progress
 
 FOLDS = 4

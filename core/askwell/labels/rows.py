@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from askwell.answers.model import Verdict
@@ -30,7 +31,8 @@ class Judgement:
     at: str = ""
 
 
-def read_correction(columns: Sequence[Any]) -> Correction:
+@lru_cache(1 << 14)  # Every training reads all the labels, and few of them differ.
+def read_correction(columns: tuple[Any, ...]) -> Correction:
     answer_type, start, end, constants, sense = columns
     spans = None if constants is None else tuple(Span(*span) for span in json.loads(constants))
     return Correction(None if start is None else Span(start, end), answer_type, spans, sense)
@@ -41,7 +43,7 @@ def read_label(columns: Sequence[Any]) -> Label | None:
     if state is None:
         return None
     shown = None if suggested is None else correction_from_json(json.loads(suggested))
-    return Label(read_correction(columns[:5]), state, comment, person, at, shown)
+    return Label(read_correction(tuple(columns[:5])), state, comment, person, at, shown)
 
 
 def read_judgement(columns: Sequence[Any]) -> Judgement:

@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +15,8 @@ from askwell.labels.model import now
 from askwell.labels.models import Models
 from askwell.labels.scheme import SHIPPED, Scheme, SchemeType
 from askwell.labels.versions import Version
+from askwell.labels.weights import VersionWeights
 from askwell.questions.scheme import plain_name
-from askwell.store.arrays import pack, unpack
 
 
 def export_scheme(scheme: Scheme, path: Path) -> None:
@@ -32,10 +32,10 @@ def import_scheme(scheme: Scheme, path: Path) -> int:
 def export_models(models: Models, path: Path) -> None:
     """Write the version in use and the scheme. The file holds weights, and none of the questions."""
     weights = models.versions.weights(models.versions.in_use)
-    if not weights:
+    if not weights.analyzer:
         raise AskwellError("The shipped models are in use, and every project has those. Train on some labels first.")
     with replacing(path) as scratch:
-        scratch.write_bytes(pack(weights | {"scheme": np.array(_scheme_json(models.labels.scheme))}))
+        scratch.write_bytes(replace(weights, extra={"scheme": np.array(_scheme_json(models.labels.scheme))}).packed())
 
 
 def import_models(models: Models, path: Path) -> Version:
@@ -43,8 +43,8 @@ def import_models(models: Models, path: Path) -> Version:
     try:
         with zipfile.ZipFile(path) as archive:
             check_unpacked_size(sum(member.file_size for member in archive.infolist()))
-        weights = unpack(path)
-        text = str(weights.pop("scheme"))
+        weights = VersionWeights.unpacked(path)
+        text = str(weights.extra["scheme"])
         models.analyzer_from(weights).analyze("Does it work?")
     except OSError as error:
         raise AskwellError(f"Cannot read {path}: {error.strerror}.") from error
@@ -52,7 +52,7 @@ def import_models(models: Models, path: Path) -> Version:
         raise AskwellError(f"Cannot read {path}: it does not hold models that Askwell exported.") from error
     with models.store.transaction(durable=True):
         _adopt(models.labels.scheme, _types(text, path), path)
-        return models.versions.add_base(Version(at=now(), note=f"from {path.name}"), weights)
+        return models.versions.add_base(Version(at=now(), note=f"from {path.name}"), replace(weights, extra={}))
 
 
 def _scheme_json(scheme: Scheme) -> str:

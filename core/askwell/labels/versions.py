@@ -2,14 +2,11 @@
 
 from dataclasses import astuple, dataclass, fields, replace
 
-import numpy as np
-
 from askwell.errors import AskwellError
-from askwell.store.arrays import Arrays, pack, unpack
+from askwell.labels.weights import VersionWeights
 from askwell.store.database import Store
 from askwell.wording import counted
 
-NEGLIGIBLE = 0.004
 RECENT = 10
 GROWTH = 1.15
 """Every label makes a version, so old ones are thinned to one for each such growth in the number of labels."""
@@ -74,12 +71,12 @@ class Versions:
         found = self.store.rows("SELECT base FROM model_versions WHERE id = ?", [self.in_use])
         return found[0][0] if found else 0
 
-    def weights(self, id: int) -> dict[str, np.ndarray]:
+    def weights(self, id: int) -> VersionWeights:
         found = self.store.rows("SELECT weights FROM model_versions WHERE id = ?", [id])
-        return _filled(unpack(found[0][0])) if found else {}
+        return VersionWeights.unpacked(found[0][0]) if found else VersionWeights()
 
-    def add(self, version: Version, weights: Arrays, *, use: bool) -> Version:
-        values = [*astuple(version)[1:], pack(_pruned(weights))]
+    def add(self, version: Version, weights: VersionWeights, *, use: bool) -> Version:
+        values = [*astuple(version)[1:], weights.packed()]
         with self.store.transaction() as db:
             id = db.execute(f"INSERT INTO model_versions VALUES (NULL{', ?' * len(values)})", values).lastrowid or 0
             if use:
@@ -87,7 +84,7 @@ class Versions:
             self._thin()
         return replace(version, id=id)
 
-    def add_base(self, version: Version, weights: Arrays) -> Version:
+    def add_base(self, version: Version, weights: VersionWeights) -> Version:
         """Put in use a version that later ones build on."""
         with self.store.transaction(durable=True) as db:
             id = self.add(replace(version, pinned=True), weights, use=True).id
@@ -112,23 +109,3 @@ class Versions:
                 kept = size
             else:
                 self.store.db.execute("DELETE FROM model_versions WHERE id = ?", [version.id])
-
-
-def _pruned(arrays: Arrays) -> dict[str, np.ndarray]:
-    """Nearly all of a feature's weights, one for each of 50 types, are too small to matter. Leave those out."""
-    kept: dict[str, np.ndarray] = {}
-    for name, array in arrays.items():
-        if name.endswith("_sparse"):
-            matters = np.abs(array) >= NEGLIGIBLE
-            kept |= {name: array[matters], f"{name}@": np.packbits(matters), f"{name}#": np.array(array.shape)}
-        else:
-            kept[name] = array
-    return kept
-
-
-def _filled(arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    for name in [name for name in arrays if f"{name}@" in arrays]:
-        whole = np.zeros(arrays.pop(f"{name}#"), arrays[name].dtype)
-        whole.ravel()[np.unpackbits(arrays.pop(f"{name}@"), count=whole.size).view(bool)] = arrays[name]
-        arrays[name] = whole
-    return arrays

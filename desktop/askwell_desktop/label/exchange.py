@@ -60,7 +60,9 @@ class Exchange:
 
     def colleague(self) -> Form:
         def submit(form: Form, person: str) -> None:
-            if person and (path := dialogs.file_to_open(form, "A colleague's export or project")):
+            if not person:
+                form.refuse("Give their name first.")
+            elif path := dialogs.file_to_open(form, "A colleague's export or project"):
                 form.accept()
                 self.import_path(path, person)
 
@@ -73,6 +75,9 @@ class Exchange:
         """`shown` is the table's filter."""
 
         def submit(form: Form, format: str, included: str, split: str, seed: int, filtered: bool) -> None:
+            if included == "predictions" and not FORMATS[format].marks_predictions:
+                form.refuse("That format cannot tell a prediction from a label.")
+                return
             path = dialogs.file_to_save(form, "Export labels", f"labels{FORMATS[format].suffix}")
             if path is None:
                 return

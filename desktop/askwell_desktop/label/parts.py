@@ -156,12 +156,13 @@ class Form(QDialog):
 
         session.edit(attempt, self._finish)
 
+    def refuse(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.show()
+
     def _finish(self, problem: str) -> None:
         if isValid(self):
-            self.problem.setText(problem)
-            self.problem.setVisible(bool(problem))
-            if not problem:
-                self.accept()
+            self.refuse(problem) if problem else self.accept()
 
 
 def choices(options: Mapping[Any, str], name: str = "") -> QComboBox:

@@ -37,7 +37,7 @@ class Workbench(Tab):
         super().__init__(session, session.labels_changed)
         self.feed = Feed(session, self._show)
         self.mode = choices(MODES, "Which questions")
-        self.reading, self.constants, self.answers = ReadingEditor(), ConstantsEditor(), AnswersEditor(session)
+        self.reading, self.constants, self.answers = ReadingEditor(session), ConstantsEditor(), AnswersEditor(session)
         self.is_saving = False
         self._saved_myself = False
         self._settling = ""

@@ -19,7 +19,8 @@ class ComparisonTab(Tab):
         self._frozen, self._basis = Label(wrap=True), Label(role="small", wrap=True)
         self.compare = QCheckBox("Also train each published method on my labels")
         self.by = choices({"": "All questions together"} | {name: f"By {name}" for name in GROUPINGS}, "Break down")
-        self.rows = Rows("Scores", ["Method", "n", *MEASURES.values()], wide=0)
+        self.rows = Rows("Scores", ["Method", "Questions", "n", *MEASURES.values()], wide=0)
+        self.rows.setColumnHidden(1, True)
         self._export = menu_button(
             "Export", {"As CSV…": lambda: self.export(".csv"), "As LaTeX…": lambda: self.export(".tex")}, "export"
         )
@@ -76,11 +77,12 @@ class ComparisonTab(Tab):
         self.rows.fill(
             (
                 score,
-                [score.method if score.group == ALL else f"{score.group}: {score.method}", f"{score.questions:,}"]
+                [score.method, score.group, f"{score.questions:,}"]
                 + [str(score.measures.get(name, "–")) for name in MEASURES],
             )
             for score in results.scores
         )
+        self.rows.setColumnHidden(1, all(score.group == ALL for score in results.scores))
         self._basis.setText(
             str(results) + f" Rows that could not be read: {len(results.problems):,}." * bool(results.problems)
         )

@@ -4,11 +4,13 @@ from sklearn.metrics import f1_score
 
 from askwell import Project
 from askwell.errors import AskwellError
-from askwell.labels import measures, sharing
+from askwell.labels import measures, sharing, teaching
 from askwell.labels.model import Label
 from askwell.labels.table import Filter
 from askwell.labels.versions import RECENT, Version
+from askwell.labels.weights import VersionWeights
 from askwell.questions.analysis import Correction
+from askwell.questions.analyzer import Analyzer
 from askwell.spans import Span
 
 DEEDS = ["the farmer sell", "the museum buy", "the queen admire", "the thief steal", "the storm destroy"]
@@ -41,6 +43,19 @@ def test_five_labels_carry_over_survive_a_restart_and_can_be_rolled_back(project
         reopened.models.versions.restore(0)
     assert project.analyze(UNSEEN).answer_type == before
     assert project.analyze(f"Which zorblat did {DEEDS[0]}?").answer_type == "ENTY:animal"
+
+
+def test_after_a_restart_new_labels_are_learned_without_reading_the_old_ones(project, monkeypatch):
+    monkeypatch.setattr(teaching, "MOST_ADDED", 2)
+    teach(project)
+    with Project(project.path) as reopened:
+        taught, adapted = [], Analyzer.adapted
+        monkeypatch.setattr(Analyzer, "adapted", lambda *given: taught.append(len(given[1])) or adapted(*given))
+        assert teach(reopened, "ENTY:food", "quibnar").labels == 10
+        read = [reopened.analyze(UNSEEN.replace("zorblat", word)).answer_type for word in ("zorblat", "quibnar")]
+        assert (read, taught) == (["ENTY:animal", "ENTY:food"], [5])
+        teach(reopened, "ENTY:veh")
+        assert (reopened.analyze(UNSEEN).answer_type, taught) == ("ENTY:veh", [5, 10])
 
 
 def test_undoing_labels_unlearns_them_and_redoing_learns_them_again(project):
@@ -96,7 +111,7 @@ def test_a_clearly_worse_version_is_held_back_and_the_curve_shows_why(project):
 def test_old_versions_are_thinned_but_a_restored_one_stays(project):
     versions = project.models.versions
     for count in range(1, 100):
-        versions.add(Version(labels=count), {}, use=True)
+        versions.add(Version(labels=count), VersionWeights(), use=True)
         if count == 77:
             versions.restore(77)
     kept = [version.id for version in versions.all()]

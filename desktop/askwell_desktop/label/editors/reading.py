@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from askwell.labels.model import NOTHING, over
 from askwell.labels.queue import Task
-from askwell.questions.analysis import Correction
+from askwell.questions.analysis import Analysis, Correction
 from askwell.questions.parsing import places_of, span_of
 from askwell.questions.scheme import AnswerType
 from askwell.spans import Span
 from askwell_desktop.label.editors.base import Editor, key_for
 from askwell_desktop.label.parts import Rows
+from askwell_desktop.session import Session
 from askwell_desktop.widgets.chooser import Choice
 from askwell_desktop.widgets.painting import percent
 
@@ -23,12 +24,15 @@ class ReadingEditor(Editor):
         ("a–z", "find a type"),
     )
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(Rows("Answer types", ["Key", "Type", "Code", "Chance", "Definition", "Example"], wide=4))
+        self.session = session
         self.informer: Span | None = None
         self.code: str | None = None
-        self.question.informer_chosen.connect(self._set_informer)
-        self.question.constants_chosen.connect(lambda clicked: self._set_informer(clicked[0]))
+        self._chances: dict[str, float] = {}
+        self._is_type_settled = False
+        self.question.informer_chosen.connect(self._move_informer)
+        self.question.constants_chosen.connect(lambda clicked: self._move_informer(clicked[0]))
         letter = self.fontMetrics().horizontalAdvance("n")
         for column_, letters in {0: 6, 1: 19, 2: 16, 3: 9, 5: 36}.items():
             self.rows.setColumnWidth(column_, letters * letter)
@@ -36,7 +40,8 @@ class ReadingEditor(Editor):
     def show_task(self, task: Task) -> None:
         super().show_task(task)
         shown = over(self.saved_correction(), self.suggested() or NOTHING)
-        self.code = shown.answer_type
+        self.code, self._chances = shown.answer_type, dict(task.suggested.type_probabilities)
+        self._is_type_settled = task.blind or bool(self.saved_correction().answer_type)
         self._set_informer(shown.informer)
         self._list_types()
 
@@ -47,11 +52,10 @@ class ReadingEditor(Editor):
 
     def suggested(self) -> Correction | None:
         reading = self.task.suggested
-        likely = next((code for code, _ in reading.type_probabilities if code in self.types), None)
-        return None if self.task.blind else Correction(reading.informer, likely)
+        return None if self.task.blind else Correction(reading.informer, self._likeliest(reading))
 
     def pick(self, place: int) -> None:
-        self.code = self.rows.values[place]
+        self.code, self._is_type_settled = self.rows.values[place], True
         self.type_in("") if self.typed else self._show_choice()
 
     def step(self, by: int) -> None:
@@ -67,18 +71,39 @@ class ReadingEditor(Editor):
         if start == end:  # At the edge of the question a span shrinks rather than stops.
             moved = range(max(moved.start, 0), min(moved.stop, len(tokens)))
         if moved and moved.start >= 0 and moved.stop <= len(tokens):
-            self._set_informer(span_of(tokens, moved))
+            self._move_informer(span_of(tokens, moved))
 
     def type_in(self, text: str) -> None:
         self.typed = text
         self._list_types()
+
+    def _move_informer(self, informer: Span) -> None:
+        """The type follows the span, until the person has chosen one."""
+        task, models = self.task, self.session.project.models
+        self._set_informer(informer)
+
+        def follow(reading: Analysis) -> None:
+            if self.task is task and not self._is_type_settled and not self.typed:
+                self._chances = dict(reading.type_probabilities)
+                self.code = self._likeliest(reading)
+                self._list_types()
+
+        if not self._is_type_settled:
+            self.session.run(
+                lambda _: models.analyzer().analyze(task.question, Correction(informer, ground_constants=())),
+                follow,
+                key="type for the span",
+            )
+
+    def _likeliest(self, reading: Analysis) -> str | None:
+        return next((code for code, _ in reading.type_probabilities if code in self.types), None)
 
     def _set_informer(self, informer: Span | None) -> None:
         self.informer = informer
         self.question.show_analysis(replace(self.task.suggested, informer=informer or Span(0, 0), ground_constants=()))
 
     def _list_types(self) -> None:
-        chances = dict(self.task.suggested.type_probabilities)
+        chances = self._chances
         codes = sorted(self.types, key=lambda code: -chances.get(code, 0))
         if wanted := self.typed.strip():
             ranks = {c: Choice(c, self.types[c].name, self.types[c].definition).rank(wanted.casefold()) for c in codes}
