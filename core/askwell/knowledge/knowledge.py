@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from askwell.errors import AskwellError
 from askwell.knowledge import exchange, questions
 from askwell.knowledge.browsing import Browser
 from askwell.knowledge.curation import Curation
 from askwell.knowledge.graph import Graph, among, listed
 from askwell.knowledge.model import FactAnswer
+from askwell.knowledge.negation import is_description
 from askwell.knowledge.relations import IS_A, is_kind_of
 from askwell.language.names import name_key
 from askwell.progress import Progress, silent
@@ -23,6 +26,8 @@ if TYPE_CHECKING:
     from askwell.knowledge.connecting import Connection
     from askwell.knowledge.entailment import Match
     from askwell.knowledge.matching import Table
+
+_MOST_IMPLIED, _SURELY_IMPLIED = 100, 0.55
 
 
 class Knowledge:
@@ -74,7 +79,17 @@ class Knowledge:
         """The sentences that imply what a query describes, with regard to negation."""
         from askwell.knowledge.entailment import search
 
-        return search(self.graph, self.index, query, limit)
+        return search(self.graph, self.index, query)[:limit]
+
+    def implied(self, query: str) -> dict[str, Match]:
+        """For a query that is a description, the documents that surely imply it, by name, each with its best match."""
+        found: dict[str, Match] = {}
+        if is_description(query):
+            with suppress(AskwellError):  # It has no word that describes.
+                for match in self.entailed(query, _MOST_IMPLIED):
+                    if match.score >= _SURELY_IMPLIED:
+                        found.setdefault(match.quotation.document, match)
+        return found
 
     def answers_to(self, analysis: Analysis, documents: Collection[int] | None = None) -> list[FactAnswer]:
         """Surest first. With `documents`, only answers that have evidence in them."""

@@ -9,8 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import FileLock, Timeout
-
 from askwell.knowledge import inference, reading, resolution, spreading, teaching
 from askwell.knowledge.graph import Graph
 from askwell.knowledge.model import Origin
@@ -33,11 +31,11 @@ def mine(graph: Graph, index: Index, progress: Progress) -> None:
         downloads.fetch_all(["spacy", "encoder"], progress)
         index.annotations.run(progress)
         index.sync(progress)
-    lock = FileLock(folder.with_suffix(".lock"))
-    while True:
-        with suppress(Timeout), lock.acquire(timeout=0.2), Workers() as workers:
-            return _Run(graph, folder, workers, progress).run()
-        progress("Waiting for other mining to end", 0, 0)
+    with (
+        graph.store.exclusive("mining", lambda: progress("Waiting for other mining to end", 0, 0)),
+        Workers() as workers,
+    ):
+        _Run(graph, folder, workers, progress).run()
 
 
 class _Run:

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
+from askwell.knowledge.context import WIDTH
 from askwell.knowledge.pairs import GROUPS, HASH_BITS, Pairs
 from askwell.store.arrays import Arrays
 
@@ -48,7 +49,7 @@ class Network:
 
     @classmethod
     def untrained(cls) -> "Network":
-        vectors = np.random.default_rng(0).normal(0, 0.05, (384, 2 * HIDDEN))
+        vectors = np.random.default_rng(0).normal(0, 0.05, (WIDTH, 2 * HIDDEN))
         layers = [np.zeros((0, 2 * HIDDEN)), np.zeros((0, HIDDEN)), vectors, np.zeros((0, HIDDEN)), np.zeros((0, 1))]
         known = dict.fromkeys(_TABLES, np.zeros(0, np.int32))
         squares = {name: np.full(len(layer), _UNSEEN) for name, layer in zip(_LAYERS, layers, strict=True)}

@@ -10,9 +10,9 @@ from typing import Self
 
 import numpy as np
 
+from askwell.knowledge.context import WIDTH, mention_vectors
 from askwell.knowledge.features import GENERAL, LEXICAL, SYNTACTIC, Features
 from askwell.language.coreference import Mention
-from askwell.language.neural import encoder
 from askwell.language.tree import Tree
 
 GROUPS = (LEXICAL, SYNTACTIC, GENERAL)
@@ -21,7 +21,6 @@ HASH_BITS = 20
 
 _MOST_THINGS = 36
 _SHORT_PASSAGE, _LONG_PASSAGE = 300, 2400
-_ENCODED_AT_ONCE = 450
 _VECTOR_STEP = 0.02
 
 
@@ -90,14 +89,14 @@ def read_pairs(tree: Tree, mentions: Sequence[Mention]) -> Pairs:
             of_pairs.append(found)
         of_things += [features.of_thing(thing, rank) for rank, thing in enumerate(here)]
         opening = {tree.sentence_of[thing[0].top] for thing in here}
-        encoded = _encoded(tree, [mention for mention in passage if tree.sentence_of[mention.top] in opening])
+        encoded = mention_vectors(tree, [mention for mention in passage if tree.sentence_of[mention.top] in opening])
         vectors += [np.mean([encoded[mention] for mention in thing if mention in encoded], axis=0) for thing in here]
         passages += [number] * len(here)
         things += here
     return Pairs(
         np.array([_spellings(tree, thing) for thing in things], str),
         np.array(passages, np.int32),
-        np.clip(np.rint(np.reshape(vectors, (-1, 384)) / _VECTOR_STEP), -127, 127).astype(np.int8),
+        np.clip(np.rint(np.reshape(vectors, (-1, WIDTH)) / _VECTOR_STEP), -127, 127).astype(np.int8),
         *_hashed(of_things),
         np.array(ends, np.int32).reshape(-1, 2),
         np.array(spans, np.int32).reshape(-1, 4),
@@ -173,28 +172,6 @@ def _spellings(tree: Tree, thing: Sequence[Mention]) -> str:
 
 def _offsets(tree: Tree, mention: Mention) -> tuple[int, int]:
     return tree.starts[mention.first], tree.ends[mention.last - 1]
-
-
-def _encoded(tree: Tree, passage: Sequence[Mention]) -> dict[Mention, np.ndarray]:
-    """Each mention's vector in its context, of a few sentences."""
-    runs: list[list[Mention]] = []
-    for mention in passage:
-        sentence, last = tree.sentence_of[mention.top], tree.sentence_of[runs[-1][-1].top] if runs else -2
-        opening = tree.sentences[tree.sentence_of[runs[-1][0].top]].start if runs else 0
-        if sentence != last and (sentence > last + 1 or tree.sentences[sentence].end - opening > _ENCODED_AT_ONCE):
-            runs.append([])
-        runs[-1].append(mention)
-    vectors = {}
-    for run in runs:
-        start, end = (
-            tree.sentences[tree.sentence_of[run[0].top]].start,
-            tree.sentences[tree.sentence_of[run[-1].top]].end,
-        )
-        whole, pieces, offsets = encoder().embed_tokens(tree.text[start:end])
-        for mention in run:
-            first, last = np.searchsorted(offsets[:, 0] + start, _offsets(tree, mention))
-            vectors[mention] = pieces[first:last].mean(axis=0) if first < last else whole
-    return vectors
 
 
 def _hashed(rows: Sequence[Collection[str]]) -> tuple[np.ndarray, np.ndarray]:

@@ -17,7 +17,7 @@ _PARTS = frozenset(["part", "component", "portion", "section", "subdivision", "c
 _EMPTY = _SORTS | _PARTS | {"one", "thing", "result", "name", "term", "number", "lot", "home", "other", "%", "percent"}
 _EMPTY |= {"north", "south", "east", "west", "matter", "case", "reason", "way", "fact", "time", "year", "subject"}
 _COMPOSING = frozenset(["consist", "compose", "comprise", "contain"])
-_VAGUE = frozenset(["many", "several", "various", "first", "second", "last", "former", "certain", "common", "new"])
+_VAGUE = STOPWORDS | {"many", "several", "various", "first", "second", "last", "former", "certain", "common", "new"}
 _BESIDE = "named with"
 _PLACING = frozenset(["in", "of", "at", "from", "near"])
 _UNSURE = frozenset(["if", "whether", "unless", "may", "might", "could", "would", "should"])
@@ -170,7 +170,7 @@ class _Patterns:
 
     def _narrows(self, token: int, noun: int) -> bool:
         tree = self.tree
-        plain = token not in self.inside and tree.lower[token].isalpha() and tree.lower[token] not in STOPWORDS | _VAGUE
+        plain = token not in self.inside and tree.lower[token].isalpha() and tree.lower[token] not in _VAGUE
         return (
             plain
             and tree.words[token - 1] != "-"

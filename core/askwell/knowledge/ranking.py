@@ -1,6 +1,6 @@
 """Path ranking (Lao et al., 2012): a logistic regression for each relation over random-walk probabilities.
 
-It learns from a rehearsal: a tenth of the facts are hidden, and what is left must bring them back.
+It learns from a rehearsal: a part of the facts is hidden, and what is left must bring them back.
 """
 
 from collections import defaultdict
@@ -16,14 +16,15 @@ from askwell.knowledge.walks import PathType, Walks
 from askwell.questions.softmax import fit
 
 LEAST_FACTS = 8
-_PARTS = 10
-_HIDDEN_WANTED, _REHEARSALS_WITH_FACTORS = 8000, 4
+_PARTS, _SPARSE_PARTS = 10, 4
+_HIDDEN_WANTED, _REHEARSALS = 8000, 4
 _DENSE = 5
 """With so many facts for each entity, latent factors choose the candidates and add their score to the paths'."""
 _PATHS, _PATHS_WITH_FACTORS = 60, 24
 _LEAST_PROMISE = 0.001
 _LEAST_FIT = 0.02
 _NEGATIVES, _POPULAR = 3000, 30
+_STARTS_A_HEAD, _LEAST_STARTS, _MOST_STARTS, _STARTS_SAMPLED = 20, 500, 5000, 250
 _PULL = 1.0
 _PATHS_SHOWN = 3
 
@@ -70,10 +71,11 @@ def rank_links(
     paths = {relation: found for relation, found in paths.items() if found or factored}
     if not paths:
         return
-    parts = random.permutation(len(facts)) % _PARTS
+    count = _PARTS if factored else _SPARSE_PARTS
+    parts = random.permutation(len(facts)) % count
     examples: dict[int, list[tuple[_Candidates, np.ndarray, np.ndarray]]] = defaultdict(list)
     factors = None
-    for part in range(min(_REHEARSALS_WITH_FACTORS if factored else _PARTS, _HIDDEN_WANTED * _PARTS // len(facts) + 1)):
+    for part in range(min(_REHEARSALS, _HIDDEN_WANTED * count // len(facts) + 1)):
         rehearsal = _Graph(facts[parts != part], edges, size, blind)
         if factored:
             factors = Factors(size, int(relations[-1]) + 1)
@@ -83,7 +85,7 @@ def rank_links(
     if factors:
         factors.learn(facts, int(np.clip(500_000 // len(facts), 2, 10)))
     for relation, weights in _regressions(examples):
-        found = whole.candidates(relation, paths[relation], factors)
+        found = whole.candidates(relation, paths[relation], factors, whole.likely_heads(relation))
         general, walked = np.split(weights, [found.general.shape[1]])
         probabilities = expit(found.general @ general + found.walked @ walked)
         likely = np.flatnonzero(probabilities >= least)
@@ -97,9 +99,10 @@ class _Graph:
     def __init__(self, facts: np.ndarray, edges: np.ndarray, size: int, blind: bool) -> None:
         self.facts, self.size = facts[np.argsort(facts[:, 1], kind="stable")], size
         self.walks = Walks(edges if blind else np.vstack([facts, edges]), size)
-        ends = np.concatenate([facts[:, 0], facts[:, 2]]), np.concatenate([2 * facts[:, 1], 2 * facts[:, 1] + 1])
-        self._roles = csr_array((np.ones(len(ends[0]), np.float32), ends), (size, 2 * facts[:, 1].max() + 2)).sign()
-        self._degrees = np.bincount(ends[0], minlength=size)
+        every = np.vstack([facts, edges])
+        ends = np.concatenate([every[:, 0], every[:, 2]]), np.concatenate([2 * every[:, 1], 2 * every[:, 1] + 1])
+        self._roles = csr_array((np.ones(len(ends[0]), np.float32), ends), (size, 2 * every[:, 1].max() + 2)).sign()
+        self._degrees = np.bincount(facts[:, ::2].ravel(), minlength=size)
         self._relations = self.facts[:, 1].copy()
 
     def of(self, relation: int) -> np.ndarray:
@@ -109,15 +112,32 @@ class _Graph:
         self, truth: np.ndarray, paths: Sequence[PathType], factors: Factors | None, random: np.random.Generator
     ) -> tuple[_Candidates, np.ndarray, np.ndarray]:
         """A sample of the candidates, whether each is true, and what the sampling adds to its log-odds."""
-        found = self.candidates(int(truth[0, 1]), paths, factors)
-        is_true = np.isin(found.heads * self.size + found.tails, truth[:, 0] * self.size + truth[:, 2])
+        relation = int(truth[0, 1])
+        starts = self.likely_heads(relation)
+        # Walks go from a sample of the likely heads, for the false candidates, and from those that lack a fact.
+        share = 1 if factors else min(1, _STARTS_SAMPLED / len(starts))
+        sample = starts[random.random(len(starts)) < share]
         counts = [np.bincount(truth[:, end], minlength=self.size) for end in (0, 2)]
+        lacking = starts[(counts[0] > np.bincount(self.of(relation)[:, 0], minlength=self.size))[starts]]
+        found = self.candidates(relation, paths, factors, np.union1d(sample, lacking))
+        is_true = np.isin(found.heads * self.size + found.tails, truth[:, 0] * self.size + truth[:, 2])
+        is_sampled = np.isin(found.heads, sample) | (share == 1)
+        rate = min(1, _NEGATIVES / max(is_sampled.sum(), 1))
         popularity = np.maximum(counts[0][found.heads], counts[1][found.tails]).clip(_POPULAR)
-        sampled = np.where(is_true, 1, min(1, _NEGATIVES / max(len(is_true), 1)))
-        kept = np.flatnonzero(random.random(len(is_true)) < sampled * np.sqrt(_POPULAR / popularity))
-        return found[kept], is_true[kept], np.full(len(kept), -np.log(sampled.min(initial=1)))
+        chances = np.where(is_true, 1, rate * is_sampled) * np.sqrt(_POPULAR / popularity)
+        kept = np.flatnonzero(random.random(len(is_true)) < chances)
+        return found[kept], is_true[kept], np.full(len(kept), -np.log(rate * share))
 
-    def candidates(self, relation: int, paths: Sequence[PathType], factors: Factors | None) -> _Candidates:
+    def likely_heads(self, relation: int) -> np.ndarray:
+        """The nodes most like those that head a relation's facts. Only walks from these are worth their time."""
+        counts = np.bincount(self.of(relation)[:, 0], minlength=self.size)
+        wanted = np.clip(_STARTS_A_HEAD * np.count_nonzero(counts), _LEAST_STARTS, _MOST_STARTS)
+        return np.sort(np.argpartition(-self._fit(counts), min(wanted, self.size - 1))[:wanted])
+
+    def candidates(
+        self, relation: int, paths: Sequence[PathType], factors: Factors | None, starts: np.ndarray
+    ) -> _Candidates:
+        """The pairs that the factors favour or, without factors, all that the paths reach from the `starts`."""
         known = self.of(relation)
         counts = [np.bincount(known[:, end], minlength=self.size) for end in (0, 2)]
         fits = [self._fit(count) for count in counts]
@@ -125,7 +145,7 @@ class _Graph:
             heads, tails, latent = self._promising(known, relation, counts, fits, factors)
             walked = self._walked_to(heads, tails, paths)
         else:
-            heads, tails, walked = self._walked_from(np.arange(self.size), paths, known)
+            heads, tails, walked = self._walked_from(starts, paths, known)
             latent = np.empty((len(heads), 0))
         general = [np.ones(len(heads)), heads == tails]
         for count, fit_, ends in zip(counts, fits, (heads, tails), strict=True):

@@ -89,9 +89,8 @@ def _trees(text: str, parse: Parse) -> Iterator[tuple[int, Tree]]:
         last = int(np.searchsorted(parse.starts, offset + _PART_CHARACTERS))
         while last < len(parse) and (heads[first:last].max() >= last or heads[last : last + 1000].min() < last):
             last += 1  # No dependency may cross the cut.
-        rows = parse.rows[first:last].copy()
-        rows[:, :2] -= offset
-        yield offset, Tree(text[offset : parse.starts[last] if last < len(parse) else None], Parse(rows))
+        part = text[offset : parse.starts[last] if last < len(parse) else None]
+        yield offset, Tree.of_part(part, Parse(parse.rows[first:last]), offset)
         if (first := last) == len(parse):
             return
 

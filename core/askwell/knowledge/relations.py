@@ -8,6 +8,7 @@ from askwell.language.wordnet import wordnet
 from askwell.language.words import STOPWORDS, normal_words, stem
 
 IS_A, PART_OF, HAS_ATTRIBUTE = "is a", "part of", "has attribute"
+IS_A_KEYS = (IS_A, "isa", "instance of", "subclass of")
 WORDING_MARK = "~"
 """Starts the key of a relation that is only a sentence's wording, and keeps it apart from those of facts."""
 
@@ -45,7 +46,7 @@ _EVERYDAY = {
     "member of": "belongs to",
     "member of sports team": "plays for",
     "residence": "lives in",
-    IS_A: "isa, instance of",
+    IS_A: ", ".join(IS_A_KEYS[1:]),
 }
 
 

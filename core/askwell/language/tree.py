@@ -34,6 +34,13 @@ class Tree:
             if token != head:
                 self._children[head].append(token)
 
+    @classmethod
+    def of_part(cls, text: str, parse: Parse, offset: int) -> "Tree":
+        """For a stretch of a document that starts at `offset`, with a parse whose offsets are the document's."""
+        rows = parse.rows.copy()
+        rows[:, :2] -= offset
+        return cls(text, Parse(rows))
+
     def __len__(self) -> int:
         return len(self.words)
 

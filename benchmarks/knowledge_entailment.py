@@ -1,0 +1,72 @@
+"""Entailment and negation in search, against plain words.
+
+    python -m benchmarks.knowledge_entailment [--half known] [--misses]
+
+Each query has one sentence that implies it, the background that this takes, and three near misses that share its words.
+All are model-written. Every sentence is a document, and one project holds those of every other query.
+"""
+
+import argparse
+import csv
+import json
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from askwell import Project
+from askwell.language.sentences import split_sentences
+from askwell.search.model import Request
+from askwell.search.searcher import Searcher
+
+QUERIES = Path(__file__).parent / "data" / "entailment.tsv"
+
+
+def sentences_of(row: dict) -> list[str]:
+    background = [span.of(row["background"]) for span in split_sentences(row["background"])]
+    return [row["match"], *background, *row["near misses"].split("|")]
+
+
+def report(method: str, rows: list[dict], search: Callable[[str], Iterable[str]], show_misses: bool) -> None:
+    rankings = [list(search(row["query"])) for row in rows]
+    ranks = [
+        1 / (found.index(row["match"]) + 1) if row["match"] in found else 0
+        for row, found in zip(rows, rankings, strict=True)
+    ]
+    misled = sum(found[0] in row["near misses"].split("|") for row, found in zip(rows, rankings, strict=True) if found)
+    print(f"{method}: MRR {sum(ranks) / len(rows):.3f}; a near miss comes first for {misled} of {len(rows)}")
+    for row, found, rank in zip(rows, rankings, ranks, strict=True):
+        if show_misses and rank < 1:
+            print(f"    {row['query']}: {found[:2]}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--half", choices=("known", "scored"), default="scored")
+    parser.add_argument("--misses", action="store_true")
+    arguments = parser.parse_args()
+    with QUERIES.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))[arguments.half == "scored" :: 2]
+    with tempfile.TemporaryDirectory() as folder, Project(Path(folder) / "entailment.askwell") as project:
+        records = [{"id": text, "text": text} for text in dict.fromkeys(s for row in rows for s in sentences_of(row))]
+        documents = Path(folder) / "sentences.jsonl"
+        documents.write_text("\n".join(map(json.dumps, records)), encoding="utf-8")
+        project.add(documents)
+
+        def search(query: str) -> list[str]:
+            return [hit.document for hit in project.search(query, limit=100)]
+
+        def entailed(query: str) -> list[str]:
+            return [match.quotation.document for match in project.knowledge.entailed(query, 100)]
+
+        def plain(query: str) -> list[str]:
+            return [hit.document for hit in Searcher(project.index).run(Request(query, 100))]
+
+        report("plain words", rows, plain, False)
+        report("search, before mining", rows, search, arguments.misses)
+        project.knowledge.mine()
+        report("search", rows, search, False)
+        report("facts entails", rows, entailed, arguments.misses)
+
+
+if __name__ == "__main__":
+    main()
