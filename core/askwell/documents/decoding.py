@@ -10,8 +10,19 @@ from askwell.documents import limits
 from askwell.errors import AskwellError
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-# No Western text has five accented letters in a row, or the pairs that UTF-8 leaves in Windows-1252.
-GARBLED = re.compile(rb"[\xc0-\xff]{5}|\xc3[\x80-\xbf]|\xe2\x80")
+WESTERN = "Windows-1252"
+CODE_PAGES = (
+    *(f"cp{n}" for n in range(1250, 1258)),
+    "iso8859-2",
+    "koi8-r",
+    "cp932",
+    "euc-jp",
+    "gb18030",
+    "big5",
+    "cp949",
+)
+# No Western text has five accented letters in a row, the pairs that UTF-8 leaves in it, or ³, ¹ or ¿ inside a word.
+GARBLED = re.compile(rb"[\xc0-\xff]{5}|\xc3[\x80-\xbf]|\xe2\x80|[a-z][\xb3\xb9\xbf][a-z\xe0-\xff]")
 
 
 class Unreadable(AskwellError):
@@ -55,13 +66,25 @@ def decode(data: bytes) -> str:
     encoding = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise Unreadable("it is not a text file")
-    refusal = Unreadable("its text is not UTF-8, UTF-16 or Windows-1252 throughout; save it as UTF-8")
-    if encoding == "Windows-1252" and GARBLED.search(data):
-        raise refusal
     try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise refusal from error
+        return data.decode(_code_page(data) if encoding == WESTERN else encoding)
+    except ValueError as error:
+        raise Unreadable("the encoding of its text is mixed, or cannot be told; save it as UTF-8") from error
+
+
+def _code_page(data: bytes) -> str:
+    """A few bytes fit many code pages, so another must be far likelier than the Western one to be believed."""
+    import chardet
+
+    guesses = chardet.detect_all(data, ignore_threshold=True, include_encodings=CODE_PAGES)
+    western = max((guess["confidence"] for guess in guesses if guess["encoding"] == WESTERN), default=0)
+    best, confidence = guesses[0]["encoding"] or WESTERN, guesses[0]["confidence"]
+    has_rival = confidence > western + 0.02
+    if has_rival and confidence > 3 * western:
+        return best
+    if GARBLED.search(data) or (has_rival and data.decode(best) != data.decode(WESTERN)):
+        raise ValueError("ambiguous")
+    return WESTERN
 
 
 def check_unpacked_size(size: int) -> None:

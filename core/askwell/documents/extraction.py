@@ -27,6 +27,7 @@ from askwell.documents.wording import some_of
 from askwell.workers import Workers, cores
 
 FILES_AHEAD = 32
+LARGE_BYTES = limits.MEGABYTE
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -37,6 +38,12 @@ class Job:
     seconds: float
     known_digest: str = ""
     password: str = ""
+    size: int = 0
+
+    @property
+    def is_isolated(self) -> bool:
+        """A large text would hold the interpreter, and with it the window, and could take all the memory."""
+        return self.format.isolated or self.size * (10 if self.path.lower().endswith(".gz") else 1) > LARGE_BYTES
 
 
 @dataclass(frozen=True)
@@ -78,7 +85,8 @@ def _read_under_watch(job: Job) -> Reading:
         import resource
 
         with suppress(ValueError):  # There is a lower limit already.
-            resource.setrlimit(resource.RLIMIT_DATA, (limits.READER_MEMORY, limits.READER_MEMORY))
+            _, highest = resource.getrlimit(resource.RLIMIT_DATA)
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.reading_memory(job.size), highest))
     with Path(os.devnull).open("w") as nowhere:
         still_working = partial(faulthandler.dump_traceback_later, job.seconds, file=nowhere, exit=True)
         still_working()
@@ -117,7 +125,7 @@ class Extractor:
         """Each file's reading, in order. `waiting` is called now and then during a slow one, and may raise."""
         ahead: deque[tuple[Job, Future[Reading] | None]] = deque()
         for job in jobs:
-            ahead.append((job, self._threads.submit(self._read_apart, job) if job.format.isolated else None))
+            ahead.append((job, self._threads.submit(self._read_apart, job) if job.is_isolated else None))
             if len(ahead) >= FILES_AHEAD:
                 yield self._finish(*ahead.popleft(), waiting)
         while ahead:

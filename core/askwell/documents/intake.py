@@ -61,7 +61,7 @@ class Intake:
         """Take out documents, files or folders, for good, and say how many documents went. The files stay on disk."""
         with self._alone(progress):
             targets = [self._target(os.fspath(given)) for given in names_or_paths]
-            filer = Filer(self._library)
+            filer = Filer(self._library, between=lambda: progress("Removing documents", 0, 0))
             for target in dict.fromkeys(targets):
                 path = self._ledger.file_of(target)
                 if path is not None and path != target:
@@ -183,7 +183,7 @@ class _Pass:
             return None
         password = next((self._passwords[p] for p in _and_parents(file.path, self._passwords)), "")
         known_digest = before.digest if before and not retried else ""
-        return Job(file.path, file.format, limits.reading_seconds(file.size), known_digest, password)
+        return Job(file.path, file.format, limits.reading_seconds(file.size), known_digest, password, file.size)
 
     def _leave(self, entry: Entry, filer: Filer) -> None:
         unchanged = self._counts.get(entry.path, 0)

@@ -66,7 +66,9 @@ class Ledger:
     def mark_waiting(self, path: str) -> None:
         """Have the files at or under a path read again."""
         condition, values = _within(path)
-        self._write(f"UPDATE files SET state = 'waiting' WHERE {condition} AND state != 'removed'", values)
+        self._write(
+            f"UPDATE files SET state = 'waiting' WHERE {condition} AND state NOT IN ('removed', 'skipped')", values
+        )
 
     def forget(self, path: str) -> None:
         self._write("DELETE FROM files WHERE path = ?", [path])

@@ -168,7 +168,7 @@ def _settle(connection: sqlite3.Connection, incomplete: set[str]) -> None:
         connection.execute("""UPDATE labels SET stands = id = (
             SELECT id FROM labels other WHERE other.question = labels.question ORDER BY stands DESC, at DESC)""")
     if "documents" in incomplete:
-        connection.execute("UPDATE files SET state = 'waiting' WHERE state != 'removed'")
+        connection.execute("UPDATE files SET state = 'waiting' WHERE state NOT IN ('removed', 'skipped')")
     connection.execute("""DELETE FROM settings
         WHERE key = 'model_version' AND CAST(value AS INTEGER) NOT IN (SELECT id FROM model_versions)""")
     # Whoever has the new project open must see that it changed.

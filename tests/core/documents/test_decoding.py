@@ -17,6 +17,23 @@ def test_the_same_characters_come_back(tmp_path, text, encoding):
     assert read_text(path) == text
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Łódź jest miastem w środkowej Polsce, położonym nad rzeką.", "cp1250"),
+        ("name,city\nMichał,Gdańsk\nPaweł,Wrocław", "cp1250"),
+        ("Az ősz és a tűz gyönyörű.", "cp1250"),
+        ("Москва стоит на реке.", "cp1251"),
+        ("İstanbul Türkiye'nin en büyük şehridir ve çok güzeldir.", "cp1254"),
+        ("東京は日本の首都です。", "shift_jis"),
+        ("name,city\nJosé,Málaga\nSøren,Århus\nFrançois,Nîmes", "cp1252"),
+        ("Add ½ cup of flour and 2 m³ of water.", "cp1252"),
+    ],
+)
+def test_each_code_page_is_read_as_itself(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.text(st.characters(exclude_categories=["C"])))
 def test_utf8_is_never_taken_for_anything_else(text):
@@ -26,8 +43,8 @@ def test_utf8_is_never_taken_for_anything_else(text):
 @pytest.mark.parametrize(
     "content",
     [
-        "Москва стоит на реке.".encode("cp1251"),
-        "東京は日本の首都です。".encode("shift_jis"),
+        "The word мир means peace.".encode("cp1251"),
+        "Lech Wałęsa was president of Poland from 1990 to 1995.".encode("cp1250"),
         "Café and tea, ".encode() + "café and coffee".encode("cp1252"),
         bytes(range(256)),
     ],

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from askwell.documents.decoding import Unreadable, suffix_of
 from askwell.documents.readers import BY_SUFFIX
+from askwell.documents.readers.packages import unlocked
 from askwell.documents.readers.programs import find_program, run_program
 from askwell.documents.readers.source import Findings, Source
 
@@ -25,7 +26,7 @@ def read(source: Source) -> Findings:
         raise Unreadable(f"install LibreOffice to have {old} files read, or save it as {new}")
     with tempfile.TemporaryDirectory(prefix="askwell-") as scratch:
         original = Path(scratch, f"file{old}")
-        original.write_bytes(source.data)
+        original.write_bytes(unlocked(source).data)
         # A profile of its own, or else a LibreOffice that is already open would be handed the job.
         settings = Path(scratch, "profile", "user", "registrymodifications.xcu")
         settings.parent.mkdir(parents=True)

@@ -1,4 +1,4 @@
-"""What the readers of marked-up formats share: merged cells, superscripts and links."""
+"""What the readers of marked-up formats share: merged cells, list numbers, superscripts and links."""
 
 import os
 import re
@@ -11,6 +11,7 @@ from askwell.documents.readers.source import Source
 
 SPAN_LIMIT = 1000
 _NUMBER = re.compile(r"[-−+]?\d")
+_ROMAN = ((100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"))
 
 
 class Cell(NamedTuple):
@@ -32,14 +33,29 @@ def spread(rows: Iterable[Iterable[Cell]]) -> Grid:
     size = 0
     for row, cells in enumerate(rows):
         placed, column = {at: cell for at, cell in placed.items() if cell[1] > row}, 0
+        cells = list(cells)
+        check_cell_count(size + len(placed) + sum(cell.columns for cell in cells))
         for cell in cells:
             while column in placed:
                 column += 1
             placed.update(dict.fromkeys(range(column, column + cell.columns), (cell.text, row + cell.rows)))
-            check_cell_count(size + column)
         grid.append([placed[at][0] if at in placed else "" for at in range(max(placed, default=-1) + 1)])
         size += len(grid[-1])
     return grid
+
+
+def numeral(number: int, first: str) -> str:
+    """A list item's number, in the style whose `first` is 1, a, A, i or I."""
+    if not (0 < number < 400 and first.lower() in ("a", "i")):
+        return str(number)
+    if first.lower() == "a":
+        text = chr(ord("a") + (number - 1) % 26) * ((number - 1) // 26 + 1)
+    else:
+        text = ""
+        for value, letters in _ROMAN:
+            times, number = divmod(number, value)
+            text += letters * times
+    return text.upper() if first.isupper() else text
 
 
 def raised(text: str) -> str:

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from askwell.documents.decoding import Unreadable
 from askwell.documents.readers.dates import iso_date
 from askwell.documents.readers.markup import Cell, count, raised, spread
+from askwell.documents.readers.opendocument_lists import STYLE, TEXT, Numbering
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.packages import Element, open_package, parse_xml
 from askwell.documents.readers.source import Findings, Source
 
-TEXT, TABLE, DRAW, OFFICE, STYLE = (
-    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("text", "table", "drawing", "office", "style")
+TABLE, DRAW, OFFICE = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "drawing", "office")
 )
 LINK = "{http://www.w3.org/1999/xlink}href"
-PARAGRAPHS = (TEXT + "p", TEXT + "h")
-UNSEEN = frozenset(TEXT + name for name in ("tracked-changes", "page-number", "page-count", "note-citation"))
+UNSEEN = frozenset(TEXT + name for name in ("tracked-changes", "page-number", "page-count", "note-citation", "number"))
 CHARACTERS = {TEXT + "s": " ", TEXT + "tab": " ", TEXT + "line-break": "\n"}
 
 
@@ -27,7 +27,7 @@ def read(source: Source) -> Findings:
     styles, meta = (
         parse_xml(package.read(name) if name in members else b"<none/>") for name in ("styles.xml", "meta.xml")
     )
-    writer = _Writer(source, content)
+    writer = _Writer(source, content, styles)
     writer.blocks(content.find(OFFICE + "body"))
     writer.outline.close_sections()
     if content.find(f"{OFFICE}body/{OFFICE}text") is not None:
@@ -40,9 +40,10 @@ def read(source: Source) -> Findings:
 
 
 class _Writer:
-    def __init__(self, source: Source, content: Element) -> None:
+    def __init__(self, source: Source, content: Element, styles: Element) -> None:
         self.outline = Outline()
         self._source = source
+        self._numbering = Numbering(styles, content)
         self._asides: list[Element] = []
         positions = content.iterfind(f".//{STYLE}text-properties[@{STYLE}text-position]")
         self._raised_styles = {
@@ -54,11 +55,11 @@ class _Writer:
     def blocks(self, container: Element) -> None:
         for block in container:
             if block.tag == TEXT + "h":
-                self.outline.heading(self._inline(block), count(block.get(TEXT + "outline-level")))
+                self.outline.heading(self._line(block), count(block.get(TEXT + "outline-level")))
             elif block.get(TEXT + "style-name") == "Title":
                 self.outline.heading(self._inline(block), 0)
             elif block.tag == TEXT + "p":
-                self.outline.paragraph(self._inline(block))
+                self.outline.paragraph(self._line(block))
             elif block.tag == TABLE + "table" and block.find(f".//{TABLE}table") is None:
                 self._table(block)
             elif block.tag not in UNSEEN:
@@ -68,6 +69,10 @@ class _Writer:
             asides, self._asides = self._asides, []
             for aside in asides:
                 self.blocks(aside)
+
+    def _line(self, paragraph: Element) -> str:
+        number, text = self._numbering.number(paragraph), self._inline(paragraph)
+        return number + text if text.strip() else ""
 
     def _inline(self, element: Element) -> str:
         parts = [(element.text or "").replace("\n", " ")]
@@ -105,5 +110,5 @@ class _Writer:
         )
         self._asides += [child for child in cell if child.tag == OFFICE + "annotation" or child.tag.startswith(DRAW)]
         columns, rows = (count(cell.get(f"{TABLE}number-{way}-spanned")) for way in ("columns", "rows"))
-        text = " ".join(map(self._inline, paragraphs))
+        text = " ".join(map(self._line, paragraphs))
         return [Cell(text, columns, rows)] * count(cell.get(TABLE + "number-columns-repeated"))

@@ -2,6 +2,8 @@
 
 import io
 import zipfile
+from contextlib import suppress
+from dataclasses import replace
 from typing import TypeAlias
 
 from lxml import etree
@@ -11,14 +13,37 @@ from askwell.documents.decoding import Unreadable, check_unpacked_size
 from askwell.documents.readers.source import TOO_DEEP, Source
 
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+EXCELS_OWN_PASSWORD = "VelvetSweatshop"
+"""It opens a workbook that is only protected from change."""
 
 Element: TypeAlias = etree._Element
+
+
+def unlocked(source: Source) -> Source:
+    """An Office file as it would be without its password."""
+    if not source.data.startswith(COMPOUND_FILE):
+        return source
+    import msoffcrypto
+    from msoffcrypto.exceptions import DecryptionError, InvalidKeyError
+
+    try:
+        file = msoffcrypto.OfficeFile(io.BytesIO(source.data))
+        if not file.is_encrypted():
+            return source
+    except Exception:  # It knows fewer of the old formats than LibreOffice does.
+        return source
+    for password in filter(None, (source.password, EXCELS_OWN_PASSWORD)):
+        with suppress(DecryptionError, InvalidKeyError), io.BytesIO() as plain:
+            file.load_key(password=password)
+            file.decrypt(plain)
+            return replace(source, data=plain.getvalue())
+    raise source.locked()
 
 
 def open_package(source: Source) -> zipfile.ZipFile:
     """The archive, once it is known to be of a size that can be unpacked."""
     if source.data.startswith(COMPOUND_FILE):
-        raise Unreadable("it is encrypted or in an older format than its ending says; save a plain copy")
+        raise Unreadable("it is damaged, or in an older format than its ending says")
     try:
         package = zipfile.ZipFile(io.BytesIO(source.data))
     except zipfile.BadZipFile as error:

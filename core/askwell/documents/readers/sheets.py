@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 from askwell.documents.readers.grids import Grid, check_cell_count
 from askwell.documents.readers.ooxml import drawn_paragraphs, properties
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.packages import open_package, parse_xml
+from askwell.documents.readers.packages import open_package, parse_xml, unlocked
 from askwell.documents.readers.source import Findings, Source
 
 _DIGITS = re.compile(r"(?P<before>[^#0?]*)(?P<whole>[#,]*0*)(?:\.(?P<decimals>0+))?(?P<after>[^#0?,]*)")
@@ -21,6 +21,7 @@ _CURRENCY = re.compile(r"\[\$([^\]-]*)[^\]]*\]")
 
 
 def read(source: Source) -> Findings:
+    source = unlocked(source)
     package = open_package(source)
     title, fields = properties(package)
     title = title or source.plain_title

@@ -10,11 +10,12 @@ from pptx.shapes.group import GroupShape
 from askwell.documents.readers.markup import Cell, count, spread
 from askwell.documents.readers.ooxml import DRAWING, GRAPHICS, drawn_paragraphs, properties, write_graphic
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.packages import Element, open_package
+from askwell.documents.readers.packages import Element, open_package, unlocked
 from askwell.documents.readers.source import Findings, Source
 
 
 def read(source: Source) -> Findings:
+    source = unlocked(source)
     title, fields = properties(open_package(source))
     outline = Outline()
     for slide in Presentation(io.BytesIO(source.data)).slides:

@@ -30,6 +30,9 @@ class Source:
     def text(self) -> str:
         return decode(self.data)
 
+    def locked(self) -> Locked:
+        return Locked("that password does not open it" if self.password else "it is locked and needs its password")
+
     @property
     def plain_title(self) -> str:
         """The file's name as a title, for a file that states none."""

@@ -11,7 +11,7 @@ from docx.package import Package
 from askwell.documents.readers.markup import Cell, count, raised, spread
 from askwell.documents.readers.ooxml import GRAPHICS, RELATION, properties, write_graphic
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.packages import Element, open_package, parse_xml
+from askwell.documents.readers.packages import Element, open_package, parse_xml, unlocked
 from askwell.documents.readers.source import Findings, Loss, Source
 from askwell.documents.readers.word_styles import Styles, W, is_on, value_of
 
@@ -26,6 +26,7 @@ _PAGE_NUMBER = re.compile(r"\W*(page)?[\W\d]*(of)?[\W\d]*", re.IGNORECASE)
 
 
 def read(source: Source) -> Findings:
+    source = unlocked(source)
     title, fields = properties(open_package(source))
     part = Package.open(io.BytesIO(source.data)).main_document_part
     body = _tree(part)

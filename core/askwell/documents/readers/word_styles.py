@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from askwell.documents.readers.markup import numeral
 from askwell.documents.readers.packages import Element
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 LEVELS = 9
-_ROMAN = ((100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"))
+_NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 
 
 def value_of(element: Element, path: str) -> str:
@@ -58,7 +59,8 @@ class Styles:
 
         def spelled(place: re.Match[str]) -> str:
             at = int(place[1]) - 1
-            return _spelled(counters.get(at, 1), value_of(levels.get(str(at), levels[level]), "numFmt"))
+            style = value_of(levels.get(str(at), levels[level]), "numFmt")
+            return numeral(counters.get(at, 1), _NUMERALS.get(style, "1"))
 
         return re.sub(r"%(\d)", spelled, value_of(levels[level], "lvlText")) + " "
 
@@ -84,16 +86,3 @@ class Styles:
                 return
             yield style
             style = self._styles.get(value_of(style, "basedOn"))
-
-
-def _spelled(number: int, style: str) -> str:
-    if not (0 < number < 400 and style.endswith(("Letter", "Roman"))):
-        return str(number)
-    if style.endswith("Letter"):
-        text = chr(ord("a") + (number - 1) % 26) * ((number - 1) // 26 + 1)
-    else:
-        text = ""
-        for value, letters in _ROMAN:
-            times, number = divmod(number, value)
-            text += letters * times
-    return text.upper() if style.startswith("upper") else text

@@ -11,6 +11,7 @@ import pytest
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml import parse_xml
+from msoffcrypto.format.ooxml import OOXMLFile
 from openpyxl.comments import Comment
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
@@ -24,7 +25,9 @@ WORD = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
     'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
 )
-OPEN_NAMES = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "text", "table"))
+OPEN_NAMES = " ".join(
+    f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "style", "text", "table")
+)
 
 
 def open_rows(padding=""):
@@ -149,6 +152,36 @@ def test_opendocument(read, texts):
         </text:note> again.</text:p></text:list-item></text:list>
         </office:text></office:body></office:document-content>"""
     assert texts(read("a.odt", zipped({"content.xml": content}))) == ["Revenue", ROW, "It rose again.", "Before tax."]
+
+
+def test_opendocument_lists_and_headings_are_numbered(read, texts):
+    def listed(*items, attributes='text:style-name="L"'):
+        inner = (item if item.startswith("<") else f"<text:p>{item}</text:p>" for item in items)
+        return (
+            f"<text:list {attributes}>{''.join(f'<text:list-item>{one}</text:list-item>' for one in inner)}</text:list>"
+        )
+
+    content = f"""<office:document-content {OPEN_NAMES}><office:automatic-styles><text:list-style style:name="L">
+        <text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix="." text:start-value="3"/>
+        <text:list-level-style-number text:level="2" style:num-format="a" text:display-levels="2"/>
+        </text:list-style><text:outline-style><text:outline-level-style text:level="1" style:num-format="I"/>
+        </text:outline-style></office:automatic-styles><office:body><office:text>
+        <text:h text:outline-level="1">Terms</text:h>
+        {listed("Rent", listed("Monthly", "In advance", attributes=""), "Repairs")}<text:p>A remark.</text:p>
+        {listed("Notice", attributes='text:style-name="L" text:continue-numbering="true"')}
+        <text:h text:outline-level="1">Annex</text:h>{listed("Keys")}{listed("Bullet", attributes="")}
+        </office:text></office:body></office:document-content>"""
+    assert "|".join(texts(read("a.odt", zipped({"content.xml": content})))) == (
+        "I Terms|3. Rent|3.a Monthly|3.b In advance|4. Repairs|A remark.|5. Notice|II Annex|3. Keys|Bullet"
+    )
+
+
+def test_a_locked_office_file_needs_its_password(report, reading, read):
+    locked = io.BytesIO()
+    OOXMLFile(io.BytesIO(report.read_bytes())).encrypt("sesame", locked)
+    assert reading("locked.docx", locked.getvalue()).locked
+    assert reading("locked.docx", password="barley").problem == "that password does not open it"
+    assert read("locked.docx", password="sesame").text == read("report.docx").text
 
 
 def test_an_opendocument_sheet_is_read_without_its_padding(read, texts):

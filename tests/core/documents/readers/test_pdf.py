@@ -1,4 +1,5 @@
 import shutil
+from itertools import permutations
 
 import pypdfium2
 import pytest
@@ -83,6 +84,18 @@ def test_columns_are_read_one_after_the_other(draw, read, row_by_row):
     if row_by_row:
         page.sort(key=lambda line: -line[2])
     assert read(draw(page)).text == " ".join(LEFT + RIGHT)
+
+
+@pytest.mark.parametrize("order", list(permutations(range(4)))[::3])
+def test_blocks_are_read_in_place_whatever_order_they_are_drawn_in(draw, read, texts, order):
+    blocks = [
+        lines(["The port"], y=740, size=16),
+        lines(LEFT),
+        lines(RIGHT, x=320),
+        lines(["Ships still call."], x=320, y=600),
+    ]
+    document = read(draw([line for number in order for line in blocks[number]]))
+    assert texts(document) == ["The port", " ".join(LEFT + RIGHT), "Ships still call."]
 
 
 def test_widely_justified_lines_are_no_table(read, tmp_path):

@@ -8,6 +8,7 @@ from itertools import pairwise
 from askwell.documents.readers.grids import Grid
 from askwell.documents.readers.pdf.columns import in_reading_order
 from askwell.documents.readers.pdf.lines import MARKER, Line
+from askwell.documents.readers.pdf.order import top_down
 
 _SENTENCE_END = re.compile(r"[.?!:][\"'”’)\]]*(\^\d+)?$")
 _LEFT_HANGING = re.compile(r"(?:[,-]|\b(?:a|an|the|of|in|on|at|to|by|for|from|with|and|or|is|was|are|were))$")
@@ -16,7 +17,7 @@ Paragraph = tuple[Line, ...]
 
 
 def blocks_of(lines: Sequence[Line]) -> Iterator[Paragraph | Grid]:
-    items = list(in_reading_order(lines))
+    items = list(in_reading_order(top_down(lines)))
     measures = _Measures([item for item in items if isinstance(item, Line)])
     paragraph: list[Line] = []
     for item in items:

@@ -19,7 +19,7 @@ from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.pdf.lines import Line, PageText
 from askwell.documents.readers.pdf.margins import without_margins
 from askwell.documents.readers.pdf.paragraphs import Paragraph, blocks_of, runs_on
-from askwell.documents.readers.source import Findings, Locked, Loss, Source
+from askwell.documents.readers.source import Findings, Loss, Source
 from askwell.documents.wording import some_of
 
 STAMP_CHARACTERS = 60
@@ -72,7 +72,7 @@ def _open(source: Source) -> pypdfium2.PdfDocument:
                 raise Unreadable("it is protected in a way that only its own viewer opens") from error
             if error.err_code != raw.FPDF_ERR_PASSWORD:
                 raise Unreadable("it is damaged, or not a PDF") from error
-    raise Locked("that password does not open it" if source.password else "it is locked and needs its password")
+    raise source.locked()
 
 
 def _is_scan(page: pypdfium2.PdfPage, lines: Sequence[Line]) -> bool:

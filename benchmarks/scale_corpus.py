@@ -1,0 +1,115 @@
+"""Files for the scale benchmark: the Wikipedia articles as they are, and nine times as much again made from them.
+
+A made tenth keeps the articles' punctuation, stopwords and lengths. Every other word is swapped, throughout that
+tenth, for one of the same shape and about the same frequency, so no tenth repeats an answer. Enough of the rarest words
+become new ones for the vocabulary to follow Heaps' law, as fitted to the real text.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, pairwise
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import docx
+import numpy as np
+from reportlab import platypus
+from reportlab.lib.styles import getSampleStyleSheet
+
+from askwell.documents.tables import read_rows
+from askwell.language.words import STOPWORDS
+
+TENTHS = 10
+TEXT_FILES, BOUND_FILES = 2000, 200
+"""In each tenth."""
+SWAPPED_AMONG = 24
+PARAGRAPHS_IN_A_SECTION = 6
+_WORD = re.compile(r"([^\W_]+)")
+
+
+def written(data: Path, folder: Path, write: Callable[[Path, str], None]) -> list[Path]:
+    """A folder for each tenth. They are written only once."""
+    folders, finished = [folder / str(tenth) for tenth in range(TENTHS)], folder / "finished"
+    if not finished.exists():
+        for tenth, text in zip(folders, tenths(real_text(data)), strict=True):
+            tenth.mkdir(parents=True, exist_ok=True)
+            write(tenth, text)
+        finished.touch()
+    return folders
+
+
+def real_text(data: Path) -> str:
+    articles = [row for name in ("wiki-train.jsonl.gz", "wiki-dev.jsonl") for row in read_rows(data / "qa" / name)]
+    return "\n\n".join(article["text"] for article in articles)
+
+
+def tenths(text: str) -> Iterator[str]:
+    yield text
+    chance, pieces = np.random.default_rng(0), _WORD.split(text)
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    tokens = np.array([numbers[word] for word in pieces[1::2]])
+    words, uses = np.array(list(numbers), object), np.bincount(tokens)
+    exponent = heaps_exponent(tokens)
+    shapes = defaultdict(list)
+    for number in np.argsort(-uses, kind="stable"):
+        if words[number].lower() not in STOPWORDS:
+            shapes[words[number][0].isupper(), words[number][0].isdigit()].append(number)
+    bands = [
+        ranked[at : at + SWAPPED_AMONG] for ranked in shapes.values() for at in range(0, len(ranked), SWAPPED_AMONG)
+    ]
+    rare = np.flatnonzero(uses <= 2)
+    for tenth in range(1, TENTHS):
+        swapped = words.copy()
+        for band in bands:
+            swapped[band] = words[chance.permutation(band)]
+        new = chance.choice(rare, round(len(words) * ((tenth + 1) ** exponent - tenth**exponent)), replace=False)
+        endings = chance.choice(words[uses > 20], len(new))
+        swapped[new] = [word[:5] + ending.lower()[-5:] for word, ending in zip(words[new], endings, strict=True)]
+        pieces[1::2] = swapped[tokens]
+        yield "".join(pieces)
+
+
+def heaps_exponent(tokens: np.ndarray) -> float:
+    """How the vocabulary grew from a tenth of the text to all of it. Words are numbered as they first appear."""
+    return float(np.log10(tokens.max() / tokens[: len(tokens) // 10].max()))
+
+
+def parts(text: str, number: int) -> Iterator[list[str]]:
+    """The paragraphs, dealt in order into so many files."""
+    paragraphs = text.split("\n\n")
+    edges = np.linspace(0, len(paragraphs), number + 1).astype(int)
+    return (paragraphs[first:last] for first, last in pairwise(edges))
+
+
+def write_texts(folder: Path, text: str) -> None:
+    for number, paragraphs in enumerate(parts(text, TEXT_FILES)):
+        (folder / f"{number}.txt").write_text("\n\n".join(paragraphs), encoding="utf-8")
+
+
+def write_bound(folder: Path, text: str) -> None:
+    for number, paragraphs in enumerate(parts(text, BOUND_FILES)):
+        write, suffix = ((write_pdf, "pdf"), (write_docx, "docx"))[number % 2]
+        write(folder / f"{number}.{suffix}", list(_with_headings(paragraphs)))
+
+
+def _with_headings(paragraphs: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    for number, paragraph in enumerate(paragraphs):
+        if number % PARAGRAPHS_IN_A_SECTION == 0:
+            yield f"Section {number // PARAGRAPHS_IN_A_SECTION + 1}", True
+        yield paragraph, False
+
+
+def write_pdf(path: Path, blocks: Sequence[tuple[str, bool]]) -> None:
+    styles = getSampleStyleSheet()
+    story = [platypus.Paragraph(escape(text), styles["Heading1" if big else "BodyText"]) for text, big in blocks]
+    platypus.SimpleDocTemplate(str(path)).build(
+        story, onLaterPages=lambda canvas, document: canvas.drawString(72, 40, f"Report, page {document.page}")
+    )
+
+
+def write_docx(path: Path, blocks: Sequence[tuple[str, bool]]) -> None:
+    document = docx.Document()
+    for text, is_heading in blocks:
+        document.add_paragraph(text, "Heading 1" if is_heading else None)
+    document.save(str(path))
