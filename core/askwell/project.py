@@ -19,13 +19,14 @@ from askwell.documents.intake import AddReport, FileState, Intake, Location
 from askwell.documents.library import Library
 from askwell.documents.model import Document
 from askwell.errors import AskwellError
+from askwell.knowledge.negation import is_description
 from askwell.labels.labels import Labels
 from askwell.labels.models import Models
 from askwell.language import downloads
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Analysis, Turn
 from askwell.search.index import Index
-from askwell.search.model import Options
+from askwell.search.model import Implication, Options
 from askwell.search.model import Request as SearchRequest
 from askwell.search.saved import SavedSearches
 from askwell.store.database import Store
@@ -97,7 +98,7 @@ class Project:
     def searcher(self) -> Searcher:
         from askwell.search.searcher import Searcher
 
-        return Searcher(self.index)
+        return Searcher(self.index, implier=self._implied)
 
     @cached_property
     def answerer(self) -> Answerer:
@@ -327,6 +328,9 @@ class Project:
         self.analyze("Who is ready?")
         self.models.ranker()
         self.answerer.warm_up(reader, progress)
+
+    def _implied(self, query: str) -> Mapping[str, Implication]:
+        return self.knowledge.implied(query) if is_description(query) else {}
 
     def _catch_up(self, wait: bool, progress: Progress) -> None:
         self.index.sync(progress)

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from askwell import Project
+from askwell.cli.main import main
 
 RECORDS = [
     {"id": "life", "text": "George Washington was born in Virginia. He kept dogs, and big hounds followed him."},
@@ -85,3 +86,16 @@ def test_a_listed_field_is_only_what_the_files_mark(project, tmp_path):
     assert [hit.document for hit in project.search("#3(#any:person born)")] == ["bare"]
     results = project.search("#3(born #any:place)")
     assert [hit.document for hit in results] == ["marked"] and results.coverage == 1
+
+
+def test_what_implies_a_description_goes_above_what_has_its_words(annotated, capsys):
+    query = "painkiller that does not upset the stomach"
+    results = annotated.search(query)
+    assert [(hit.document, hit.kind) for hit in results] == [("drug", "match"), ("harm", "literal")]
+    assert results.snippet(0).text == "Tylenol has no adverse effects on the stomach."
+    assert "painkiller" in " ".join(results.chain(0)) and not results.chain(1)
+    assert [results.explain(rank).value for rank in (0, 1)] == [hit.score for hit in results]
+    assert [hit.document for hit in annotated.search(query, within="harm")] == ["harm"]
+    main(["-p", str(annotated.path), "search", query, "--json"])
+    implied, literal = json.loads(capsys.readouterr().out)["results"]
+    assert implied["chain"] == list(results.chain(0)) and literal["literal"]
