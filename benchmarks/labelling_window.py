@@ -21,7 +21,7 @@ from askwell import Project
 from askwell.documents.tables import read_rows
 from askwell.questions.analysis import Correction
 from askwell.questions.parsing import places_of
-from askwell_desktop.label.editors.reading import ReadingEditor
+from askwell_desktop.label.editors.reading import FOLLOWING, ReadingEditor
 from askwell_desktop.label.workbench import Workbench
 from benchmarks.labelling_learning import gold
 from benchmarks.screenshots import Studio, wait
@@ -76,6 +76,8 @@ def count_keys(workbench: Workbench, labels: dict[str, Correction]) -> None:
         keys.append(1)
         for key, modifier in corrections(workbench.reading, labels[task.question]):
             QTest.keyClick(workbench.stage, key, modifier)
+            while any(job.key == FOLLOWING for job in workbench.session.jobs.active):
+                wait(1)
             keys[-1] += 1
             modifiers += modifier != PLAIN
         accept(workbench)

@@ -91,6 +91,16 @@ def test_skip_comment_flag_back_and_undo(page, press, project):
     assert (project.labels.get(DATE).state, shown(page)) == ("ambiguous", DATE)
 
 
+def test_a_change_elsewhere_leaves_the_question_in_hand_unless_it_is_about_it(page, press, project, session, settle):
+    press(Key.Key_Left)
+    session.edit(lambda: project.exchange.import_text("Why not?"))
+    settle()
+    assert (shown(page), page.workbench.reading.informer) == (CITY, Span(8, 11))
+    session.edit(lambda: project.table.remove([1]))
+    settle()
+    assert shown(page) == DATE
+
+
 def test_a_test_question_shows_no_suggestion(page, press, project, settle):
     project.evaluation.freeze(3)
     page.workbench.choose_mode("test")

@@ -93,7 +93,17 @@ class Queue:
         return [self.task(question, reason) for question, reason in picks.items()]
 
     def task(self, question: str, reason: str = "") -> Task:
-        """Any question, ready to label. Until it has this person's label, a dealt question shows nobody else's."""
+        """Any question, ready to label."""
+        label, blind = self._standing(question) or (None, False)
+        reading = unread(question) if blind else self.models.analyzer().analyze(question)
+        return Task(question, reason, reading, label, blind)
+
+    def still_holds(self, task: Task) -> bool:
+        """Whether nobody has labelled, frozen, dealt or removed its question since."""
+        return self._standing(task.question) == (task.label, task.blind)
+
+    def _standing(self, question: str) -> tuple[Label | None, bool] | None:
+        """The label to show, and whether to hide suggestions. An unsettled dealt question shows nobody else's."""
         person = self.labels.journal.person
         found = self.store.rows(
             """SELECT share = 'test', EXISTS (SELECT 1 FROM assignments WHERE question = q.id AND person = ?)
@@ -101,11 +111,10 @@ class Queue:
                FROM questions q WHERE text = ?""",
             [person, question],
         )
-        frozen, dealt = found[0] if found else (False, False)
-        label = self.labels.get(question, person if dealt else None)
-        if frozen or dealt:
-            return Task(question, reason, unread(question), label, True)
-        return Task(question, reason, self.models.analyzer().analyze(question), label)
+        if not found:
+            return None
+        frozen, dealt = found[0]
+        return self.labels.get(question, person if dealt else None), bool(frozen or dealt)
 
     def _select(self, condition: str, count: int, without: Collection[str]) -> list[str]:
         found = self.store.rows(f"SELECT q.text FROM {STANDING} WHERE {condition} LIMIT ?", [count + len(without)])

@@ -33,18 +33,23 @@ class Feed:
     def current(self) -> Task | None:
         return self._trail[self._place] if self._place < len(self._trail) else None
 
-    def restart(self, mode: str, first: Callable[[], Task | None] = lambda: None) -> None:
-        """Forget what was read ahead. `first` runs in the background, and may give a question to begin with."""
+    def restart(self, mode: str, first: Callable[[], Task | None], kept: Task | None) -> None:
+        """Forget what was read ahead. `first` runs in the background, and may give a question to begin with.
+
+        The present question, if it is `kept`, stays on the screen meanwhile; and for good, if `first` gives it.
+        """
         if mode != self.mode:
-            self._trail, self._passed = [], set()
-        self.mode, self.upcoming, self._trail = mode, [], self._trail[: self._place]
-        self._place, self.is_loading = len(self._trail), True
+            self._trail, self._passed, self._place = [], set(), 0
+        self.mode, self.upcoming, self.is_loading = mode, [], True
+        del self._trail[self._place + bool(kept) :]
 
         def begin(task: Task | None) -> None:
-            self.is_loading = False
-            self._trail += [task] if task else []
+            self.is_loading, is_new = False, kept is None or task is not kept
+            if is_new:
+                self._trail[self._place :] = [task] if task else []
             self.refill()
-            self.changed()
+            if is_new:
+                self.changed()
 
         self._job = None
         self.session.run(lambda _: first(), begin, key="queue", lane="queue", failed=self._fail)

@@ -80,19 +80,21 @@ class Workbench(Tab):
             self._saved_myself = False
             return
         wanted, self._wanted = self._wanted, ""
-        same_mode, project = self.mode.currentData() == self.feed.mode, self.project
+        same_mode, project, types_shown = self.mode.currentData() == self.feed.mode, self.project, self.reading.types
+        kept = self.feed.current if same_mode and not wanted else None
 
         def first() -> Task | None:
-            self.session.jobs.post(self._set_types, project.labels.scheme.types())
+            self.session.jobs.post(self._set_types, types := project.labels.scheme.types())
             question = wanted or (same_mode and project.labels.journal.undone_question())
-            return (
-                project.queue.task(question, "You opened it." if wanted else "Its last change was undone.")
-                if question
-                else None
-            )
+            holds = kept and types == types_shown and project.queue.still_holds(kept)
+            if kept and holds and (not question or question == kept.question):
+                return kept  # With whatever the person has done to it so far.
+            reason = "You opened it." if wanted else "Its last change was undone."
+            return project.queue.task(question, reason) if question else None
 
-        self.feed.restart(self.mode.currentData(), first)
-        self._show()
+        self.feed.restart(self.mode.currentData(), first, kept)
+        if not kept:
+            self._show()
 
     def accept(self) -> None:
         editor = self.editor

@@ -14,6 +14,9 @@ from askwell_desktop.session import Session
 from askwell_desktop.widgets.chooser import Choice
 from askwell_desktop.widgets.painting import percent
 
+FOLLOWING = "type for the span"
+"""The key of that job."""
+
 
 class ReadingEditor(Editor):
     KEYS = (
@@ -92,7 +95,7 @@ class ReadingEditor(Editor):
             self.session.run(
                 lambda _: models.analyzer().analyze(task.question, Correction(informer, ground_constants=())),
                 follow,
-                key="type for the span",
+                key=FOLLOWING,
             )
 
     def _likeliest(self, reading: Analysis) -> str | None:
