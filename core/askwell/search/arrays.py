@@ -38,8 +38,10 @@ def joined(parts: Sequence[np.ndarray], dtype: type = np.int64) -> np.ndarray:
 
 def best(scores: np.ndarray, limit: int, ties: np.ndarray, floor: float = -np.inf) -> np.ndarray:
     """The places of the highest scores above `floor`, best first. Equal scores go by `ties`, lowest first."""
-    if len(scores) <= max(limit, _FEW) and floor == -np.inf:
+    if floor > -np.inf:  # Most scores may lie on the floor, and partitioning equal values is slow.
+        above = (scores > floor).nonzero()[0]
+        return above[best(scores[above], limit, ties[above])]
+    if len(scores) <= max(limit, _FEW) or not limit:
         return np.lexsort((ties, -scores))[:limit]
-    lowest = np.partition(scores, -limit)[-limit] if 0 < limit < len(scores) else floor
-    chosen = (scores >= lowest if lowest > floor else scores > floor).nonzero()[0]
+    chosen = (scores >= np.partition(scores, -limit)[-limit]).nonzero()[0]
     return chosen[np.lexsort((ties[chosen], -scores[chosen]))[:limit]]

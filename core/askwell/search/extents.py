@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from askwell.search.arrays import LOW, SHIFT, joined, ranges
+from askwell.search.arrays import LOW, SHIFT, joined, ranges, runs
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +72,10 @@ class Extents:
         """For each of `inner`, whether it lies wholly in one of these."""
         return self._reach[self.begins.searchsorted(inner.begins, "right")] >= inner.ends
 
+    def within(self, outer: "Extents") -> "Extents":
+        """Those that lie wholly in one of `outer`."""
+        return self[outer.holds(self).nonzero()[0]]
+
     def inside(self, outer: "Extents") -> tuple[np.ndarray, np.ndarray]:
         """Each pair of one of `outer` and one of these that lies wholly in it, in that order."""
         if len(self) < 2 * len(outer) and outer.are_apart:
@@ -82,6 +86,11 @@ class Extents:
         owners, members = ranges(low, self.begins.searchsorted(outer.ends, "right") - low)
         fits = self.ends[members] <= outer.ends[owners]
         return owners[fits], members[fits]
+
+    def in_documents_of(self, other: "Extents") -> "Extents":
+        starts = other.documents[runs(other.documents)[0]] << SHIFT
+        low = self.begins.searchsorted(starts)
+        return self[ranges(low, self.begins.searchsorted(starts + LOW) - low)[1]]
 
     def found_in(self, spans: "Extents") -> np.ndarray:
         """For each span, whether one of these lies wholly in it."""

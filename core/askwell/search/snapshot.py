@@ -28,6 +28,7 @@ class Snapshot:
             for part, first in zip(self.parts, self._firsts, strict=False)
         ]
         """For each part, the number of each of its documents, or -1."""
+        self._is_all_live = all(part.live.all() for part in self.parts)
         self.ids = joined([part.segment["ids"][part.live] for part in self.parts])
         self.lengths = joined([part.segment["lengths"][part.live] for part in self.parts])
         self.word_count = int(self.lengths.sum())
@@ -110,24 +111,23 @@ class Snapshot:
         found = [(segment, numbers, segment.rows("posting", stem)) for segment, numbers in self._segments()]
         documents = joined([numbers.take(segment["posting_documents"][rows]) for segment, numbers, rows in found])
         counts = joined([segment["posting_counts"][rows] for segment, _, rows in found], np.float64)
-        live = documents >= 0
+        live = slice(None) if self._is_all_live else documents >= 0
         return documents[live], counts[live]
 
     def _positions(self, stem: str, word: str | None = None) -> Extents:
         """Each place where a stem stands, or only one `word` of it."""
-        all_begins, all_widths = [], []
+        all_begins, all_forms = [], []
         for segment, numbers in self._segments():
             postings, rows = segment.rows("posting", stem), segment.rows("position", stem)
             documents = numbers.take(segment["posting_documents"][postings]) << SHIFT
             begins = documents.repeat(segment["posting_counts"][postings]) + segment["position_words"][rows]
             forms = segment["position_forms"][rows]
-            wanted = begins >= 0
-            if word is not None:
-                wanted &= (form := segment.form(word)) is not None and forms >> 1 == form
+            wanted = slice(None) if word is None else forms >> 1 == segment.form(word)
             all_begins.append(begins[wanted])
-            all_widths.append((forms[wanted] & 1) + 1)
+            all_forms.append(forms[wanted])
         begins = joined(all_begins)
-        return Extents(begins, begins + joined(all_widths))
+        found = Extents(begins, begins + ((joined(all_forms) & 1) + 1))
+        return found if self._is_all_live else found[begins >= 0]
 
     def _elements(self, field: str) -> Extents:
         return Extents.merged([read_elements(segment, numbers, field) for segment, numbers in self._segments()])

@@ -17,6 +17,7 @@ RECORDS = [
     },
     {"id": "old", "doctype": "newsfeed", "date": "1985-01-02", "text": "Infocom paid Mary Stone $20."},
     {"id": "drug", "text": "Tylenol is a painkiller. Tylenol has no adverse effects on the stomach."},
+    {"id": "terms", "text": "An upset stomach is an adverse effect."},
     {"id": "harm", "text": "Aspirin is a painkiller. Aspirin upsets the stomach."},
 ]
 
@@ -91,11 +92,11 @@ def test_a_listed_field_is_only_what_the_files_mark(project, tmp_path):
 def test_what_implies_a_description_goes_above_what_has_its_words(annotated, capsys):
     query = "painkiller that does not upset the stomach"
     results = annotated.search(query)
-    assert [(hit.document, hit.kind) for hit in results] == [("drug", "match"), ("harm", "literal")]
+    assert [(hit.document, hit.kind) for hit in results][:2] == [("drug", "match"), ("harm", "literal")]
     assert results.snippet(0).text == "Tylenol has no adverse effects on the stomach."
     assert "painkiller" in " ".join(results.chain(0)) and not results.chain(1)
-    assert [results.explain(rank).value for rank in (0, 1)] == [hit.score for hit in results]
+    assert [results.explain(rank).value for rank in range(3)] == [hit.score for hit in results]
     assert [hit.document for hit in annotated.search(query, within="harm")] == ["harm"]
     main(["-p", str(annotated.path), "search", query, "--json"])
-    implied, literal = json.loads(capsys.readouterr().out)["results"]
+    implied, literal, _ = json.loads(capsys.readouterr().out)["results"]
     assert implied["chain"] == list(results.chain(0)) and literal["literal"]

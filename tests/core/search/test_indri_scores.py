@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import pytest
 
 from askwell import Project
+from askwell.search.indri import matching
 
 WORDS = ["dog", "dog", "dot", "cat", "cat", "the", "the", "the", "fox", "red"]
 CHILDREN = {None: ["title", "section", "section"], "section": ["title", "para", "para", "section"], "para": ["name"]}
@@ -363,5 +364,7 @@ def check(project, docs, seed):
 
 
 @pytest.mark.parametrize("first", range(0, 800, 100))
-def test_extents_and_scores_are_as_written(corpus, first):
+def test_extents_and_scores_are_as_written(corpus, first, monkeypatch):
+    if first % 200:  # Take the path of long lists too.
+        monkeypatch.setattr(matching, "_WORTH_CUTTING", 0)
     assert sum(check(*corpus, seed) > 0 for seed in range(first, first + 100)) > 40

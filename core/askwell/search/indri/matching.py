@@ -13,6 +13,7 @@ from askwell.search.indri.tree import Elements, Pattern, Prefix, QueryError, Syn
 from askwell.search.indri.windows import ordered, unordered
 
 MOST_EXPANSIONS = 5_000
+_WORTH_CUTTING = 1_000
 
 
 class Matcher:
@@ -51,8 +52,7 @@ class Matcher:
         """Windows of one shape are found in one pass, each in a copy of the collection numbered after the last."""
         firsts = np.arange(len(windows) + 1) * len(self.snapshot)
         stacked = []
-        for operands in zip(*(window.operands for window in windows), strict=True):
-            lists = [self.matches(operand) for operand in operands]
+        for lists in zip(*map(self._operands, windows), strict=True):
             whole, shifts = Extents.chained(lists), (firsts[:-1] << SHIFT).repeat(list(map(len, lists)))
             stacked.append(Extents(whole.begins + shifts, whole.ends + shifts, whole.weights))
         documents, counts = _per_document(_window(windows[0], stacked))
@@ -60,10 +60,17 @@ class Matcher:
         documents = documents % max(len(self.snapshot), 1)
         return [(documents[rows], counts[rows]) for rows in map(slice, cuts, cuts[1:])]
 
+    def _operands(self, window: Window) -> list[Extents]:
+        """A much commoner operand is cut down to the documents of the rarest."""
+        lists = [self.matches(operand) for operand in window.operands]
+        rarest = min(lists, key=len)
+        enough = max(_WORTH_CUTTING, 4 * len(rarest))
+        return [matches.in_documents_of(rarest) if len(matches) > enough else matches for matches in lists]
+
     def _find(self, pattern: Pattern) -> Extents:
         match pattern:
             case Window():
-                return _window(pattern, [self.matches(operand) for operand in pattern.operands])
+                return _window(pattern, self._operands(pattern))
             case Synonyms(operands, None):
                 return Extents.merged([self.matches(operand) for operand in operands])
             case Synonyms(operands, tuple(weights)):
@@ -78,7 +85,7 @@ class Matcher:
             case Within(inner, fields):
                 matches = self.matches(inner)
                 for field in fields:
-                    matches = matches[self.collection.elements(field).holds(matches)]
+                    matches = matches.within(self.collection.elements(field))
                 return matches
         assert isinstance(pattern, Prefix)
         words = self.snapshot.words_starting(pattern.text)

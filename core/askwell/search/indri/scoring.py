@@ -107,7 +107,7 @@ class Scorer:
         valid, context, total = self.matcher.matches(leaf.pattern), None, self.snapshot.word_count
         if around.context:
             context = self._context(around.context, around.enclosing)
-            valid, total = valid[context.holds(valid)], int(context.lengths.sum())
+            valid, total = valid.within(context), int(context.lengths.sum())
         counted = valid.thinned()
         frequency = len(counted) if counted.weights is None else counted.weights.sum()
         return _Statistics(valid, context, frequency, max(total, 1))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from askwell.search.arrays import best
+from askwell.search.arrays import LOW, SHIFT, best, ranges, runs
 from askwell.search.collection import Collection
 from askwell.search.vectors import Vectors
 
@@ -26,13 +26,15 @@ def _neighbours_scores(vectors: Vectors, documents: np.ndarray, scores: np.ndarr
     values /= np.sqrt(np.bincount(owners, values * values)).astype(np.float32)[owners]
 
     # Only shared terms make documents alike, and the weightiest of them nearly all of it.
-    sums, squares = np.bincount(terms, values), np.bincount(terms, values * values)
-    shared = best(sums * sums - squares, _TERMS, np.arange(len(sums)), floor=1e-6)
-    columns = np.full(len(sums), len(shared))
-    columns[shared] = np.arange(len(shared))
-    table = np.zeros((len(documents), len(shared) + 1), np.float32)
-    table[owners, columns[terms]] = values
-    table[:, -1] = 0
+    by_term = np.sort(terms.astype(np.int64) << SHIFT | np.arange(len(terms)))
+    firsts, sizes = runs(by_term >> SHIFT)
+    order = by_term & LOW
+    values = values.take(order)
+    sums, squares = np.add.reduceat(values, firsts), np.add.reduceat(values * values, firsts)
+    shared = best(sums * sums - squares, _TERMS, firsts, floor=1e-6)
+    columns, entries = ranges(firsts[shared], sizes[shared])
+    table = np.zeros((len(documents), len(shared)), np.float32)
+    table[owners[order[entries]], columns] = values[entries]
 
     likeness = table @ table.T
     np.fill_diagonal(likeness, 0)

@@ -92,8 +92,10 @@ def bm25(matcher: Matcher, weights: Mapping[Pattern, float], title_bonus: float 
         for first, (own, _), (titled, extra) in zip(holders.cumsum() - holders, found, in_titles, strict=True):
             counts[first + own.searchsorted(titled)] += title_bonus * extra
     worth = np.array(list(weights.values())) * bm25_idf(holders, len(snapshot)) ** RARITY_POWER
-    damping = K1 * (1 - B) + snapshot.lengths[documents] * (K1 * B * len(snapshot) / max(snapshot.word_count, 1))
-    return np.bincount(documents, worth.repeat(holders) * counts / (counts + damping), len(snapshot)).astype(float)
+    damping = K1 * (1 - B) + snapshot.lengths * (K1 * B * len(snapshot) / max(snapshot.word_count, 1))
+    counts /= counts + damping.take(documents)
+    counts *= worth.repeat(holders)
+    return np.bincount(documents, counts, len(snapshot)).astype(float, copy=False)
 
 
 def passing(query: PlainQuery, matcher: Matcher, allowed: np.ndarray | None) -> np.ndarray:
