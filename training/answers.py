@@ -23,7 +23,7 @@ from askwell.answers.sentences import Sentence
 from askwell.store.arrays import pack
 from training.answers_cache import remembering
 from training.answers_data import Gold, collection, questions, work_parser
-from training.answers_fitting import Choice, fit
+from training.answers_fitting import Choice, Design
 from training.questions_data import records
 
 # "Is there an answer" must mean the same in a folder of three notes as in an encyclopedia, so it sees nothing of ranks.
@@ -86,9 +86,9 @@ class Trainer:
 
     def fit(self, name: str, choices: list[Choice], prior: str = "", only: tuple[str, ...] = ("",)) -> None:
         print(f"{name}: {len(choices)} examples", file=sys.stderr, flush=True)
-        self.models[name] = fit(
-            choices, lambda feature: feature.startswith(only) and feature != ODDS, self.models.get(prior)
-        )
+        before = self.models.get(prior)
+        design = Design(choices, before.names if before else ())
+        self.models[name] = design.fit(lambda feature: feature.startswith(only) and feature != ODDS, before)
 
     def fit_narrowing(self, cases: Sequence[Case]) -> None:
         runs, (plain,), wide = self.begin(cases), NO_READER, WITH_READER[1]
@@ -100,26 +100,25 @@ class Trainer:
             inquiry.examine(
                 plain.parsed.spend(inquiry.sentences, inquiry.sentence_probabilities(inquiry.sentences, "sentence"))
             )
-        self.fit("filter", [self._candidates(case, inquiry, inquiry.candidates) for case, inquiry in runs.items()])
+        self.fit("filter", [self.among_candidates(case, inquiry, inquiry.candidates) for case, inquiry in runs.items()])
         for inquiry in runs.values():
             inquiry.gather(replace(plain, reranked=replace(wide.reranked, least=6, most=14)))
         self.fit("choice", [self._sentences(case, inquiry, inquiry.reranked) for case, inquiry in runs.items()])
 
     def fit_plan(self, plan: Sequence[Round], cases: Sequence[Case]) -> Runs:
-        runs = going = self.begin(cases)
-        before = "none"
-        for step in plan:
+        runs = self.begin(cases)
+        for number, step in enumerate(plan):
+            going = {case: inquiry for case, inquiry in runs.items() if inquiry.needs(step)}
             for inquiry in going.values():
                 inquiry.gather(step)
-            self._fit_round(step.depth, before, going)
-            going, before = {case: one for case, one in going.items() if not one.is_settled(step)}, step.depth
+            self._fit_round(step.depth, plan[0].depth if number else "none", going)
         self.thresholds.update(dict.fromkeys((step.depth for step in plan), _threshold(runs)))
         return runs
 
     def _fit_round(self, depth: str, before: str, runs: Runs) -> None:
         taught = {case: inquiry for case, inquiry in runs.items() if not case.held_out}
         ranking = [
-            self._candidates(case, one, one.finalists()) for case, one in taught.items() if case.answer_is == "there"
+            self.among_candidates(case, one, one.finalists()) for case, one in taught.items() if case.answer_is == "there"
         ]
         self.fit(f"{depth}/rank", ranking, f"{before}/rank")
         self.models[f"{depth}/right"] = self.models[f"{depth}/found"] = self.models[f"{depth}/rank"]  # Until fitted.
@@ -144,7 +143,7 @@ class Trainer:
         return Choice(inquiry.kind, [one.features for one in sentences], list(map(case.holds_answer, sentences)))
 
     @staticmethod
-    def _candidates(case: Case, inquiry: Inquiry, candidates: Sequence) -> Choice:
+    def among_candidates(case: Case, inquiry: Inquiry, candidates: Sequence) -> Choice:
         return Choice(
             inquiry.kind, [one.all_features for one in candidates], [case.gold.accepts(one.text) for one in candidates]
         )

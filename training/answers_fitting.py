@@ -28,31 +28,38 @@ class Choice:
         return cls(kind, [row, {}], [yes, not yes])
 
 
-def fit(choices: Sequence[Choice], uses: Callable[[str], bool], prior: Linear | None = None) -> Linear:
-    """Of the features that it `uses`. The weights are pulled toward the `prior`'s, or else toward zero."""
-    choices = [choice for choice in choices if any(choice.right)]
-    rows = [row for choice in choices for row in choice.rows]
-    names = sorted(filter(uses, set().union(*rows, prior.names if prior else ())))
-    blank = Linear.blank(names)
-    matrix = sparse.vstack(
-        [sparse.csr_array(blank.matrix(rows[at : at + 9999])) for at in range(0, len(rows), 9999)], "csr"
-    )
-    filled = np.count_nonzero(np.diff(matrix.indptr))
-    means = matrix.sum(axis=0) / filled
-    spreads = np.sqrt(np.maximum(matrix.power(2).sum(axis=0) / filled - means**2, 0.01))
-    start = blank.weights.copy()
-    for column, name in enumerate(prior.names if prior else ()):
-        start[:, names.index(name)] = prior.weights[:, column]
+class Design:
+    """Choices as one matrix, to fit any number of models on."""
 
-    sizes = np.array([len(choice.rows) for choice in choices])
-    kinds = np.repeat([choice.kind for choice in choices], sizes)
-    offsets = (matrix @ start.T)[np.arange(len(kinds)), kinds]
-    shared = (matrix @ sparse.diags_array(1 / spreads)).tocsr()
-    columns = shared.indices + np.repeat(kinds, np.diff(shared.indptr)) * len(names)
-    own = sparse.csr_array((shared.data * CLASS_SCALE, columns, shared.indptr), (len(kinds), start.size))
-    right = np.concatenate([choice.right for choice in choices])
-    features = sparse.hstack([shared, own], "csr")
-    pull = PULL * (4 if prior else 1)
-    fitted = softmax.fit(features, sizes, right, np.zeros(features.shape[1]), pull, offsets=offsets, tolerance=0.5)
-    common, *by_class = fitted.reshape(-1, len(names))
-    return Linear(names, start + (common + CLASS_SCALE * np.array(by_class)) / spreads, means, spreads)
+    def __init__(self, choices: Sequence[Choice], also: Sequence[str] = ()) -> None:
+        """`also` names features to have a column even if no row has them."""
+        choices = [choice for choice in choices if any(choice.right)]
+        rows = [row for choice in choices for row in choice.rows]
+        self.names = sorted(set().union(*rows, also))
+        blank = Linear.blank(self.names)
+        blocks = [sparse.csr_array(blank.matrix(rows[at : at + 9999])) for at in range(0, len(rows), 9999)]
+        self._matrix = sparse.vstack(blocks, "csr")
+        self._sizes = np.array([len(choice.rows) for choice in choices])
+        self._kinds = np.repeat([choice.kind for choice in choices], self._sizes)
+        self._right = np.concatenate([choice.right for choice in choices])
+
+    def fit(self, uses: Callable[[str], bool], prior: Linear | None = None) -> Linear:
+        """Of the features that it `uses`. The weights are pulled toward the `prior`'s, or else toward zero."""
+        names, kinds = list(filter(uses, self.names)), self._kinds
+        matrix = self._matrix[:, [self.names.index(name) for name in names]]
+        filled = np.count_nonzero(np.diff(matrix.indptr))
+        means = matrix.sum(axis=0) / filled
+        spreads = np.sqrt(np.maximum(matrix.power(2).sum(axis=0) / filled - means**2, 0.01))
+        start = Linear.blank(names).weights
+        for column, name in enumerate(prior.names if prior else ()):
+            start[:, names.index(name)] = prior.weights[:, column]
+
+        offsets = (matrix @ start.T)[np.arange(len(kinds)), kinds]
+        shared = (matrix @ sparse.diags_array(1 / spreads)).tocsr()
+        columns = shared.indices + np.repeat(kinds, np.diff(shared.indptr)) * len(names)
+        own = sparse.csr_array((shared.data * CLASS_SCALE, columns, shared.indptr), (len(kinds), start.size))
+        features, pull = sparse.hstack([shared, own], "csr"), PULL * (4 if prior else 1)
+        zeros = np.zeros(features.shape[1])
+        fitted = softmax.fit(features, self._sizes, self._right, zeros, pull, offsets=offsets, tolerance=0.5)
+        common, *by_class = fitted.reshape(-1, len(names))
+        return Linear(names, start + (common + CLASS_SCALE * np.array(by_class)) / spreads, means, spreads)

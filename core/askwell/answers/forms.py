@@ -9,7 +9,7 @@ from askwell.answers.model import Form
 from askwell.answers.query import Query
 from askwell.spans import Span
 
-_EXPLAINED = frozenset({"DESC:def", "DESC:manner", "DESC:reason", "HUM:desc"})
+_EXPLAINED = frozenset({"DESC:def", "DESC:desc", "DESC:manner", "DESC:reason", "HUM:desc"})
 _RIVAL_MARGIN = 3.0
 
 

@@ -55,15 +55,15 @@ class Round:
     reranked: Budget | None = None
     read: Budget | None = None
     reread: Budget | None = None
-    sure: float = 0
-    """The first answer's confidence at which no further round is needed."""
+    below: float = math.inf
+    """It runs only while the first answer's confidence is under this."""
 
 
 NO_READER = (Round("plain", 20, Budget(0.99, 10, 18)),)
 WITH_READER = (
-    Round("quick", 12, Budget(0.97, 4, 12), Budget(0.95, 2, 8), Budget(0.9, 1, 2), sure=0.8),
-    Round("wide", 60, Budget(0.998, 20, 40), Budget(0.998, 14, 28), Budget(0.98, 3, 6), sure=0.85),
-    Round("reread", 60, Budget(0, 0, 0), reread=Budget(0.95, 1, 3)),
+    Round("quick", 12, Budget(0.97, 4, 12), Budget(0.95, 2, 8), Budget(0.9, 1, 2)),
+    Round("wide", 60, Budget(0.998, 20, 40), Budget(0.998, 14, 28), Budget(0.98, 3, 6), below=0.45),
+    Round("reread", 12, Budget(0, 0, 0), reread=Budget(0.95, 1, 3), below=0.7),
 )
 
 
@@ -115,16 +115,15 @@ class Inquiry:
         self._wanted = TypeMatch.shipped().wanted(question_features(query))
 
     def rounds(self, plan: Sequence[Round]) -> Iterator[Round]:
-        """Run a plan, pausing after each round that has another to follow."""
-        for step in plan:
+        """Run a plan, pausing before each further round that is needed."""
+        for step in filter(self.needs, plan):
+            if step is not plan[0]:
+                yield step
             self.gather(step)
             self.rank(step.depth)
-            if step is plan[-1] or self.is_settled(step):
-                return
-            yield step
 
-    def is_settled(self, step: Round) -> bool:
-        return not self.sentences or (bool(self.ranked) and self.ranked[0].confidence >= step.sure)
+    def needs(self, step: Round) -> bool:
+        return bool(self.passages) and (not self.ranked or self.ranked[0].confidence < step.below)
 
     def gather(self, step: Round) -> None:
         self.search(step.passages)
