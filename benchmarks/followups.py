@@ -9,6 +9,7 @@ python -m benchmarks.followups answers --data ../shared/data --project FILE
 import random
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ from askwell.questions.analysis import Turn
 from askwell.questions.followups import STRATEGIES, resolve
 from training.questions_data import data_parser, records
 
-EACH_KIND = 150
+EACH_KIND = 60
 
 
 def added_f1(series: Sequence[dict], rewrites: Sequence[str], ignored: frozenset[str]) -> tuple[float, float]:
@@ -70,12 +71,13 @@ def compare_answers(data: Path, project: Project) -> None:
     def plain(text: str) -> list[str]:
         return [word for word in normal_words(text) if word not in ("a", "an", "the")]
 
+    ask = cache(lambda question: project.ask(question).answers)
     for strategy in None, *STRATEGIES:
         shares = []
         for kind, asked in kinds.items():
             right = []
             for question, target, answers in asked[:EACH_KIND]:
-                found = project.ask(resolve(question, target, (), strategy) if strategy else question).answers
+                found = ask(resolve(question, target, (), strategy) if strategy else question)
                 right.append(bool(found) and plain(found[0].text) in map(plain, answers))
             shares.append(f"{kind} {sum(right)}/{len(right)}")
         print(f"{strategy or 'none':10}", ", ".join(shares), flush=True)

@@ -3,8 +3,8 @@
 python -m benchmarks.questions WHAT --data ../shared/data
 
 shipped          the shipped weights on each test
-cross-validate   the same training, on four folds of the training data (ten minutes)
-self-training    one fold, with and without the model's own labels on unlabelled questions
+cross-validate   the same training, on four folds of the training data
+self-training    one fold, with and without the model's own types on unlabelled questions
 methods          every method, trained on UIUC alone, on its test and on a held-out quarter of its training set
 new-word         five labels give a new word a type
 speed            milliseconds a question
@@ -26,8 +26,10 @@ from askwell.questions.parsing import Parsed, parse_all, span_of
 from askwell.questions.scheme import coarse
 from training import questions as training
 from training.questions_data import HELD_OUT, Labels, data_parser, labels, records
-from training.questions_examples import in_plain
+from training.questions_examples import in_plain, mistyped, written
 
+TYPED = Path(__file__).parent / "data" / "typed-questions.txt"
+UNLABELLED = 6000
 NEW_WORD_FRAMES = [
     "Which {} did the captain mention?",
     "Which {} did Darwin describe first?",
@@ -66,7 +68,10 @@ def shipped(data: Path) -> None:
     for name, test in {
         "UIUC test": uiuc,
         "UIUC test, lower case, no punctuation": [in_plain(*pair) for pair in uiuc],
+        "UIUC test, in capitals": [(question.upper(), label) for question, label in uiuc],
+        "UIUC test, with a slip": [mistyped(*pair, random.Random(pair[0])) for pair in uiuc],
         "wiki-labelled, the last 300": labels(data, "wiki-labelled")[-HELD_OUT:],
+        "Typed questions": written(TYPED),
     }.items():
         predicted = analyzer.predict(analyzer.pool([question for question, _ in test]))
         report(name, said(test), predicted.readings())
@@ -99,17 +104,16 @@ def cross_validate(data: Path) -> None:
 def self_training(data: Path) -> None:
     sets = training.originals(data)
     folds, tests = training.in_folds(sets)[1:], held_out(sets, 0)
-    known = {question for question, _ in [*labels(data, "wiki-labelled"), *sets["hard"]]}
+    known = {question for question, _ in [*labels(data, "wiki-labelled"), *sets["more wiki"]]}
     pool = [record["question"] for record in records(data / "qa/wiki-train-questions.jsonl.gz")]
     random.Random(0).shuffle(pool)
-    unlabelled = list(parse_all([question for question in pool[:12_000] if question not in known]))
+    unlabelled = list(parse_all([question for question in pool[:UNLABELLED] if question not in known]))
     first = training.train(folds)
     guesses, scores = readings(first, unlabelled)
     chances = softmax(scores, axis=1).max(axis=1)
-    sure = [
-        (question, guess) for question, guess, chance in zip(unlabelled, guesses, chances, strict=True) if chance > 0.85
-    ]
-    for title, model in ("without", first), (f"with {len(sure):,}", training.train([*folds, sure])):
+    sure = [pair for pair, chance in zip(zip(unlabelled, guesses, strict=True), chances, strict=True) if chance > 0.85]
+    second = training.Model(first.spans, training.train_types([*folds, training.Examples.of(sure)]))
+    for title, model in ("without", first), (f"with {len(sure):,}", second):
         for name, test in tests.items():
             report(f"{title}: {name}", said(test), readings(model, [question for question, _ in test])[0])
 

@@ -14,7 +14,8 @@ from scipy.special import log_softmax
 from sklearn.metrics import confusion_matrix
 
 from askwell.questions import scheme
-from askwell.questions.linear import Weights
+from askwell.questions.analysis import Correction
+from askwell.questions.linear import Rows, Weights
 from askwell.questions.methods import SPANS, TYPES, Labelled, marked_places
 from askwell.questions.parsing import Parsed, parse_all
 from askwell.questions.shipped import WEIGHTS
@@ -54,26 +55,50 @@ def parsed(found: Labels) -> Labelled:
     return list(zip(parse_all([question for question, _ in found]), (label for _, label in found), strict=True))
 
 
-def in_folds(sets: dict[str, Labels]) -> list[Labelled]:
+def classes(labelled: Sequence[tuple[object, Correction]]) -> np.ndarray:
+    return np.array([CODES.index(label.answer_type or "") for _, label in labelled])
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Labelled questions with their features, which are worked out once for all the models that they train."""
+
+    labelled: Labelled
+    span_rows: Rows
+    type_rows: Rows
+    classes: np.ndarray
+
+    @classmethod
+    def of(cls, labelled: Labelled) -> "Examples":
+        """Where the rules find another informer, the type is taught with that one too, so that it survives a miss."""
+        typed = [(Marked(question, marked_places(question, label)), label) for question, label in labelled]
+        typed += [
+            (Marked(marked.question, ruled), label)
+            for marked, label in typed
+            if (ruled := marked.question.outline.informer)[-1] != marked.informer[-1]
+        ]
+        span_rows = SPANS.rows([question for question, _ in labelled])
+        return cls(labelled, span_rows, TYPES.rows([marked for marked, _ in typed]), classes(typed))
+
+
+def in_folds(sets: dict[str, Labels]) -> list[Examples]:
     """Every question with its variants, which share its fold."""
     folds = []
     for number in range(FOLDS):
         own = [pair for found in sets.values() for pair in found if fold(pair[0]) == number]
         varied = [variant for pair in own for variant in examples.variants(*pair)]
-        folds.append(parsed(own + varied + examples.with_other_nouns(own, random_seed=number)))
+        folds.append(Examples.of(parsed(own + varied + examples.with_other_nouns(own, random_seed=number))))
     return folds
 
 
-def classes(labelled: Labelled) -> np.ndarray:
-    return np.array([CODES.index(label.answer_type or "") for _, label in labelled])
+def train_types(folds: Sequence[Examples]) -> Weights:
+    rows = Rows.stack([part.type_rows for part in folds])
+    return TYPES.fit(rows, np.concatenate([part.classes for part in folds]), CODES, min_count=2)
 
 
-def train(folds: Sequence[Labelled]) -> Model:
-    labelled = [pair for part in folds for pair in part]
-    marked = [Marked(question, marked_places(question, label)) for question, label in labelled]
-    spans = SPANS.train(labelled, min_count=3)
-    assert spans
-    return Model(spans, TYPES.train(marked, classes(labelled), len(CODES), min_count=2))
+def train(folds: Sequence[Examples]) -> Model:
+    labelled = [pair for part in folds for pair in part.labelled]
+    return Model(SPANS.fit(Rows.stack([part.span_rows for part in folds]), labelled, min_count=3), train_types(folds))
 
 
 def calibration(scores: np.ndarray, right: np.ndarray) -> float:

@@ -5,6 +5,7 @@ A sense is named as nltk names it, such as `city.n.01`. Parts of speech are `n`,
 
 from bisect import bisect_left
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -46,8 +47,13 @@ class _Lists:
 
     def find(self, text: str) -> int | None:
         """The place of a text, where the lists are texts in order."""
-        index = bisect_left(self, text)
-        return index if index < len(self) and self[index] == text else None
+        index = bisect_left(self._texts, text)
+        return index if self._texts[index : index + 1] == [text] else None
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        joined = str(self._items, "ascii")
+        return [joined[start:end] for start, end in pairwise(self._bounds)]
 
 
 class WordNet:

@@ -62,7 +62,7 @@ class Conversation:
     def __init__(self, target: str | None, history: Sequence[Turn]) -> None:
         self.subject = Referent(whole(target)) if target else None
         """What a question is about when it does not say."""
-        self._fixed = self.subject if target and not target.split()[-1].islower() else None
+        self._fixed = self.subject if target and not tokenize(target)[-1].form.islower() else None
         """A topic that is a name stays the subject. A broad one, such as "cancer", gives way to what is asked."""
         self._salient = [self.subject] if self.subject else []
         self._previous = self._answer = self._year = ""
@@ -72,7 +72,7 @@ class Conversation:
 
     def resolve(self, question: str) -> tuple[str, list[Referent]]:
         """The question standing alone, and what it referred to."""
-        if self._previous and (again := asked_again(question, self._previous)):
+        if self._previous and (again := asked_again(question, self._previous, self._answer)):
             return again, []
         tokens, edits, used = tokenize(question), dict[Span, str](), list[Referent]()
         pronouns = [(token, outward_pronoun(question, place)) for place, token in enumerate(tokens)]
@@ -106,12 +106,15 @@ class Conversation:
         tokens = tokenize(source)
         asked = head_word(tokens)
         found = [one for one in mentions(source) if not is_pointed_at(tokens, one)]
+        asked = next((one.places[-1] for one in found if _is_counted(tokens, one)), asked)
         found.sort(key=lambda mention: _prominence(tokens, mention, asked), reverse=True)
         new = [self._introduced(source, one, used) for one in found[:3] if one.is_name or asked not in one.places]
         if new and not used and not self._fixed:
             self.subject = new[0]
         noun = tokens[asked].lemma if asked is not None else next((one.head for one in found if not one.is_name), None)
         answers = self._in_answer(answer, noun)
+        if _wants_description(tokens, asked):
+            answers = [one for one in answers if one.mention.is_name]
         picks_one = any(token.lemma in ("who", "whom", "what", "which") for token in tokens[:3])
         if picks_one and len(answer.split()) <= SHORT_ANSWER:
             order = [*used, *answers, *(one for one in new if not answers or one.mention.is_name or not used)]
@@ -178,7 +181,7 @@ class Conversation:
             return known if plain and known.mention.is_person and mention.words < known.mention.words else None
         # "Who is the president?" asks which one, and so does not refer to one.
         asked = (
-            places.start == 2 and tokens[1].text in BE and not any(one.text.isalnum() for one in tokens[places.stop :])
+            places.start == 2 and tokens[1].form in BE and not any(one.text.isalnum() for one in tokens[places.stop :])
         )
         if not pointed and (asked or len(places) > 2 or not is_bare_definite(tokens, mention)):
             return None
@@ -203,7 +206,7 @@ class Conversation:
 
     def _leans(self, question: str, least: float) -> bool:
         """Whether a question needs the conversation. One that brings a name of its own seldom does."""
-        if _INTRODUCTION.fullmatch(question.rstrip("?.! ")):
+        if _INTRODUCTION.fullmatch(question.rstrip("?.! ")) or _is_keyword_query(question):
             return False
         new_name = any(one.is_name and self._known(one) not in self._salient for one in mentions(question))
         return needs_topic(question) > (NEEDS_TOPIC_DESPITE_NAME if new_name else least)
@@ -211,6 +214,23 @@ class Conversation:
 
 def _is_title(answer: str) -> bool:
     return answer[0].isupper() and not set(normal_words(answer)) <= {"yes", "no", *STOPWORDS}
+
+
+def _is_keyword_query(question: str) -> bool:
+    """As "tesla death year" is. Two words, such as "death year", seldom say of what."""
+    words = normal_words(question)
+    return len(words) > 2 and STOPWORDS.isdisjoint(words)
+
+
+def _is_counted(tokens: Sequence[Token], mention: Mention) -> bool:
+    return mention.places.start > 0 and tokens[mention.places.start - 1].lemma in ("many", "much")
+
+
+def _wants_description(tokens: Sequence[Token], asked: int | None) -> bool:
+    """The answer to "Who is Ada Lovelace?" or "How do I reset it?" is no new thing to refer to."""
+    words = [token.form.lower() for token in tokens]
+    defines = asked is None and not BE.isdisjoint(words[1:2]) and not any(one.tag[0] == "V" for one in tokens[2:])
+    return words[0] in ("how", "why") or (words[0] in ("who", "what") and defines)
 
 
 def _asks_for_more(tokens: Sequence[Token]) -> bool:

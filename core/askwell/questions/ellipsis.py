@@ -1,22 +1,40 @@
-"""Follow-ups that ask the last question again of something else: "What about Spain?", "And in 1990?"."""
+"""Follow-ups that ask the last question again, with one part changed: "What about Spain?", "And in 1990?", "Why?"."""
 
 import re
 
 from askwell.questions.mentions import PRONOUNS, mentions, whole
 from askwell.questions.parsing import span_of, tokenize
 from askwell.questions.references import rewritten, with_ending
-from askwell.questions.rules import head_word
+from askwell.questions.rules import AUXILIARIES, head_word
 
 YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
+_BARE = re.compile(r"\s*(?:(?:and|but)\s+)?(when|where|why|how)", re.I)
 _WHAT_ABOUT = re.compile(r"\s*(?:(?:and\s+)?(?:what|how)\s+about|and)\s+(?:(?:in|for|of|at|on)\s+)?(\w.*)", re.I)
 
 
-def asked_again(question: str, previous: str) -> str | None:
-    match = _WHAT_ABOUT.fullmatch(question.rstrip("?.! \n"))
-    if not match:
+def asked_again(question: str, previous: str, answer: str) -> str | None:
+    body = question.rstrip("?.! \n")
+    if match := _BARE.fullmatch(body):
+        return _with_question_word(match[1].capitalize(), previous, answer)
+    match = _WHAT_ABOUT.fullmatch(body)
+    return _with_phrase(question, match.start(1), match[1], previous) if match else None
+
+
+def _with_question_word(word: str, previous: str, answer: str) -> str | None:
+    tokens = tokenize(previous)
+    if len(tokens) < 3:
         return None
-    new, tokens = match[1], tokenize(previous)
-    own = (token for token in tokenize(question) if token.span.start >= match.start(1))
+    asks, verb = tokens[0].form.lower(), tokens[1]
+    if asks in ("when", "where", "why", "how") and verb.form.lower() in AUXILIARIES:
+        return rewritten(previous, {tokens[0].span: word})
+    if asks in ("who", "what") and answer and verb.tag == "VBD" and verb.form.lower() not in AUXILIARIES:
+        return rewritten(previous, {span_of(tokens, range(2)): f"{word} did {answer} {verb.lemma}"})
+    return None
+
+
+def _with_phrase(question: str, start: int, new: str, previous: str) -> str | None:
+    tokens = tokenize(previous)
+    own = (token for token in tokenize(question) if token.span.start >= start)
     if any(token.tag[0] in "VW" or token.text.lower() in PRONOUNS for token in own):
         return None
     if YEAR.fullmatch(new):

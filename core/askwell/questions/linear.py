@@ -130,6 +130,25 @@ class Classes:
         return amounts.reshape(-1, self.outputs)
 
 
+class GroupedClasses:
+    """As `Classes`, with one more output for each group, which all its members share: rare ones learn from the rest."""
+
+    def __init__(self, rows: int, groups: Sequence[str]) -> None:
+        members = np.unique(groups)[:, None] == np.array(groups)
+        self._sums = np.vstack([np.eye(len(groups)), members], dtype=np.float32)
+        self.sizes, self.outputs = np.full(rows, len(groups)), len(self._sums)
+
+    def forward(self, row_scores: np.ndarray) -> np.ndarray:
+        return (row_scores @ self._sums).ravel()
+
+    def backward(self, amounts: np.ndarray) -> np.ndarray:
+        return amounts.astype(np.float32).reshape(len(self.sizes), -1) @ self._sums.T
+
+    def ungrouped(self, weights: Weights) -> Weights:
+        """The same scores from one output for each class."""
+        return Weights(weights.keys, weights.sparse @ self._sums, weights.dense @ self._sums)
+
+
 def train(
     rows: Rows,
     choices: Choices,

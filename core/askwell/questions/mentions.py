@@ -13,7 +13,7 @@ from askwell.once import once
 from askwell.questions import softmax
 from askwell.questions.analysis import Token
 from askwell.questions.linear import Rows, Weights, keys_of
-from askwell.questions.parsing import span_of, tokenize
+from askwell.questions.parsing import spaced_forms, span_of, tokenize
 from askwell.questions.shipped import WEIGHTS, shipped
 from askwell.store.arrays import unpack
 
@@ -51,12 +51,14 @@ class Mention:
     def agreement(self, pronoun: str) -> float:
         """How likely it is to be called "he", "she", "it" or "they"."""
         if self.is_name:
-            return float(_name_agreements(self.text)[AGREEMENTS.index(pronoun)])
+            name = self.text.title() if self.text.islower() else self.text
+            return float(_name_agreements(name)[AGREEMENTS.index(pronoun)])
         if self.plural:
             return float(pronoun == "they")
         kinds = wordnet().ancestors(senses[0]) if (senses := wordnet().senses(self.head)) else {}
         if "person.n.01" in kinds:
-            return 0.4 * (pronoun in ("he", "she"))
+            machine = "device.n.01" in wordnet().kinds(self.head)  # To WordNet a router is first of all a worker.
+            return {"he": 0.4, "she": 0.4, "it": 0.9 * machine}.get(pronoun, 0.0)
         return {"it": 0.9, "they": 0.4 if "social_group.n.01" in kinds else 0.04}.get(pronoun, 0.0)
 
     @property
@@ -129,7 +131,7 @@ def _name_agreements(name: str) -> np.ndarray:
 @lru_cache(1024)
 def needs_topic(question: str) -> float:
     """How likely a question without pronouns is to lean on the conversation, as "Who was the drummer?" does."""
-    return float(_classify(question, "dependence")[1])
+    return float(_classify("".join(spaced_forms(tokenize(question))), "dependence")[1])
 
 
 @lru_cache(1024)
@@ -152,7 +154,7 @@ def mentions(text: str) -> tuple[Mention, ...]:
 def whole(text: str) -> Mention:
     """A topic or a short answer, as one mention."""
     tokens = tokenize(text)
-    is_name = any(token.text[0].isupper() or token.tag.startswith("NNP") for token in tokens[-2:])
+    is_name = any(token.form[0].isupper() or token.tag.startswith("NNP") for token in tokens[-2:])
     head = next((token for place, token in enumerate(tokens) if token.head == place), tokens[-1])
     plural = head.tag in ("NNS", "NNPS") or any(token.tag == "CC" for token in tokens)
     return Mention(text, is_name, head.lemma, plural, tokens[-1].entity)
@@ -164,7 +166,7 @@ def is_quantity(text: str) -> bool:
 
 def _is_measure(token: Token) -> bool:
     """As "March" is, and "Voyager" is not, though spaCy takes "Voyager 1" for a date."""
-    return not token.tag.startswith("NNP") or "measure.n.02" in wordnet().kinds(token.text) or len(token.text) < 4
+    return not token.tag.startswith("NNP") or "measure.n.02" in wordnet().kinds(token.form) or len(token.form) < 4
 
 
 def _modifies(tokens: Sequence[Token], place: int) -> bool:
@@ -179,10 +181,10 @@ def _names(tokens: Sequence[Token]) -> list[range]:
     runs: list[range] = []
     for place, token in enumerate(tokens):
         opens = place == 0 or tokens[place - 1].tag == "."
-        capital = token.text[0].isupper() and token.text != "I" and not (opens and not token.tag.startswith("NNP"))
+        capital = token.tag.startswith("NNP") or (token.form[0].isupper() and token.form != "I" and not opens)
         if not capital or (token.entity in _QUANTITIES and _is_measure(token)):
             continue
-        gap = [other.text for other in tokens[runs[-1].stop : place]] if runs else ["."]
+        gap = [other.form for other in tokens[runs[-1].stop : place]] if runs else ["."]
         if len(gap) <= 2 and _JOINERS.issuperset(gap) and gap[:1] != ["the"]:
             runs[-1] = range(runs[-1].start, place + 1)
         else:
@@ -203,7 +205,7 @@ def _mention(text: str, tokens: Sequence[Token], places: range, is_name: bool) -
     head = tokens[places[-1]]
     if places.start and tokens[places.start - 1].text.lower() in ("the", "a", "an"):
         places = range(places.start - 1, places.stop)
-    is_name = is_name and (not head.text.islower() or head.tag.startswith("NNP"))
+    is_name = is_name and (not head.form.islower() or head.tag.startswith("NNP"))
     return Mention(
         span_of(tokens, places).of(text), is_name, head.lemma, head.tag in ("NNS", "NNPS"), head.entity, places
     )

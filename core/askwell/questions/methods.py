@@ -8,8 +8,9 @@ import numpy as np
 from askwell.progress import Progress, silent
 from askwell.questions import crf, linear
 from askwell.questions.analysis import Correction
-from askwell.questions.linear import Classes, Rows, Weights
+from askwell.questions.linear import Classes, GroupedClasses, Rows, Weights
 from askwell.questions.parsing import Parsed, parse_all, places_of, span_of
+from askwell.questions.scheme import coarse
 from askwell.questions.span_features import span_rows
 from askwell.questions.type_features import VECTORS, Marked
 
@@ -23,22 +24,22 @@ class SpanMethod:
     roles: tuple[int, ...] = (crf.BEFORE, crf.INSIDE)
     pull: float = 1.0
 
-    def train(self, labelled: Labelled, min_count: int = 1) -> Weights | None:
-        spans = [(question, marked_places(question, label)) for question, label in labelled]
-        spans = [(question, places) for question, places in spans if places]
-        if not self.families or not spans:
-            return None
-        rows = Rows.stack([span_rows(question, self.families) for question, _ in spans])
-        right = np.concatenate([crf.marking(len(question.tokens), places) for question, places in spans])
-        return linear.train(
-            rows, self._spans([question for question, _ in spans]), right, self.pull, min_count=min_count
-        )
+    def train(self, labelled: Labelled) -> Weights | None:
+        spans = [(question, label) for question, label in labelled if marked_places(question, label)]
+        return self.fit(self.rows([question for question, _ in spans]), spans) if self.families and spans else None
+
+    def fit(self, rows: Rows, labelled: Labelled, min_count: int = 1) -> Weights:
+        right = [crf.marking(len(question.tokens), marked_places(question, label)) for question, label in labelled]
+        spans = self._spans([question for question, _ in labelled])
+        return linear.train(rows, spans, np.concatenate(right), self.pull, min_count=min_count)
 
     def predict(self, weights: Weights | None, questions: Sequence[Parsed]) -> list[range]:
         if weights is None:
             return [question.outline.informer for question in questions]
-        rows = Rows.stack([span_rows(question, self.families) for question in questions])
-        return self._spans(questions).best(weights.scores(rows))[0]
+        return self._spans(questions).best(weights.scores(self.rows(questions)))[0]
+
+    def rows(self, questions: Sequence[Parsed]) -> Rows:
+        return Rows.stack([span_rows(question, self.families) for question in questions])
 
     def _spans(self, questions: Sequence[Parsed]) -> crf.Spans:
         return crf.Spans([len(question.tokens) for question in questions], self.roles)
@@ -53,13 +54,18 @@ class TypeMethod:
     pull: float = 1.0
     most_informative: int | None = None
     """Keep only so many features."""
+    grouped: bool = False
+    """Whether the types of one coarse class share weights."""
 
-    def train(self, marked: Sequence[Marked], classes: np.ndarray, count: int, min_count: int = 1) -> Weights:
-        rows = self.rows(marked)
+    def fit(self, rows: Rows, classes: np.ndarray, types: Sequence[str], min_count: int = 1) -> Weights:
+        """`classes` holds each row's place in `types`."""
         if self.svm and len(set(classes)) > 1:
-            return self._train_svm(rows, classes, count)
-        right = (classes[:, None] == np.arange(count)).ravel()
-        return linear.train(rows, Classes(len(rows), count), right, self.pull, min_count=min_count)
+            return self._train_svm(rows, classes, len(types))
+        right = (classes[:, None] == np.arange(len(types))).ravel()
+        if not self.grouped:
+            return linear.train(rows, Classes(len(rows), len(types)), right, self.pull, min_count=min_count)
+        choices = GroupedClasses(len(rows), list(map(coarse, types)))
+        return choices.ungrouped(linear.train(rows, choices, right, self.pull, min_count=min_count))
 
     def rows(self, marked: Sequence[Marked]) -> Rows:
         return Rows.stack([question.rows(self.families) for question in marked])
@@ -96,7 +102,7 @@ SPANS = SpanMethod(
 _KRISHNAN = ("unigrams", "bigrams", "informer", "hypernyms")
 _HUANG = ("question word", "head word", "unigrams", "shapes")
 _WORDS = ("question word", "unigrams", "bigrams", "informer", "ranked hypernyms", "context")
-TYPES = TypeMethod((*_WORDS, *VECTORS), SPANS, svm=False, pull=0.5)
+TYPES = TypeMethod((*_WORDS, *VECTORS), SPANS, svm=False, pull=0.5, grouped=True)
 
 METHODS: dict[str, SpanMethod | TypeMethod] = {
     "Spans by rule": RULES,
@@ -160,7 +166,7 @@ def compare_parsed(
         tested = marked[len(training) :]
         predicted = [None] * len(test)
         if isinstance(method, TypeMethod) and typed:
-            weights = method.train([marked[place] for place in typed], classes, len(types))
+            weights = method.fit(method.rows([marked[place] for place in typed]), classes, types.tolist())
             predicted = types[weights.scores(method.rows(tested)).argmax(axis=1)].tolist()
         gives_span = method is finder or finder not in (None, RULES)
         readings[name] = [

@@ -40,8 +40,7 @@ class Parsed:
         tokens = tuple(
             token if token.head < count else replace(token, head=place) for place, token in enumerate(tokens[:count])
         )
-        gaps = [" " * (before.span.end < after.span.start) for before, after in pairwise(tokens)]
-        written = [gap + token.form for gap, token in zip(["", *gaps], tokens, strict=True)]
+        written = spaced_forms(tokens)
         vector, pieces, offsets = encoder().embed_tokens("".join(written) + "?")
         owners = np.searchsorted(np.cumsum(list(map(len, written))), offsets.reshape(-1, 2)[:, 0], side="right")
         return cls(text, tokens, vector, unit((owners == np.arange(count)[:, None]).astype(np.float32) @ pieces))
@@ -57,6 +56,12 @@ class Parsed:
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
+
+
+def spaced_forms(tokens: Sequence[Token]) -> list[str]:
+    """Joined, these give the question as the models read it."""
+    gaps = [" " * (before.span.end < after.span.start) for before, after in pairwise(tokens)]
+    return [gap + token.form for gap, token in zip(["", *gaps], tokens, strict=True)]
 
 
 def span_of(tokens: Sequence[Token], places: range) -> Span:

@@ -19,7 +19,7 @@ def outward_pronoun(question: str, place: int) -> str | None:
         exists = tokens[place - 1].lemma == "be" and token.dependency != "advmod"
         return word if token.tag == "RB" and not exists and place > 1 and not named else None
     pronoun = "it" if word in _POINTERS[:2] and _stands_for_a_thing(tokens, place) else PRONOUNS.get(word)
-    if not pronoun or token.text == "IT" or (word == "it" and _is_dummy(tokens, place)):
+    if not pronoun or token.form == "IT" or (word == "it" and _is_dummy(tokens, place)):
         return None
     return None if any(_binds(tokens, mention, place, pronoun) for mention in mentions(question)) else pronoun
 

@@ -27,6 +27,7 @@ class Outline:
 
 
 def outline(tokens: Sequence[Token], words: Sequence[str]) -> Outline:
+    words = tuple(words)
     wh = _asking_word(tokens, words)
     if wh is None:
         nouns = [place for place, token in enumerate(tokens) if token.tag in ("NN", "NNS")]
@@ -81,7 +82,10 @@ def _head_word(tokens: Sequence[Token], words: Sequence[str], wh: int) -> int | 
         head = below
     if head is None or not copular:
         return head
-    bare = not any(word.isalnum() for word in words[head + 1 :]) and not {"the", "'s", "'"} & set(words[start:head])
+    if words[head - 1 : head + 1] == ("'s", "name") and tokens[head - 2].tag == "NN":
+        return head - 2
+    definite = any(token.lemma == "the" or token.tag in ("POS", "PRP$") for token in tokens[start:head])
+    bare = not definite and not any(word.isalnum() for word in words[head + 1 :])
     return None if bare or tokens[head].tag.startswith("NNP") else head
 
 

@@ -23,7 +23,7 @@ def fit(
     sizes: np.ndarray,
     right: np.ndarray,
     prior: np.ndarray,
-    pull: float | np.ndarray,
+    pull: float,
     *,
     offsets: np.ndarray | float = 0.0,
     tolerance: float = 1e-3,
@@ -49,7 +49,7 @@ def fit(
         right_logs = log_probabilities(np.where(right, logs, -np.inf), sizes)
         wanted, moved = np.exp(right_logs), weights - prior
         latest.update(weights=weights, probabilities=np.exp(logs))
-        value = wanted[right] @ (right_logs[right] - logs[right]) + (pull * moved) @ moved / 2
+        value = wanted[right] @ (right_logs[right] - logs[right]) + pull / 2 * (moved @ moved)
         return value, transposed @ (latest["probabilities"] - wanted) + pull * moved
 
     def curvature(weights: np.ndarray, direction: np.ndarray) -> np.ndarray:

@@ -37,6 +37,41 @@ def test_questions_as_people_type_them(question, informer, answer_type):
 
 
 @pytest.mark.parametrize(
+    "typed",
+    [
+        "what is the population of norway",
+        "WHAT IS THE POPULATION OF NORWAY??",
+        "What Is The Population Of Norway?",
+        "wat is  teh populaton of Norway .",
+    ],
+)
+def test_case_slips_and_closing_marks_change_nothing(typed):
+    clean, analysis = analyze("What is the population of Norway?"), analyze(typed)
+    assert [token.span.of(typed) for token in analysis.tokens] == [token.text for token in analysis.tokens]
+    assert analysis.lexical_type == "population"
+    assert dict(analysis.type_probabilities) == pytest.approx(dict(clean.type_probabilities), abs=0.01)
+
+
+@pytest.mark.parametrize("question", ["Which mutex guards the async queue?", "Did Jonson meet the WHO in Lincon?"])
+def test_jargon_and_names_are_not_taken_for_slips(question):
+    assert all(token.form == token.text for token in analyze(question).tokens)
+
+
+@pytest.mark.parametrize(
+    ("question", "asking"),
+    [
+        ("I want to know when the lease ends", "want know"),
+        ("please list the fees", "please list"),
+        ("why wont it boot", "wo nt"),
+    ],
+)
+def test_the_words_that_only_ask_are_no_ground_constants(question, asking):
+    constants = {span.of(question) for span in analyze(question).ground_constants}
+    assert constants
+    assert constants.isdisjoint(asking.split())
+
+
+@pytest.mark.parametrize(
     ("question", "focus", "lexical_type", "relation", "roles"),
     [
         ("Who wrote Hamlet?", "Who", None, "write", {"subject": "?", "object": "Hamlet"}),
