@@ -2,15 +2,15 @@ from askwell.progress import Pace
 
 
 def test_the_time_left_leaves_out_the_start_and_begins_anew_with_each_stage():
-    now = 0
-    pace = Pace(lambda: now)
-    said = []
-    for now, *report in [
-        (0, "Reading", 0, 100),
-        (50, "Reading", 10, 100),
-        (60, "Reading", 20, 100),
-        (61, "Saving", 0, 0),
-    ]:
+    clock = [0]
+    pace = Pace(lambda: clock[0])
+
+    def said(at, *report):
+        clock[0] = at
         pace(*report)
-        said.append(str(pace))
-    assert said == ["Reading · 0%", "Reading · 10%", "Reading · 20% · 2 min left", "Saving"]
+        return str(pace)
+
+    assert said(0, "Reading", 0, 100) == "Reading · 0%"
+    assert said(50, "Reading", 10, 100) == "Reading · 10%"
+    assert said(60, "Reading", 20, 100) == "Reading · 20% · 2 min left"
+    assert said(61, "Saving", 1, 2) == "Saving · 50%"

@@ -63,7 +63,8 @@ def read_bytes(path: Path) -> bytes:
 def decode(data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"]
+    uncoloured = data.replace(b"\x1b[", b" [")  # A terminal's codes would pass for binary.
+    encoding = chardet.detect(uncoloured, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise Unreadable("it is not a text file")
     try:

@@ -21,6 +21,7 @@ CHARACTERS_SAMPLED = 1_000_000
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r"""(?<![^\t;,|\r\n]) ?"(?:[^"]|"")*+(?:"(?![^\t;,|\r\n])|\Z)""")
 _NOT_JSON = ("```", "//", "#")
+_OPENING_NOTES = re.compile(r"\A(?:\s*+(?:```|//|#)[^\r\n]*+)*+")
 
 csv.field_size_limit(limits.DOCUMENT_CHARACTERS)
 
@@ -74,7 +75,7 @@ def json_rows(text: str) -> Iterator[Row]:
 
 def _whole_json(text: str) -> list[dict[str, Any]]:
     try:
-        whole = json.loads(text)
+        whole = json.loads(_OPENING_NOTES.sub("", text, count=1).rstrip().removesuffix("```"))
     except (ValueError, RecursionError):
         return []
     records = whole if isinstance(whole, list) else [whole]

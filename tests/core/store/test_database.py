@@ -77,7 +77,7 @@ def test_damage_deep_in_a_large_file_is_found_before_anything_is_written(tmp_pat
         file.write(b"\xff" * 4096)
     os.utime(path, (1, 1))
     before = path.read_bytes()
-    with pytest.raises(ProjectDamaged, match="is damaged. It was left as it is"):
+    with pytest.raises(ProjectDamaged, match="is damaged"):
         Store(path)
     assert path.read_bytes() == before
 

@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Collection
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any
 
 AS_TYPED = "date_as_typed"
 _YEAR_FIRST = re.compile(r"(?:D:)?(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)(?!\d)|(\d\d)(\d\d)(?:\d{6}|$))")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})(?!\d)")
+_SERIAL = re.compile(r"([345]\d{4})(?:\.\d+)?")
+"""A spreadsheet's count of days, from 1982 to 2064."""
 _NAMED_MONTH = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 
 
 def iso_date(stated: object, day_first: bool | None = None) -> str:
     """Empty if `stated` is no whole date, or is one like 01/02/2024 that could be read in two ways."""
     text = str(stated).strip()
+    if found := _SERIAL.fullmatch(text):
+        return (date(1899, 12, 30) + timedelta(int(found[1]))).isoformat()
     if found := _YEAR_FIRST.match(text):
         return _valid(*map(int, filter(None, found.groups())))
     if found := _YEAR_LAST.match(text):

@@ -121,7 +121,8 @@ def _split_header(rows: Grid) -> tuple[list[str], Grid]:
     while depth < min(HEADER_ROWS, len(rows) - 1) and _continues_header(rows[depth - 1], rows[depth]):
         depth += 1
     levels = [*map(_filled_rightwards, rows[: depth - 1]), rows[depth - 1]]
-    return [" ".join(dict.fromkeys(filter(None, column))) for column in zip(*levels, strict=True)], rows[depth:]
+    names = ([name for name in column if name.strip("-–—")] for column in zip(*levels, strict=True))
+    return [" ".join(dict.fromkeys(column)) for column in names], rows[depth:]
 
 
 def _continues_header(above: Sequence[str], row: Sequence[str]) -> bool:

@@ -100,6 +100,8 @@ class _Writer:
             self.children(element)
             self._preformatted = outer
             self.end_block()
+            if tag in ("ol", "ul"):
+                self._outline.end_list()
         elif tag == "br":
             self._line_break()
         elif tag == "sup":

@@ -51,7 +51,7 @@ class Outline:
         self._links: list[tuple[str, str]] = []
         self._opening_heading = ""
         self._parts: list[str] = []
-        self._length = 0
+        self._length = self._list_end = 0
         self._elements: list[_Element] = []
         self._unstarted: list[_Element] = []
         self._sections: list[tuple[int, _Element]] = []
@@ -85,9 +85,13 @@ class Outline:
             self._sections.pop()[1].end = self._length
         self._heading = ""
 
+    def end_list(self) -> None:
+        """Its last item, however short, is no caption for a table below."""
+        self._list_end = self._length
+
     def table(self, rows: Sequence[Sequence[str]], *, headed: bool = False, caption: str = "") -> None:
         """`headed` says that the file marks a header row. With no caption, a short block above serves as one."""
-        above = self._parts[-1] if self._parts and len(self._parts[-1]) <= CAPTION_LENGTH else ""
+        above = self._parts[-1] if self._length > self._list_end and len(self._parts[-1]) <= CAPTION_LENGTH else ""
         caption = tidy(caption) or (self._heading if above.endswith(".") else above or self._heading)
         for text in table_paragraphs([[tidy(cell) for cell in row] for row in rows], headed, caption):
             self.paragraph(text)

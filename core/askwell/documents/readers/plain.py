@@ -1,4 +1,4 @@
-"""Plain text, stored as it is."""
+"""Plain text, stored as it is, but for the colour codes of a terminal's log."""
 
 import re
 from collections.abc import Iterator
@@ -7,11 +7,12 @@ from askwell.documents.model import Document, Extent
 from askwell.documents.readers.source import Findings, Source
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[ \t]*\r|\u2029")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _TREC_OPENING = re.compile(r"\s*<DOC>.{0,500}?<DOCNO>", re.IGNORECASE | re.DOTALL)
 
 
 def read(source: Source) -> Findings:
-    text = source.text()
+    text = _COLOUR_CODE.sub("", source.text())  # It would run into the word that it colours.
     if _TREC_OPENING.match(text):  # TREC's own files have no telling ending.
         from askwell.documents.readers.tagged import read_trec
 

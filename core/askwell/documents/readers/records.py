@@ -2,14 +2,14 @@
 
 import json
 import math
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 from askwell.documents.model import Document, FieldValue
 from askwell.documents.readers.dates import AS_TYPED, date_field, puts_day_first
 from askwell.documents.readers.grids import check_cell_count
+from askwell.documents.readers.numbers import has_decimal_commas, typed
 from askwell.documents.readers.outline import BLOCK_BREAK, Outline
 from askwell.documents.readers.plain import paragraphs
 from askwell.documents.readers.source import Findings, Loss, Source
@@ -18,7 +18,6 @@ from askwell.documents.tables import Cells, Row, column_key, delimited_cells, js
 ID_KEYS = ("id", "_id", "docno", "docid", "doc_id")
 TEXT_KEYS = ("text", "contents", "content", "body", "abstract")
 FIELD_NESTING = 3
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.0|\.\d{0,14}[1-9])?")
 
 
 def read_json(source: Source) -> Findings:
@@ -50,7 +49,7 @@ def read_delimited(source: Source) -> Findings:
         ids = [id for row in rows if (id := _take(dict(row.values), ID_KEYS))]
         # In a table, an id that repeats is a customer's or a case's, not the row's.
         id_keys = ID_KEYS if len(set(ids)) == len(ids) else ()
-        return _records(source, [Row(row.line, _typed(row.values), row.problem) for row in rows], id_keys)
+        return _records(source, _typed(rows, keys - {*ID_KEYS, *TEXT_KEYS, "title"}), id_keys)
     cells = [row.cells for row in table[:1]]
     for above, row in pairwise(table):
         cells += [[], row.cells] if row.line > above.line + 1 else [row.cells]  # A gap may part two tables.
@@ -67,13 +66,14 @@ def _bad_lines(rows: Sequence[Row] | Sequence[Cells]) -> list[Loss]:
     return [Loss(f"line {row.line} {row.problem}", may_hide_records=True) for row in rows if row.problem]
 
 
-def _typed(cells: Mapping[str, str]) -> dict[str, Any]:
-    """CSV has only texts; a field that is a plain number becomes one, as it would be in JSON."""
-    kept = (*ID_KEYS, *TEXT_KEYS, "title")
-    return {
-        key: json.loads(cell) if key not in kept and _PLAIN_NUMBER.fullmatch(cell) else cell
-        for key, cell in cells.items()
-    }
+def _typed(rows: Sequence[Row], fields: Iterable[str]) -> Sequence[Row]:
+    """CSV has only texts; a field that is a number becomes one, as it would be in JSON."""
+    records = [row.values for row in rows if row.values]
+    for field in fields:
+        decimal_commas = has_decimal_commas(record[field] for record in records)
+        for record in records:
+            record[field] = typed(record[field], decimal_commas)
+    return rows
 
 
 def _records(source: Source, rows: Sequence[Row], id_keys: Sequence[str] = ID_KEYS) -> Findings:

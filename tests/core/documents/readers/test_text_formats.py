@@ -181,3 +181,37 @@ def test_xml_never_brings_in_another_file(reading, tmp_path):
 def test_text_that_is_not_english_is_read_and_flagged(reading, text, foreign):
     result = reading("note.txt", text)
     assert (result.documents[0].text, result.foreign) == (text, foreign)
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1234,5", "1.200", "20"], [1234.5, 1200, 20]),
+        (["1.234,50", "1\u00a0200,5"], [1234.5, 1200.5]),
+        (["1,234.5", "1,200", "1.200", "1.2345E+03", "１２．５"], [1234.5, 1200, "1.200", 1234.5, 12.5]),
+        (["1,2", "1.5"], ["1,2", 1.5]),
+        (["007", "1.10", "912 345 678", "10²", "1e5", "$5"], ["007", "1.10", "912 345 678", "10²", "1e5", "$5"]),
+    ],
+)
+def test_a_columns_numbers_are_read_as_it_writes_them(reading, cells, values):
+    documents = reading("a.csv", "text;price\n" + "".join(f"Tea;{cell}\n" for cell in cells)).documents
+    assert [document.fields["price"] for document in documents] == values
+
+
+def test_a_spreadsheets_serial_number_is_a_date(read):
+    assert read("a.csv", "text,date\nTea,45343").fields == {"date": "2024-02-21"}
+
+
+@pytest.mark.parametrize("wrapped", ["```json\n{}\n```\n", "// exported today\n{}"])
+def test_a_json_array_may_be_fenced_or_have_a_note_above(read, wrapped):
+    assert read("a.json", wrapped.format('[\n{"text":\n"Tea"}]')).text == "Tea"
+
+
+def test_colour_codes_hide_no_word(read):
+    assert read("build.log", "\x1b[1;32mPassed\x1b[0m in 3 s").text == "Passed in 3 s"
+
+
+def test_neither_a_list_item_nor_a_dash_for_a_unit_names_a_cell(read, texts):
+    table = "|Region|2021|Staff|\n|-|-|-|\n||-|people|\n|Europe|4.1|30|"
+    document = read("a.md", f"# Revenue\n\n- audited\n\n{table}")
+    assert texts(document)[-1] == "Revenue for Region Europe: in 2021, 4.1; Staff people is 30."

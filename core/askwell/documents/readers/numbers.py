@@ -1,0 +1,40 @@
+"""Numbers as spreadsheets save them, with a decimal point or a decimal comma."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+
+
+def _spelling(point: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"0|[1-9][0-9]{{0,14}}|[1-9][0-9]{{0,2}}(?:[{thousands}][0-9]{{3}}){{1,4}}"
+    return re.compile(rf"(?P<whole>-?(?:{whole}))(?:[{point}](?P<part>[0-9]{{1,15}}))?(?P<power>[eE][-+][0-9]{{1,2}})?")
+
+
+_WITH_POINT, _WITH_COMMA = _spelling(".", ", '"), _spelling(",", ". '")
+_TELLS_OF_COMMA = re.compile(r"-?[\d. ']+,(\d\d?|\d{4,})|-?[\d]+[. '][\d. ']+,\d+")
+
+
+def has_decimal_commas(column: Iterable[str]) -> bool:
+    """Whether a column's values show that they are written like 1.234,5."""
+    cells = list(map(_plain, column))
+    with_comma = any(_TELLS_OF_COMMA.fullmatch(cell) and _WITH_COMMA.fullmatch(cell) for cell in cells)
+    return with_comma and not any(_WITH_POINT.fullmatch(cell) and not _WITH_COMMA.fullmatch(cell) for cell in cells)
+
+
+def typed(cell: str, decimal_commas: bool) -> str | int | float:
+    """The number in a cell, or else the cell. A version such as 1.10, a code such as 007 and a telephone number stay."""
+    found = (_WITH_COMMA if decimal_commas else _WITH_POINT).fullmatch(_plain(cell))
+    if not found:
+        return cell
+    whole, part, power = re.sub(r"[^-\d]", "", found["whole"]), found["part"] or "", found["power"] or ""
+    is_version = whole == found["whole"] and len(part) > 1 and part.endswith("0") and not (power or decimal_commas)
+    is_spaced = " " in cell and not (part or decimal_commas)
+    return cell if is_version or is_spaced else json.loads(whole + (part and f".{part}") + power)
+
+
+def _plain(cell: str) -> str:
+    """Full-width digits and no-break spaces as ordinary ones, but not 10² as 102."""
+    if cell.isascii() or any(unicodedata.category(character) == "No" for character in cell):
+        return cell
+    return unicodedata.normalize("NFKC", cell).replace("−", "-")
