@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,7 +20,7 @@ _threads = once(lambda: ThreadPoolExecutor(cores(), "neural"))
 
 
 class _Transformer:
-    def __init__(self, name: str, max_tokens: int, threads: int = 1) -> None:
+    def __init__(self, name: str, max_tokens: int, threads: int = 1, layers: int | None = None) -> None:
         folder = fetch(name)
         import onnxruntime
         from tokenizers import Tokenizer
@@ -33,14 +34,25 @@ class _Transformer:
         options.intra_op_num_threads = threads
         options.enable_mem_pattern = False  # Every input has another length.
         options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.log_severity_level = 3  # It would list the weights of any layers that were cut.
+        graph = _first_layers(folder / "model.onnx", layers) if layers else folder / "model.onnx"
         # On a CPU the fused SkipLayerNormalization takes five times as long as the Add and norm that it replaces.
         self.session = onnxruntime.InferenceSession(
-            folder / "model.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+            graph, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
         )
 
     def run(self, tokens: "Encoding") -> np.ndarray:
         inputs = {"ids": np.array([tokens.ids], np.int64), "types": np.array([tokens.type_ids], np.int64)}
         return self.session.run(None, inputs)[0][0]
+
+
+def _first_layers(path: Path, layers: int) -> bytes:
+    import onnx
+
+    model, last = onnx.load(path), f"encoder.layer.{layers - 1}.output.LayerNorm"
+    del model.graph.node[[node.output[0] for node in model.graph.node].index(last) + 1 :]
+    model.graph.output[0].name = last
+    return model.SerializeToString()
 
 
 class Encoder(_Transformer):
