@@ -118,7 +118,9 @@ class Trainer:
     def _fit_round(self, depth: str, before: str, runs: Runs) -> None:
         taught = {case: inquiry for case, inquiry in runs.items() if not case.held_out}
         ranking = [
-            self.among_candidates(case, one, one.finalists()) for case, one in taught.items() if case.answer_is == "there"
+            self.among_candidates(case, one, one.finalists())
+            for case, one in taught.items()
+            if case.answer_is == "there"
         ]
         self.fit(f"{depth}/rank", ranking, f"{before}/rank")
         self.models[f"{depth}/right"] = self.models[f"{depth}/found"] = self.models[f"{depth}/rank"]  # Until fitted.
@@ -179,7 +181,7 @@ def report(runs: Runs, thresholds: dict[str, float]) -> dict[str, float]:
             f"declined, {why}": 1 - np.mean([given[c] for c in runs if c.answer_is == why])
             for why in ("left out", "not stated")
         },
-        **{f"settled {depth}": np.mean([one.depth == depth for _, one in there]) for depth in ("quick", "wide")},
+        "settled in the first round": np.mean([one.depth in ("plain", "quick") for _, one in there]),
     }
     return {name: round(float(value), 3) for name, value in figures.items()}
 
@@ -223,7 +225,7 @@ def trecqa(arguments: argparse.Namespace, split: str) -> tuple[Project, list[tup
 
 def training_parser(description: str | None) -> argparse.ArgumentParser:
     parser = work_parser(description)
-    parser.add_argument("--questions", type=int, help="use only so many of wiki-tune")
+    parser.add_argument("--questions", type=int, default=3500, help="how many of wiki-tune to use")
     parser.add_argument(
         "--hold-out", action="store_true", help="report on a third of the articles, left out of fitting"
     )

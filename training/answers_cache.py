@@ -43,8 +43,9 @@ class Remembered:
 
 
 def remembering(sources: Sources, folder: Path) -> Sources:
+    """Also without the graph, so that the models learn to do without one."""
     models = {
         name: Remembered(folder / f"{name}.sqlite", getattr(neural, name))
         for name in ("reranker", "reader", "large_reader")
     }
-    return replace(sources, **{name: (lambda model=model: model) for name, model in models.items()})
+    return replace(sources, knowledge=None, **{name: (lambda model=model: model) for name, model in models.items()})

@@ -11,7 +11,7 @@ from askwell.answers.sentences import Features
 from askwell.questions import softmax
 
 PULL = 3.0
-CLASS_SCALE = 0.2
+CLASS_SCALE = 0.1
 """How much more freely the shared weights move than a class's own."""
 
 

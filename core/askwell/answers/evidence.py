@@ -17,6 +17,7 @@ from askwell.spans import Span
 
 DISTANCES = (1, 2, 4, 8, 16, 1000)
 """Each band of distance has a weight of its own: that is the learned decay."""
+KNOWN_AS = "type: known as the informer"
 _BANDS = [f"proximity: within {distance}" for distance in DISTANCES]
 _LINKS = frozenset({"appos", "attr", "compound", "nsubj", "conj", "nmod"})
 
@@ -146,9 +147,8 @@ class Examined:
 
 
 def score_kinds(candidates: Sequence[Candidate], kind: str, knowledge: Knowledge) -> None:
-    """What any document calls a name counts as if its own sentence did."""
+    """How strongly the documents, anywhere, call each name what the question asks for."""
     names = [candidate for candidate in candidates if candidate.is_name]
     for candidate, strength in zip(names, knowledge.kinds([one.text for one in names], kind), strict=True):
         if strength:
-            for feature in ("type: fits", "type: called the informer", "type: is a kind of the informer"):
-                candidate.features[feature] = max(candidate.features.get(feature, 0), strength)
+            candidate.features |= {KNOWN_AS: strength, "type: fits": max(candidate.features["type: fits"], strength)}

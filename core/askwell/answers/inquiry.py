@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from askwell.answers.candidates import Candidate, Tokens
-from askwell.answers.evidence import Examined, score_kinds
+from askwell.answers.evidence import KNOWN_AS, Examined, score_kinds
 from askwell.answers.linear import question_class, sigmoid, softmax
 from askwell.answers.merging import Merged, merge
 from askwell.answers.query import Query
@@ -30,6 +30,9 @@ KEPT = 100
 """Candidates that pass the soft filter."""
 ANSWERS = 8
 SEARCHED_AGAIN = 4
+KNOWN_KIND = 2.0
+"""The log-odds gained by a name that other sentences call what is asked for: about what its own sentence's saying so
+gains it when no reader has seen that."""
 
 
 @dataclass(frozen=True)
@@ -270,7 +273,11 @@ class Inquiry:
         linear, sentences = self.ranker.models[model], list(self.examined)
         shared = dict(zip(sentences, linear.scores([one.features for one in sentences], self.kind), strict=True))
         scores = linear.scores([candidate.features for candidate in candidates], self.kind)
-        return scores + [shared[one.sentence] + self.insistence * one.features["type: fits"] for one in candidates]
+        return scores + [shared[one.sentence] + self.type_bonus(one.features) for one in candidates]
+
+    def type_bonus(self, features: Features) -> float:
+        """For what the user and the graph know of types, which the shipped models were not trained with."""
+        return self.insistence * features["type: fits"] + KNOWN_KIND * features.get(KNOWN_AS, 0)
 
     def rank(self, depth: str) -> None:
         self.depth, self.ranked, finalists = depth, [], self.finalists()

@@ -8,6 +8,7 @@ import numpy as np
 
 from askwell.answers.candidates import Candidate
 from askwell.answers.citing import cite
+from askwell.answers.evidence import KNOWN_AS
 from askwell.answers.forms import form_of, members, rivals
 from askwell.answers.inquiry import Inquiry, Ranked
 from askwell.answers.linear import sigmoid
@@ -119,7 +120,7 @@ def _why(inquiry: Inquiry, ranked: Ranked, stages: list[str], parts: np.ndarray)
     weights: defaultdict[str, float] = defaultdict(float)
     for stage, part in zip(stages, parts.tolist(), strict=True):
         weights[stage] += part
-    weights["type"] += inquiry.insistence * ranked.features["type: fits"]
+    weights["type"] += inquiry.type_bonus(ranked.features)
     details = _details(defaultdict(float, ranked.features))
     reasons = [Reason(title, details[stage], weights[stage]) for stage, title in STAGES.items() if weights[stage]]
     merged = ranked.merged
@@ -147,10 +148,11 @@ def _details(seen: Features) -> dict[str, str]:
     }
     near = sum(seen[f"proximity: within {distance}"] for distance in (1, 2, 4, 8))
     fit, relevance = seen["type: fits"], sigmoid(np.array(seen["reranker: score"]))
+    fitting = "of the type asked for" if fit > 0 else "of another type" if fit < 0 else "by its shape and meaning"
     return {
         "search": f"passage {round(np.expm1(seen['search: rank'])) + 1}, at {seen['search: score']:.0%} of the best",
         "form": next((name for kind, name in kinds.items() if seen[f"form: {kind}"]), "a reader's span"),
-        "type": "of the type asked for" if fit > 0 else "of another type" if fit < 0 else "by its shape and meaning",
+        "type": "the documents call it what is asked for" if seen[KNOWN_AS] else fitting,
         "proximity": f"{near:.0%} of the question within 8 words",
         "filter": f"{np.exp(seen['filter: sentence']):.0%} for its sentence",
         "overlap": f"{seen['overlap: with title']:.0%} of the question in its sentence and title",
