@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from askwell.cli.output import Arguments, Commands, Json, add_command, add_input, progress, run_lines, show, warn
 from askwell.errors import AskwellError
 from askwell.project import Project
-from askwell.search.model import DIVIDERS, Feedback, Reason, Request
+from askwell.search.model import DIVIDERS, Feedback, Reason, Request, read_weights
 
 if TYPE_CHECKING:
     from askwell.search.exchange import Experiment
@@ -102,11 +102,7 @@ def _with_options(base: Request, arguments: Arguments) -> Request:
     if arguments.feedback is not None or arguments.like:
         documents = Feedback.documents if arguments.feedback is None else arguments.feedback
         given["feedback"] = Feedback(documents, marked=tuple(arguments.like))
-    try:
-        weights = {part: float(number) for part, _, number in (pair.partition("=") for pair in arguments.weight)}
-    except ValueError:
-        raise AskwellError("--weight takes a part and a number, such as parent=0.2.") from None
-    return replace(base, weights={**base.weights, **weights}, **given)
+    return replace(base, weights={**base.weights, **read_weights(" ".join(arguments.weight))}, **given)
 
 
 def _for_line(base: Request, line: Json) -> Request:
@@ -135,28 +131,25 @@ def _experiment(arguments: Arguments, base: Request) -> "Experiment":
 
 
 def _write_run(searcher: "Searcher", experiment: "Experiment", arguments: Arguments) -> None:
-    """A query that fails is named, and the rest go on."""
     from askwell.search import exchange
 
-    failed = []
+    failures: dict[str, str] = {}
 
     def lines() -> Iterator[str]:
-        for done, (topic, request) in enumerate(experiment.requests.items()):
-            progress("Searching", done, len(experiment.requests))
-            try:
-                results = searcher.run(request, progress)
-            except AskwellError as error:
-                failed.append(topic)
-                warn(f"Query {topic}: {error}")
-                continue
+        for topic, results in experiment.results(searcher.run, progress, failures):
             if arguments.json:
                 show(arguments, {"id": topic, **_as_json(results, arguments)}, "")
             if arguments.run or not arguments.json:
                 yield from exchange.run_lines(topic, results, experiment.name)
 
-    exchange.write_lines(arguments.run, lines()) if arguments.run else sys.stdout.writelines(lines())
-    if failed:
-        raise AskwellError(f"The run lacks the queries that failed: {', '.join(failed)}.")
+    if arguments.run:
+        exchange.write_lines(arguments.run, lines())
+    else:
+        sys.stdout.writelines(lines())
+    for topic, cause in failures.items():
+        warn(f"Query {topic}: {cause}")
+    if failures:
+        raise AskwellError(f"The run lacks the queries that failed: {', '.join(failures)}.")
 
 
 def _as_json(results: "Results", arguments: Arguments) -> Json:

@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from askwell.documents.decoding import read_text
 from askwell.errors import AskwellError
 from askwell.files import replacing
 from askwell.language.words import normal_words
+from askwell.progress import Progress
 from askwell.search.model import Feedback, Request
 from askwell.search.results import Results
 from askwell.spreadsheet import write_csv
@@ -28,6 +29,22 @@ class Experiment:
     requests: dict[str, Request]
     """By topic number."""
     name: str = RUN_NAME
+
+    def results(
+        self, search: Callable[[Request, Progress], Results], progress: Progress, failures: dict[str, str]
+    ) -> Iterator[tuple[str, Results]]:
+        """A query that fails is noted in `failures`, and the rest go on."""
+        for done, (topic, request) in enumerate(self.requests.items()):
+            progress("Searching", done, len(self.requests))
+            try:
+                yield topic, search(request, progress)
+            except AskwellError as error:
+                failures[topic] = str(error)
+
+
+def read_experiment(path: Path, base: Request) -> Experiment:
+    """Parameters or topics, whichever the file holds."""
+    return read_parameters([path], base) if "<parameters" in read_text(path) else read_topics(path, base)
 
 
 def read_parameters(paths: Iterable[Path], base: Request) -> Experiment:

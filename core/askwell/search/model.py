@@ -1,5 +1,6 @@
 """What a search asks for, and what it gives back."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol, TypedDict
@@ -77,6 +78,15 @@ class Request:
         return cls(**tupled(stored) | {"feedback": feedback and Feedback(**tupled(feedback))})
 
 
+def read_weights(text: str) -> dict[str, float]:
+    """A request's `weights`, from a text such as `parent=0.2 heading=5`."""
+    pairs = (pair.partition("=") for pair in re.sub(r"\s*=\s*", "=", text).replace(",", " ").split())
+    try:
+        return {part: float(number) for part, _, number in pairs}
+    except ValueError:
+        raise AskwellError("A weight is a part and a number, such as parent=0.2.") from None
+
+
 class Options(TypedDict, total=False):
     """The settings of a `Request`, as keywords."""
 
@@ -140,7 +150,7 @@ class Snippet:
     marks: tuple[Span, ...]
     """The matches in `text`."""
     shown: Span
-    """Where `text` stands in the document's text."""
+    """Where `text`, but for an ellipsis at a cut, stands in the document's text."""
     extent: Span | None
     """The hit's characters there, unless it is the whole document."""
     matches: tuple[Span, ...]

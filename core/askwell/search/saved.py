@@ -22,6 +22,8 @@ class SavedSearches:
         return request
 
     def save(self, name: str, request: Request) -> None:
+        if not name.strip():
+            raise AskwellError("A saved search needs a name.")
         with self._store.transaction(durable=True):
             self._store.set_setting(_KEY, self._store.setting(_KEY, {}) | {name: asdict(request)})
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 
 import numpy as np
@@ -108,11 +109,15 @@ class Searcher:
         terms = query.terms or ranking.patterns()
         if request.best:
             top = ranking.best(max(hierarchy.DOCUMENTS, request.limit), snapshot.name_order)
-            return hierarchy.rank(terms, _listed(request.best), request.weights, matcher, ranking.spans.documents[top])
+            documents = ranking.spans.documents[top]
+            elements = hierarchy.rank(terms, _listed(request.best), request.weights, matcher, documents)
+            return replace(elements, added=ranking.added)
         if request.entities:
             top = ranking.best(entities.DOCUMENTS, snapshot.name_order)
             documents, scores = ranking.spans.documents[top], ranking.scores[top]
-            return entities.rank(terms, _listed(request.entities), matcher, documents, scores)
+            return replace(
+                entities.rank(terms, _listed(request.entities), matcher, documents, scores), added=ranking.added
+            )
         if self._implier and query.is_only_words:
             return implied_first(ranking, self._implier(request.query), snapshot, allowed)
         return ranking

@@ -1,6 +1,7 @@
 """The few lines of a result that show best why it was found."""
 
 import math
+import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
@@ -17,6 +18,7 @@ WORDS = 36
 _LEAD_IN = 8
 _MOST_MARKS = 2_000
 _JOINERS = ("'", "’", "-", ".", ",")
+_RUNS_INTO, _RUNS_OUT = re.compile(r"[\w,;:)] ?\(?\Z"), re.compile(r"[,;:]? ?[-\w(]")
 _CLOSING_MARKS = ".!?…)]”’\"'%"
 
 
@@ -31,7 +33,8 @@ def snippet(snapshot: Snapshot, hit: Extents, matches: Sequence[Extents], is_men
     if is_mention:
         matches = [hit, *matches]
         if begin < text_words:
-            begin, end = max(begin - WORDS // 2, 0), min(begin + WORDS // 2, text_words)
+            begin = max(_opening(snapshot, low + begin) - low, 0)
+            end = min(begin + WORDS, text_words)
 
     inside = [one[slice(*one.begins.searchsorted([low + begin, low + end]))][:_MOST_MARKS] for one in matches]
     first = begin
@@ -56,18 +59,24 @@ def implying_snippet(layout: Layout, implication: Implication) -> Snippet:
 def _snippet(layout: Layout, shown: Span, extent: Span | None, marks: Sequence[Span]) -> Snippet:
     document, following = layout.document, layout.text[shown.end : shown.end + 3]
     shown = Span(shown.start, shown.end + len(following) - len(following.lstrip(_CLOSING_MARKS)))
+    lead = "… " if _runs_on(layout.text, shown.start) else ""
     is_in_text = shown.start < len(document.text)
     visible = (Span(mark.start, min(mark.end, shown.end)) for mark in marks if shown.start <= mark.start < shown.end)
     return Snippet(
         document.title or PurePath(document.name).name,
         document.path,
         document.page_at(shown.start) if is_in_text else None,
-        shown.of(layout.text),
-        tuple(mark.shifted(-shown.start) for mark in visible),
+        lead + shown.of(layout.text) + (" …" if _runs_on(layout.text, shown.end) else ""),
+        tuple(mark.shifted(len(lead) - shown.start) for mark in visible),
         shown if is_in_text else Span(0, 0),
         extent,
         tuple(mark for mark in marks if mark.end <= len(document.text)),
     )
+
+
+def _runs_on(text: str, cut: int) -> bool:
+    """Whether a cut falls between two words of one sentence."""
+    return bool(_RUNS_INTO.search(text, max(cut - 3, 0), cut) and _RUNS_OUT.match(text, cut))
 
 
 def _opening(snapshot: Snapshot, key: int) -> int:

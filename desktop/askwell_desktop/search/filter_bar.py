@@ -1,6 +1,5 @@
 """What to rank, and which documents to keep to."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -37,13 +36,15 @@ class Choices:
     fields: list[str]
     folders: list[str]
     file_types: list[str]
+    has_documents: bool = True
 
     @classmethod
     def of(cls, searcher: Searcher) -> "Choices":
         paths = [Path(path) for path in searcher.paths()]
         folders = Counter(str(folder) for path in paths for folder in path.parents)
         narrowing = [folder for folder, count in folders.most_common() if count < len(paths)][:MOST_CHOICES]
-        return cls(searcher.fields(), sorted(narrowing), sorted({suffix_of(path)[1:] for path in paths} - {""}))
+        file_types = {suffix_of(path)[1:] for path in paths} - {""}
+        return cls(searcher.fields(), sorted(narrowing), sorted(file_types), bool(paths))
 
 
 class FilterBar(QWidget):
@@ -76,7 +77,7 @@ class FilterBar(QWidget):
         ranked = {name: pair for name, pair in RANKED.items() if "".join(pair) in ("", *choices.fields)}
         own = [field for field in choices.fields if field not in STRUCTURE | ANNOTATION_FIELDS][:MOST_CHOICES]
         _fill(self.ranked, [*ranked.items(), *((f"Values of {field}", ("", field)) for field in own)])
-        shortened = ((os.sep.join(Path(folder).parts[-2:]), (folder,)) for folder in choices.folders)
+        shortened = ((str(Path(*Path(folder).parts[-2:])), (folder,)) for folder in choices.folders)
         _fill(self.folder, [("Any folder", ()), *shortened])
         _fill(self.file_type, [("Any file type", ("",)), *((kind.upper(), (kind,)) for kind in choices.file_types)])
         self._choose_from(before)

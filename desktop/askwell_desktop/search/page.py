@@ -1,26 +1,25 @@
 """Search as you type, with the selected result's document beside the list."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QInputDialog, QMenu, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from askwell.documents.model import Document
 from askwell.errors import AskwellError
 from askwell.progress import Progress
 from askwell.search.exchange import RUN_LIMIT, export
 from askwell.search.indri.tree import QueryError
-from askwell.search.model import Feedback, Reason, Request
+from askwell.search.model import Feedback, Options, Reason, Request
 from askwell.search.results import Results
 from askwell.wording import counted
 from askwell_desktop import dialogs
 from askwell_desktop.search.added_words import AddedWords
 from askwell_desktop.search.filter_bar import Choices, FilterBar
+from askwell_desktop.search.menus import OptionsMenu, SavedMenu
 from askwell_desktop.search.query_box import QueryBox
 from askwell_desktop.search.result_list import Entry, ResultList
 from askwell_desktop.search.why import Why
@@ -32,7 +31,6 @@ from askwell_desktop.widgets.basics import (
     EmptyState,
     Panel,
     add_action,
-    caption,
     column,
     row,
     set_role,
@@ -48,6 +46,8 @@ WELCOME = (
     'Try plain words, "an exact phrase", -word, one OR another, or title:word.\n\n'
     "Type # for Indri's operators, as in\n#combine[sentence](born #any:place)",
 )
+NOTHING_FOUND = ("Nothing found", "Try other words, or fewer filters.")
+NO_DOCUMENTS = ("No documents yet", "Drop files or folders on this window, and they can be searched at once.")
 
 
 @dataclass(frozen=True)
@@ -62,13 +62,13 @@ class SearchPage(QWidget):
         super().__init__()
         self.session = session
         self.found: Found | None = None
-        self.others: list[Path] = []
-        self._options = Request("", PAGE_SIZE)
+        self._settings = Request("", PAGE_SIZE)
         """The parts of the request that no widget holds."""
-        self._saved: dict[str, Request] = {}
+        self._has_documents = True
 
         self.box, self.filters, self.list, self.added = QueryBox(), FilterBar(), ResultList(), AddedWords()
         self.viewer, self.why = DocumentView(session, "The selected result opens here."), Why()
+        self.saved, self.options = SavedMenu(session, self.request), OptionsMenu(session, self.request)
         self.status = ElidedLabel(role="small")
         self.suggestion = Button("", self._take_suggestion, "link")
         self._more = Button("Show more", self._show_more, "quiet")
@@ -76,10 +76,13 @@ class SearchPage(QWidget):
         self._views = stack(self._empty, self.list)
         self._build()
 
-        self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
-        self._pause.timeout.connect(self.refresh)
+        self.pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
+        self.pause.timeout.connect(self.refresh)
         self.box.textEdited.connect(self._edited)
-        self.box.returnPressed.connect(self.refresh)
+        self.box.returnPressed.connect(lambda: self._change(typing=False))
+        self.saved.chosen.connect(self.search)
+        self.options.chosen.connect(self.search)
+        self.options.projects_changed.connect(self._reload)
         self.filters.changed.connect(self._filtered)
         self.added.removed.connect(self._remove_word)
         self.list.selectionModel().currentChanged.connect(self._open_current)
@@ -87,20 +90,19 @@ class SearchPage(QWidget):
         self._show(None)
 
     def search(self, request: Request) -> None:
-        self._options = replace(request, limit=PAGE_SIZE)
+        self._settings = replace(request, limit=PAGE_SIZE)
         self.box.setText(request.query)
         self.filters.show_request(request)
         self.refresh()
 
     def request(self) -> Request:
-        return self.filters.applied(replace(self._options, query=self.box.text()))
+        return self.filters.applied(replace(self._settings, query=self.box.text()))
 
     def refresh(self) -> None:
-        self._pause.stop()
-        request, others = self.request(), list(self.others)
+        self.pause.stop()
+        request, others = self.request(), self.options.others
 
         def find(progress: Progress) -> Found | None:
-            progress("Searching", 0, 0)  # Stops here if more has been typed meanwhile.
             if not request.query.strip():
                 return None
             results = self.session.project.searcher_with(others).run(request, progress)
@@ -111,16 +113,12 @@ class SearchPage(QWidget):
     def toggle_mark(self) -> None:
         """Mark the selected result as relevant, so that words from it widen the query."""
         if entry := self._current():
-            name, feedback = entry.hit.document, self._options.feedback or Feedback()
+            name, feedback = entry.hit.document, self._settings.feedback or Feedback()
             marked = tuple(sorted({*feedback.marked} ^ {name}))
             self._change(feedback=replace(feedback, marked=marked) if marked else None)
 
-    def save_as(self, name: str) -> None:
-        request = self.request()
-        self._edit_saved(lambda: self.session.project.saved_searches.save(name, request), f"Saved as {name}")
-
     def export_to(self, path: Path) -> None:
-        request, others = replace(self.request(), limit=RUN_LIMIT), list(self.others)
+        request, others = replace(self.request(), limit=RUN_LIMIT), self.options.others
 
         def write(progress: Progress) -> str:
             results = self.session.project.searcher_with(others).run(request, progress)
@@ -134,8 +132,6 @@ class SearchPage(QWidget):
         self._reload()
 
     def _build(self) -> None:
-        saved = self._menu_button("history", "Saved searches", self._fill_saved)
-        options = self._menu_button("options", "Ranking options and other projects", self._fill_options)
         self._export = Button("", self._export_as, "quiet", icon="export", tip="Export the results (Ctrl+E)")
         self._mark = Button("More like this", self.toggle_mark, "quiet", tip="Add words from this result (Ctrl+M)")
         self._why = Button("Why", self._open_current, "quiet", icon="info", tip="How the score was reached (Ctrl+I)")
@@ -154,79 +150,14 @@ class SearchPage(QWidget):
                 splitter.addWidget(part)
             splitter.setSizes(sizes)
         self.status.setMinimumHeight(self._more.sizeHint().height())
-        top = row(self.box, saved, options, self._export, spacing=4, grow=self.box)
+        top = row(self.box, self.saved, self.options, self._export, spacing=4, grow=self.box)
         self.setLayout(column(top, self.filters, summary, halves, spacing=6, margins=PAGE_MARGINS, grow=halves))
         self.setFocusProxy(self.box)
         add_action(self, "Go to the search box", "Ctrl+L", lambda: (self.box.setFocus(), self.box.selectAll()))
         add_action(self.box, "Go to the results", "Down", self.list.setFocus, focused=True)
         add_action(self, "More results like the selected one", "Ctrl+M", self.toggle_mark)
         add_action(self, "Show how the score was reached", "Ctrl+I", self._why.click)
-        add_action(self, "Save this search", "Ctrl+S", self._save)
         add_action(self, "Export the results", "Ctrl+E", self._export.click)
-
-    def _menu_button(self, icon: str, tip: str, fill: Callable[[QMenu], None]) -> Button:
-        def pop_up() -> None:
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            fill(menu)
-            menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
-
-        button = Button("", pop_up, "quiet", icon=icon, tip=tip)
-        return button
-
-    def _fill_saved(self, menu: QMenu) -> None:
-        menu.addAction("Save this search…", self._save).setEnabled(bool(self.box.text().strip()))
-        forgetting = menu.addMenu("Forget")
-        forgetting.setEnabled(bool(self._saved))
-        menu.addSeparator()
-        for name, request in self._saved.items():
-            menu.addAction(caption(name), partial(self.search, request))
-            forget = partial(self.session.project.saved_searches.forget, name)
-            forgetting.addAction(caption(name), partial(self._edit_saved, forget, f"Forgot {name}"))
-
-    def _fill_options(self, menu: QMenu) -> None:
-        def switch(title: str, is_on: bool, flip: Callable[[], object]) -> None:
-            action = menu.addAction(caption(title), flip)
-            action.setCheckable(True)
-            action.setChecked(is_on)
-
-        options = self._options
-        for title, feedback in [("where they help", None), ("always", Feedback()), ("never", Feedback(documents=0))]:
-            is_on = (options.feedback and bool(options.feedback.documents)) == (feedback and bool(feedback.documents))
-            switch(f"Add words from the top results: {title}", is_on, partial(self._change, feedback=feedback))
-        menu.addSeparator()
-        switch(
-            "Term dependence in Indri queries",
-            options.dependence,
-            partial(self._change, dependence=not options.dependence),
-        )
-        switch("Smoothing rules…", options.rule is not None, self._ask_rule)
-        menu.addSeparator()
-        for path in self.others:
-            switch(path.name, True, partial(self._toggle_project, path))
-        menu.addAction(
-            "Also search another project…",
-            lambda: self._toggle_project(dialogs.file_to_open(self, "Also search", "Projects (*.askwell)")),
-        )
-
-    def _toggle_project(self, path: Path | None) -> None:
-        if path:
-            self.others.remove(path) if path in self.others else self.others.append(path)
-            self._reload()
-
-    def _ask_rule(self) -> None:
-        advice = "Such as method:jm,lambda:0.2. With a rule, every query is read as Indri's."
-        rule, accepted = QInputDialog.getText(self, "Smoothing rules", advice, text=self._options.rule or "")
-        if accepted:
-            self._change(rule=rule.strip() or None)
-
-    def _save(self) -> None:
-        name, accepted = QInputDialog.getText(self, "Save this search", "Name", text=self.box.text()[:60])
-        if accepted and name.strip():
-            self.save_as(name.strip())
-
-    def _edit_saved(self, change: Callable[[], None], message: str) -> None:
-        self.session.run(lambda _: change(), lambda _: (self.session.notified.emit(message), self._reload()))
 
     def _export_as(self) -> None:
         kinds = "Spreadsheet (*.csv);;JSON Lines (*.jsonl);;TREC run (*.run)"
@@ -234,44 +165,44 @@ class SearchPage(QWidget):
             self.export_to(path)
 
     def _reload(self) -> None:
-        project, others = self.session.project, list(self.others)
+        project, others = self.session.project, self.options.others
 
-        def load(progress: Progress) -> tuple[Choices, dict[str, Request]]:
+        def load(progress: Progress) -> Choices:
             searcher = project.searcher_with(others)
             searcher.warm_up(progress)
-            return Choices.of(searcher), project.saved_searches.all()
+            return Choices.of(searcher)
 
-        def loaded(offered: tuple[Choices, dict[str, Request]]) -> None:
-            choices, self._saved = offered
-            self.box.fields = choices.fields
+        def loaded(choices: Choices) -> None:
+            self.box.fields, self._has_documents = choices.fields, choices.has_documents
             self.filters.offer(choices)
             self.refresh()
 
+        self.saved.reload()
         self.session.run(load, loaded, key="search choices", lane="search")
 
-    def _change(self, **options: Any) -> None:
-        self._options = replace(self._options, **options)
+    def _change(self, **options: Unpack[Options]) -> None:
+        self._settings = replace(self._settings, **options)
         self.refresh()
 
     def _edited(self) -> None:
         """Marks and dropped words belong to the query that they were made for."""
-        feedback = None if self.list.marked else self._options.feedback
-        self._options = replace(self._options, limit=PAGE_SIZE, feedback=feedback, dropped=())
-        self._pause.start()
+        feedback = None if self.list.marked else self._settings.feedback
+        self._settings = replace(self._settings, limit=PAGE_SIZE, feedback=feedback, dropped=(), typing=True)
+        self.pause.start()
 
     def _filtered(self) -> None:
         if not (self.found and self.found.results.request == self.request()):
             self._change(limit=PAGE_SIZE)
 
     def _remove_word(self, word: str) -> None:
-        self._change(dropped=(*self._options.dropped, word))
+        self._change(dropped=(*self._settings.dropped, word))
 
     def _take_suggestion(self) -> None:
         if self.found and self.found.suggestion:
             self.search(replace(self.request(), query=self.found.suggestion))
 
     def _show_more(self) -> None:
-        self._change(limit=self._options.limit * 3)
+        self._change(limit=self._settings.limit * 3)
 
     def _show(self, found: Found | None) -> None:
         before, self.found = self.found, found
@@ -279,18 +210,17 @@ class SearchPage(QWidget):
         is_same = (
             before and found and replace(before.results.request, limit=1) == replace(found.results.request, limit=1)
         )
-        feedback = self._options.feedback
+        feedback = self._settings.feedback
         self.list.marked = feedback.marked if feedback else ()
         self.list.show_entries(found.entries if found else [], max(self.list.currentIndex().row(), 0) if is_same else 0)
         self.added.show_words(list(results.added) if results else [])
-        self._say(
-            " ".join([f"{counted(found.results.total, 'result')}.", *found.results.notes]) if found else "", "small"
-        )
+        summary = [f"{counted(found.results.total, 'result')}.", *found.results.notes] if found else []
+        self._say(" ".join(summary), "small")
         self.suggestion.setVisible(bool(found and found.suggestion))
         self.suggestion.setText(f"Did you mean: {found.suggestion[:80]}" if found and found.suggestion else "")
         self._more.setVisible(bool(results and len(results) < results.total))
         self._export.setEnabled(bool(results))
-        self._empty.say(*(("Nothing found", "Try other words, or fewer filters.") if found else WELCOME))
+        self._empty.say(*(NO_DOCUMENTS if not self._has_documents else NOTHING_FOUND if found else WELCOME))
         self._views.setCurrentWidget(self.list if results else self._empty)
         if not results:
             self._open_current()

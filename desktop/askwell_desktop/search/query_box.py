@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QStringListModel, Qt
+from PySide6.QtCore import QEvent, QPointF, QStringListModel, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
@@ -37,15 +37,17 @@ class QueryBox(QLineEdit):
         self.fault = fault
         self.update()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.popup.isVisible() and event.key() in _ACCEPTING_KEYS:
+    def event(self, event: QEvent) -> bool:
+        """Not `keyPressEvent`, which never sees Tab."""
+        key = event.key() if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress else None
+        if key in _ACCEPTING_KEYS and self.popup.isVisible():
             chosen = self.popup.selectedIndexes()
             self.popup.hide()
-            if chosen or event.key() == Qt.Key.Key_Tab:
+            if chosen or key == Qt.Key.Key_Tab:
                 self._complete(chosen[0].data() if chosen else next(iter(self._offered)))
                 event.accept()
-                return
-        super().keyPressEvent(event)
+                return True
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -25,12 +25,13 @@ class Entry:
     snippet: Snippet
     divider: str
     """What to write on a line above it."""
+    chain: tuple[str, ...]
 
     @classmethod
     def all_of(cls, results: Results) -> list["Entry"]:
         kinds = ["match", *(hit.kind for hit in results)]
         return [
-            cls(hit, results.snippet(rank), DIVIDERS[hit.kind] if hit.kind != kinds[rank] else "")
+            cls(hit, results.snippet(rank), DIVIDERS[hit.kind] if hit.kind != kinds[rank] else "", results.chain(rank))
             for rank, hit in enumerate(results)
         ]
 
@@ -48,6 +49,7 @@ class ResultList(QListView):
     def __init__(self) -> None:
         super().__init__(accessibleName="Results", mouseTracking=True, resizeMode=QListView.ResizeMode.Adjust)
         self.setProperty("role", "bare")
+        self.setLayoutMode(QListView.LayoutMode.Batched)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.entries = RowsModel[Entry]({"Result": lambda entry: f"{entry.title}: {entry.snippet.text}"})
@@ -68,7 +70,7 @@ class _Delegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         entry = self._view.entries.rows[index.row()]
-        lines = 1 + _laid_out(entry.snippet, self._text_width()).lineCount()
+        lines = 1 + len(entry.chain) + _laid_out(entry.snippet, self._text_width()).lineCount()
         return QSize(0, (lines + 2 * bool(entry.divider)) * _line_height() + 2 * PADDING + 9)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -116,6 +118,9 @@ class _Delegate(QStyledItemDelegate):
         )
         painter.setPen(QColor(colours.muted))
         _laid_out(entry.snippet, top.width()).draw(painter, QPointF(top.left(), top.bottom() + 4))
+        for above, step in enumerate(reversed(entry.chain), 1):
+            box = QRect(top.left(), card.bottom() - PADDING - above * line + 2, top.width(), line)
+            draw_text(painter, box, step, theme.font("small"), colours.accent)
         painter.restore()
 
     def _text_width(self) -> int:

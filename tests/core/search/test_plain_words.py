@@ -94,6 +94,9 @@ def test_a_snippet_shows_the_densest_matches_from_the_start_of_their_sentence(pr
     fill(long=text)
     snippet = project.search("owl vole").snippet(0)
     assert snippet.text.startswith("Then the") and snippet.text == snippet.shown.of(text)
+    fill(long="so " * 50 + "an owl " + "on " * 50)
+    cut = project.search("owl").snippet(0)
+    assert cut.text == f"… {cut.shown.of(project.document('long').text)} …" and cut.marks[0].of(cut.text) == "owl"
     assert [mark.of(snippet.text) for mark in snippet.marks] == ["owl", "vole"]
     assert [mark.of(text) for mark in snippet.matches] == ["owl", "owl", "vole"]
 

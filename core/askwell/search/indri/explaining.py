@@ -35,9 +35,7 @@ def _reason(scorer: Scorer, belief: Belief, span: Extents, around: Around) -> Re
     value = float(scored.scores.max()) if len(scored.scores) else None
     if isinstance(belief, Leaf):
         counts, known = scorer.counts(belief, span, around), scorer.statistics(belief, around)
-        detail = (
-            f"{counts.count[0]:g} in {counts.length[0]:,} words here; {known.frequency:,g} in {known.total:,} in all"
-        )
+        detail = f"{counts.count[0]:g} of {counts.length[0]:,} words; overall {known.frequency:,.7g} of {known.total:,}"
         return Reason(str(belief), value, f"{detail}; {scorer.rule(belief, around).method}")
     if isinstance(belief, Filter):
         parts = () if value is None else (_reason(scorer, belief.belief, span, around),)
