@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from askwell.answers.model import Answer, Answers, Evidence, Verdict
     from askwell.documents.model import Document
-    from askwell.errors import AskwellError, ModelUnavailable
+    from askwell.errors import AskwellError, ModelUnavailable, ProjectDamaged
     from askwell.project import Project
     from askwell.questions.analysis import Analysis, Correction, Turn
     from askwell.search.model import Feedback, Hit
@@ -26,6 +26,7 @@ __all__ = [
     "Hit",
     "ModelUnavailable",
     "Project",
+    "ProjectDamaged",
     "Results",
     "Span",
     "Turn",

@@ -23,7 +23,7 @@ def has_decimal_commas(column: Iterable[str]) -> bool:
 
 
 def typed(cell: str, decimal_commas: bool) -> str | int | float:
-    """The number in a cell, or else the cell. A version such as 1.10, a code such as 007 and a telephone number stay."""
+    """The number in a cell, or else the cell. A version like 1.10, a code like 007 and a telephone number stay."""
     found = (_WITH_COMMA if decimal_commas else _WITH_POINT).fullmatch(_plain(cell))
     if not found:
         return cell

@@ -7,8 +7,9 @@ from itertools import permutations
 
 from askwell.documents.readers.pdf.lines import Line
 
-BLOCK_GAP = 2.5
-"""In units of the type size."""
+BLOCK_GAP = 3.0
+FORMULA_HEIGHT = 2.2
+"""Brackets and indices are drawn this far off their line. Both are in units of the type size."""
 COLUMN_LINES = 3
 MOST_BLOCKS = 200
 """More than this on a page are the labels of a map or a chart, which have no order."""
@@ -24,8 +25,10 @@ class _Block:
     bottom: float
 
     def takes(self, line: Line) -> bool:
-        step = (self.lines[-1].baseline - line.baseline) / line.size
-        return abs(step) < 0.6 or (0 < step < BLOCK_GAP and line.left < self.right and self.left < line.right)
+        step = (self.lines[-1].baseline - line.baseline) / max(line.size, self.lines[0].size)
+        return abs(step) < FORMULA_HEIGHT or (
+            0 < step < BLOCK_GAP and line.left < self.right and self.left < line.right
+        )
 
     def add(self, line: Line) -> None:
         self.lines.append(line)
