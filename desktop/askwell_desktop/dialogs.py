@@ -106,7 +106,8 @@ def _message(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle("Askwell")
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{title}\n\n{text}")
+    box.setText(title)
+    box.setInformativeText(text)
     return box
 
 

@@ -19,11 +19,11 @@ class Page:
         return resolve_name(self.widget)(session)
 
 
-# In the order Ask, Search, Label, Models, Documents.
 PAGES = (
     Page("Ask", "ask", "askwell_desktop.ask.page:AskPage"),
     Page("Search", "search", "askwell_desktop.search.page:SearchPage"),
     Page("Label", "label", "askwell_desktop.label.page:LabelPage"),
+    Page("Knowledge", "knowledge", "askwell_desktop.knowledge.page:KnowledgePage"),
     Page("Models", "models", "askwell_desktop.models.page:ModelsPage"),
     Page("Documents", "documents", "askwell_desktop.documents.page:DocumentsPage"),
 )

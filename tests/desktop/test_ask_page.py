@@ -113,6 +113,16 @@ def test_a_wrong_answer_drops_and_the_right_one_is_picked_from_the_document(page
     assert [one.text for one in project.labels.verdicts(BORN)] == ["London"]
 
 
+def test_the_right_answer_is_found_in_the_document_by_typing_it(page, press, project):
+    press(BORN)
+    press(Key.Key_F, CONTROL)
+    press("IN  18")
+    assert page.inspector.document.selection().start == RECORDS[0]["text"].index("in 1852")
+    press(Key.Key_Return)
+    press(Key.Key_Return, CONTROL)
+    assert [(one.text, one.start) for one in project.labels.verdicts(BORN)] == [("in 18", 32)]
+
+
 def test_one_key_copies_the_answer_with_its_citation_and_why_is_told(page, press):
     press(BORN)
     press(Key.Key_Down)

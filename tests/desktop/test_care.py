@@ -30,10 +30,10 @@ def test_checking_mends_the_index_and_says_so(window, project, settle, write_jso
     project.add(write_jsonl("one.jsonl", [{"id": "a", "text": "The key is under the pot."}]), wait=False)
     for segment in project.store.cache_folder.glob("*/*"):
         segment.unlink()
-    for expected in ("was rebuilt", "All is well"):
+    for expected in ("was rebuilt", "were checked"):
         choose(window, "Check the project")
         settle()
-        assert expected in message(window).text()
+        assert expected in message(window).informativeText()
         message(window).close()
 
 
@@ -60,10 +60,10 @@ def test_a_damaged_project_is_recovered_and_left_untouched(desktop, settle, tmp_
     project.path.write_bytes(damaged)
     monkeypatch.setattr(dialogs, "file_to_save", lambda *_: tmp_path / "new.askwell")
     desktop.open(project.path)
-    assert "damaged" in message(desktop.window).text()
+    assert "damaged" in message(desktop.window).informativeText()
     message(desktop.window).defaultButton().click()
     settle()
-    assert desktop.window.session.name == "new" and "1 label" in message(desktop.window).text()
+    assert desktop.window.session.name == "new" and "1 label" in message(desktop.window).informativeText()
     assert project.path.read_bytes() == damaged
 
 
@@ -71,4 +71,4 @@ def test_a_newer_project_is_refused_in_plain_words(desktop, window, tmp_path):
     with closing(Project(tmp_path / "newer.askwell")) as newer, newer.store.transaction() as db:
         db.execute("INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('labels', 'from_the_future')")
     assert desktop.open(newer.path) is None
-    assert "A newer Askwell" in message(window).text()
+    assert "A newer Askwell" in message(window).informativeText()

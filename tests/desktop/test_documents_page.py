@@ -87,7 +87,7 @@ def test_a_password_can_be_given_later(page, window, qtbot, settle, locked):
     window.add_documents([locked])
     settle()
     prompts(window)[0].reject()
-    page.table.selectRow(listed(page).index(("locked.pdf", "Needs a password")))
+    page.table.selectRow(listed(page).index(("locked.pdf", "Locked")))
     qtbot.keyClicks(page.preview.password, "sesame\r")
     settle()
     assert page.preview.document.text.isVisible() and "nine keys" in page.preview.document.text.toPlainText()

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLineEdit, QMessageBox, QTextEdit
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLabel, QLineEdit, QMessageBox, QTextEdit
 
 from askwell import Project
 from askwell.errors import AskwellError
 from askwell.questions.analysis import Correction
-from askwell_desktop import application, main, preferences, presence, theme
+from askwell_desktop import application, dialogs, main, preferences, presence, theme
 from askwell_desktop.pages import PAGES
 
 MANUAL = Path(__file__).parents[2] / "docs" / "window.md"
@@ -130,17 +130,22 @@ def test_a_known_failure_gets_a_banner_and_a_bug_a_dialog(desktop, settle, caplo
     assert "ZeroDivisionError" in caplog.text
 
 
+def test_markup_in_a_message_stays_text(window):
+    box = dialogs.tell(window, "<b>R&D</b>", "<i>notes</i>.txt")
+    assert {label.textFormat() for label in box.findChildren(QLabel) if label.text()} == {Qt.TextFormat.PlainText}
+
+
 def test_a_file_that_is_no_project_is_refused_and_the_window_stays(desktop, window, tmp_path):
     (tmp_path / "bad.askwell").write_text("not a database, but long enough to be looked at as one")
     assert desktop.open(tmp_path / "bad.askwell") is None
-    assert desktop.window is window and "bad.askwell" in window.findChild(QMessageBox).text()
+    assert desktop.window is window and "bad.askwell" in window.findChild(QMessageBox).informativeText()
 
 
 def test_a_refusal_at_the_start_leaves_a_window_to_go_on_in(desktop, tmp_path):
     (tmp_path / "bad.askwell").write_text("not a database, but long enough to be looked at as one")
     desktop.open(tmp_path / "bad.askwell")
     assert desktop.window.session.name == "My documents"
-    assert "bad.askwell" in desktop.window.findChild(QMessageBox).text()
+    assert "bad.askwell" in desktop.window.findChild(QMessageBox).informativeText()
 
 
 def test_opening_an_open_project_again_brings_it_forward(window, project, qtbot):
@@ -199,11 +204,11 @@ def test_every_page_fits_a_small_screen(window, settle):
     assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 680
 
 
-@pytest.mark.parametrize("title", ["Ask", "Documents"])
-def test_every_control_has_a_name(window, title):
-    page = window.show_page(title)
+def test_every_control_has_a_name(window):
+    for title in ("Ask", "Documents"):
+        window.show_page(title)
     controls = [
-        one for kind in (QAbstractButton, QLineEdit, QTextEdit, QAbstractItemView) for one in page.findChildren(kind)
+        one for kind in (QAbstractButton, QLineEdit, QTextEdit, QAbstractItemView) for one in window.findChildren(kind)
     ]
     ours = [one for one in controls if one.focusPolicy() != Qt.FocusPolicy.NoFocus and not one.objectName()]
     assert len(ours) > 8

@@ -54,6 +54,7 @@ class Inspector(QTabWidget):
         add_action(self, "Copy the answer with its citation", "Ctrl+Shift+C", self.copy)
         add_action(self, "Show the next place that gives the answer", "Ctrl+G", self.next_place)
         add_action(self, "Make the text selected in the document the answer", "Ctrl+Return", self.confirm_selection)
+        add_action(self, "Find words in the document", "Ctrl+F", self.find_in_document)
         add_action(self, "Switch between evidence, reasons and analysis", "F6", self._next_tab)
 
     def show_finding(self, finding: Finding | None, found: Answers | None = None) -> None:
@@ -83,11 +84,16 @@ class Inspector(QTabWidget):
         self.setCurrentIndex(EVIDENCE)
         self.document.focus_text()
 
+    def find_in_document(self) -> None:
+        self.setCurrentIndex(EVIDENCE)
+        self.document.begin_finding()
+
     def confirm_selection(self) -> None:
         document, span = self.document.document, self.document.selection()
         if document and span:
             self.asker.judge(Verdict(span.of(document.text), True, document.name, span.start, span.end))
             self.document.text.select(Span(span.end, span.end))
+            self.document.end_finding()
             self.confirmed.emit()
 
     def _show_evidence(self) -> None:

@@ -22,7 +22,7 @@ def needs_attention(file: FileState) -> bool:
 def state_of(file: FileState) -> str:
     if file.state == "added":
         return "Partly read" if file.problem else f"{file.documents:,} records" if file.documents > 1 else "Ready"
-    return {"locked": "Needs a password", "waiting": "Not yet read"}.get(file.state, file.state.title())
+    return "Not yet read" if file.state == "waiting" else file.state.title()
 
 
 COLUMNS: dict[str, Callable[[FileState], str]] = {

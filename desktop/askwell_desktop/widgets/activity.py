@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from askwell_desktop.jobs import Job
 from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import Button, Label, Panel, column, row
+from askwell_desktop.widgets.basics import STRETCH, Button, Label, Panel, column, row
 
 REFRESH_MS = 200
 MESSAGE_MS = 6000
@@ -28,7 +28,7 @@ class ActivityBar(QStatusBar):
         self._bar = QProgressBar(accessibleName="Progress of background work")
         self._bar.setFixedWidth(130)
         self._work = Panel(row(self.text, self._bar, self.stop, spacing=10))
-        self.addPermanentWidget(Panel(row(self._work, self.pause, spacing=4, margins=(0, 0, 6, 0))))
+        self.addPermanentWidget(Panel(row(STRETCH, self._work, self.pause, spacing=4, margins=(0, 0, 6, 0))))
         self.setMinimumHeight(self.sizeHint().height())
         self._timer = QTimer(self, interval=REFRESH_MS)
         self._timer.timeout.connect(self._refresh)
@@ -69,7 +69,7 @@ class Banner(Panel):
     def __init__(self) -> None:
         self.message = Label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.way_out = Button("", self._take_way_out)
+        self.way_out = Button("Show", self._take_way_out)
         self._action: Callable[[], object] | None = None
         dismiss = Button("Dismiss", lambda: self.hide(), "quiet")
         notice = Panel(row(self.message, self.way_out, dismiss, margins=(14, 6, 6, 6), grow=self.message), "warning")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
@@ -22,6 +23,9 @@ CONTEXT_LENGTHS = (60, 24, 8, 0)
 """Letters on each side that must match too, from the most to the least that tells repeats of a word apart."""
 MAX_PIXELS = 12_000_000
 FINE_GRID = 100_000
+INK = 200
+"""A pixel darker than this is not paper."""
+WIDEST_MARGIN = 0.2
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class RenderedPage:
     image: QImage
     boxes: tuple[tuple[Mark, QRectF], ...]
     """In fractions of the page's width and height."""
+    inked: tuple[float, float]
+    """Where the left margin ends and the right one starts, in fractions of the width."""
 
 
 def page_spans(document: Document) -> list[Span]:
@@ -53,7 +59,8 @@ def render(document: Document, number: int, marks: Sequence[Mark], width: int) -
                     inked = (index for index in range(found.start, found.end) if not printed[index].isspace())
                     letters = (_on_page(text.get_charbox(index, loose=True), grid) for index in inked)
                     boxes += [(mark, line) for line in _lines(letters)]
-            return RenderedPage(number, _picture(page, width), tuple(boxes))
+            picture = _picture(page, width)
+            return RenderedPage(number, picture, tuple(boxes), _inked(picture))
     except (OSError, pypdfium2.PdfiumError) as error:
         raise AskwellError("the PDF has been moved, changed or locked") from error
 
@@ -66,6 +73,13 @@ def _picture(page: PdfPage, width: int) -> QImage:
     image = QImage(pixels, bitmap.width, bitmap.height, bitmap.stride, QImage.Format.Format_RGBX8888).copy()
     bitmap.close()  # Now, on this thread, rather than whenever the collector comes by.
     return image
+
+
+def _inked(image: QImage) -> tuple[float, float]:
+    pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
+    (columns,) = np.nonzero(pixels[:, :, 1].min(axis=0) < INK)
+    left, right = (columns[0] / image.width(), columns[-1] / image.width()) if len(columns) else (0, 1)
+    return min(float(left), WIDEST_MARGIN), max(float(right), 1 - WIDEST_MARGIN)
 
 
 def _on_page(box: tuple[float, float, float, float], grid: PdfPosConv) -> QRectF:

@@ -76,15 +76,15 @@ def _places(
     ]
     touches = [False, *(before.span.end == after.span.start for before, after in pairwise(tokens)), False]
     places = []
-    line, x = 0, 1.0
+    line, x, gap = 0, 1.0, max(words.horizontalAdvance(" ") - PADDING, 1)
     for index, (wide, slot) in enumerate(zip(widths, slots, strict=True)):
         if touches[index] and not labels:
-            x -= PADDING + 2
+            x -= gap + PADDING + 1
         needed = slot if touches[index] else sum(slots[index : touches.index(False, index + 1)])
         if x + needed > width and x > 1:
             line, x = line + 1, 1.0
         places.append((line, x + (slot - wide) / 2, wide))
-        x += slot + 1
+        x += slot + gap
     return places
 
 

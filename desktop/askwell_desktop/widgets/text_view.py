@@ -72,8 +72,10 @@ class TextView(QTextEdit):
         return Span(start, start + len(text.strip())) if text.strip() else None
 
     def select(self, span: Span) -> None:
-        if not self.stretch.contains(span):
-            self._bring(span.start, 0, afresh=True)
+        """Select, and scroll there unless it is in sight."""
+        self._pinned, laid_out = None, self.stretch.contains(span)
+        if not (laid_out and self.viewport().rect().contains(self.cursorRect(self._cursor_over(span)))):
+            self._bring(span.start, self.viewport().height() // 3, afresh=not laid_out)
         self.setTextCursor(self._cursor_over(span))
 
     def createMimeDataFromSelection(self) -> QMimeData:
