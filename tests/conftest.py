@@ -1,4 +1,6 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -55,3 +57,20 @@ def askwell_json(askwell):
         return [json.loads(line) for line in out.splitlines()]
 
     return run
+
+
+@pytest.fixture(scope="session")
+def mined_once(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("mined")
+    with Project(folder / "test.askwell") as project:
+        project.add(Path(__file__).parent / "core" / "knowledge" / "documents.jsonl")
+        project.knowledge.mine()
+    return folder
+
+
+@pytest.fixture
+def mined(mined_once, tmp_path):
+    """The `project` fixture's file, holding a few short documents that are annotated and mined."""
+    shutil.copytree(mined_once, tmp_path, dirs_exist_ok=True)
+    with Project(tmp_path / "test.askwell") as opened:
+        yield opened

@@ -12,15 +12,16 @@ import json
 import random
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from askwell.knowledge.model import Origin
 from askwell.knowledge.network import Network
 from askwell.knowledge.pairs import Pairs, read_pairs
+from askwell.knowledge.relations import SHORTENED
 from askwell.knowledge.teaching import SHIPPED, taught
 from askwell.language.aliases import known_place
-from askwell.language.coreference import Mention, find_mentions
+from askwell.language.coreference import find_mentions
 from askwell.language.names import name_key
 from askwell.language.parses import Parse, parse_sentences
 from askwell.language.sentences import split_sentences
@@ -54,19 +55,19 @@ def tree_of(text: str) -> Tree:
     return Tree(text, Parse.joined(parse_sentences([(span.start, span.of(text)) for span in split_sentences(text)])))
 
 
-def pairs_of(tree: Tree, mentions: Callable[[Tree], Sequence[Mention]] = find_mentions) -> Pairs:
-    return read_pairs(tree, mentions(tree))
+def pairs_of(tree: Tree) -> Pairs:
+    return read_pairs(tree, find_mentions(tree))
 
 
 def trained(
-    documents: Iterable[Pairs], facts: Iterable[Triple], base: Network | None = None, passes: int = PASSES
+    documents: Iterable[Pairs], facts: Iterable[Triple], passes: int = PASSES, shorten: bool = False
 ) -> Network:
     entities: dict[str, int] = {}
     known = defaultdict(dict)
     for head, relation, tail in facts:
         ends = tuple(entities.setdefault(name_key(name), len(entities)) for name in (head, tail))
-        known[ends][relation] = Origin.IMPORTED
-    return taught(base or Network.untrained(), documents, known, entities, passes)
+        known[ends][SHORTENED.get(relation, relation) if shorten else relation] = Origin.IMPORTED
+    return taught(Network.untrained(), documents, known, entities, passes)
 
 
 def written_examples(documents: Sequence[dict]) -> list[Example]:
@@ -110,7 +111,8 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     documents = read_redocred(parser.parse_args().data)[::2]
     examples = [(document["text"], facts_of(document)) for document in documents] + written_examples(documents)
-    network = trained((pairs_of(tree_of(text)) for text, _ in examples), [f for _, facts in examples for f in facts])
+    facts = [fact for _, stated in examples for fact in stated]
+    network = trained((pairs_of(tree_of(text)) for text, _ in examples), facts, shorten=True)
     SHIPPED.parent.mkdir(exist_ok=True)
     SHIPPED.write_bytes(pack(network.arrays))
     print(f"{len(network.relations)} relations, {SHIPPED.stat().st_size / 1e6:.1f} MB")

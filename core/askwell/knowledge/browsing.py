@@ -96,10 +96,8 @@ class Browser:
         return list(filter(None, map(self.graph.fact, list(dict.fromkeys(rows))[:limit])))
 
     def fact(self, head: str, relation: str, tail: str) -> Fact:
-        ends = self.graph.entity(head), self.graph.entity(tail)
-        for id, backward in self.graph.relations(relation):
-            if found := self.graph.fact((ends[backward], id, ends[not backward])):
-                return found
+        if found := self.graph.fact_named(head, relation, tail):
+            return found
         raise AskwellError(f"The graph has no fact {head} — {relation} → {tail}.")
 
     def files(self) -> dict[str, int]:

@@ -18,6 +18,9 @@ class Curation:
         except AskwellError as error:
             raise AskwellError(f"The fact {error}.") from None
         with self.graph.edit() as connection:
+            # A verdict on "born in" is one on the "place of birth" that was proposed.
+            if (meant := self.graph.fact_named(*triple)) and meant.origin is not Origin.WORDING:
+                triple = meant.head, meant.relation, meant.tail
             (ids,) = self.graph.ids_of([triple])
             entities = self.graph.entity(triple[0]), ids[1], self.graph.entity(triple[2])
             earlier = f"SELECT c.id FROM {CLAIMS} WHERE {THE_FACT} AND +origin < {Origin.IMPORTED:d}"

@@ -56,7 +56,7 @@ class _Found:
 def content_words(text: str) -> list[Word]:
     cues, denied = [Span(*cue.span()) for cue in DENIAL.finditer(text)], list(denied_stretches(text))
     return [
-        Word(word, root(word), span, next((stretch for stretch in denied if stretch.contains(span)), None))
+        Word(span.of(text), root(word), span, next((stretch for stretch in denied if stretch.contains(span)), None))
         for span in split_words(text)
         if (word := normal(span.of(text))) not in STOPWORDS and not any(cue.overlaps(span) for cue in cues)
     ]
@@ -79,7 +79,7 @@ class Description:
             {word.text: s.strength for s in reversed(self._stands) if s.covers[0] in places for word in s.words}
             for places in (self.said, self.thing)
         )
-        members = self.taxonomy.below(self.words[self.thing[-1]].text)[:_MOST_MEMBERS] if self.thing else []
+        members = self.taxonomy.below(self.words[self.thing[-1]].text.lower())[:_MOST_MEMBERS] if self.thing else []
         said |= _NEGATIONS if self.denies else {}
         yield said
         yield {word.text: 0.5 for name in members for word in content_words(name)} | thing | said
@@ -87,7 +87,7 @@ class Description:
     def fit(self, sentence: str, referents: Sequence[tuple[str, Span]]) -> tuple[float, list[Span], tuple[str, ...]]:
         """A score from 0 to 1, the words that earn it, and the steps that it takes."""
         words = content_words(sentence)
-        if self.said and not any(s.covers[0] in self.said for word in words for s in self._by_root.get(word.root, ())):
+        if not self._may_be_said(words):
             return 0, [], ()
         best: dict[int, _Found] = {}
         contradicted: set[int] = set()
@@ -106,6 +106,12 @@ class Description:
         score = (0.15 + 0.85 * self._share(self.thing, best)) * asserted * self._denial_fit(denied, best, words)
         marks = [Span(found.words[0].span.start, found.words[-1].span.end) for found in best.values()]
         return score, marks, tuple(dict.fromkeys(step for place in sorted(best) for step in best[place].steps))
+
+    def _may_be_said(self, words: Sequence[Word]) -> bool:
+        """A quick test. A lone asserted word may be met by a narrower one, which only the full match can tell."""
+        if sum(map(self._weight, self.said)) < 2 and not self.denies:
+            return True
+        return any(stand.covers[0] in self.said for word in words for stand in self._by_root.get(word.root, ()))
 
     def _denial_fit(self, places: Sequence[int], best: Mapping[int, _Found], words: Sequence[Word]) -> float:
         """To deny less is to deny more: "no milk" implies "no cow milk", but "no goat milk" does not."""
@@ -134,14 +140,15 @@ class Description:
     def _runs(self, places: Sequence[int]) -> Iterator[tuple[Sequence[int], str]]:
         """Each run of up to three of the words, with its text."""
         for run in (places[a:b] for a in range(len(places)) for b in range(a + 1, min(a + 3, len(places)) + 1)):
-            yield run, " ".join(self.words[place].text for place in run)
+            yield run, " ".join(normal(self.words[place].text) for place in run)
 
     def _stands_for(self, places: Sequence[int]) -> Iterator[_Stand]:
         for run, phrase in self._runs(places):
             others: list[tuple[str, float, tuple[str, ...]]] = [(phrase, 1.0, ())] if len(run) == 1 else []
             others += [(other, _STEP, (_means(other, phrase),)) for other in _alike(phrase)]
             if self.words[run[-1]].denial:
-                for general, steps in self._classes(self.taxonomy.above(phrase)):
+                turned = " ".join(reversed(phrase.split()))  # A charge for luggage is a luggage charge.
+                for general, steps in self._classes(self.taxonomy.above(phrase) or self.taxonomy.above(turned)):
                     others.append((general, _STEP ** len(steps), steps))
                     others += [(other, _STEP**3, (*steps, _means(other, general))) for other in _alike(general)]
                 others += [(general, _STEP**steps, (_is_a(phrase, general),)) for general, steps in _hypernyms(phrase)]
@@ -166,7 +173,7 @@ class Description:
         spans = (Span(run[0].span.start, run[-1].span.end) for run in runs if not run[0].denial)
         for name, span in (*((span.of(sentence), span) for span in spans), *referents):
             pairs = self.taxonomy.above_key(name_key(name)) if " " in name else self.taxonomy.above(name)
-            for general, steps in self._classes(pairs):
+            for general, steps in self._classes((name, general) for _, general in pairs):
                 yield [replace(word, span=span, steps=steps) for word in content_words(general)]
 
     def _occurrences(self, words: Sequence[Word]) -> Iterator[tuple[_Stand, Sequence[Word]]]:

@@ -8,7 +8,7 @@ from askwell.knowledge.description import Description, content_words
 from askwell.knowledge.graph import Graph
 from askwell.knowledge.model import Quotation
 from askwell.knowledge.negation import DENIAL
-from askwell.knowledge.taxonomy import Sentence, Taxonomy
+from askwell.knowledge.taxonomy import Sentence, Taxonomy, noun_forms
 from askwell.language.sentences import split_sentences
 from askwell.language.words import normal_words, stem
 from askwell.search.index import Index
@@ -36,11 +36,11 @@ class Match:
 
 def search(graph: Graph, index: Index, query: str) -> list[Match]:
     """Best first."""
-    words = [word.text for word in content_words(query)]
+    words = [word.text.lower() for word in content_words(query)]
     if not 0 < len(words) <= _MOST_WORDS:
         raise AskwellError(f"Describe a thing in up to {_MOST_WORDS} words, as in: bird that cannot fly.")
     # Each word is sought alone too: a sentence that says what a painkiller is has none of the query's other words.
-    searches = [dict.fromkeys(words, 1.0), *({word: 1.0} for word in words)]
+    searches = [dict.fromkeys(words, 1.0), *(dict.fromkeys(noun_forms(word), 1.0) for word in words)]
     background = dict.fromkeys(one for weights in searches for one in _sentences(index, weights, _PASSAGES // 4))
     description = Description(query, Taxonomy.of(graph, index, list(background)))
     matches = []

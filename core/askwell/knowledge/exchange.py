@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -88,7 +88,7 @@ def checked(parts: Sequence[Any]) -> Triple:
     for column, part in zip(COLUMNS, parts, strict=False):
         if isinstance(part, bool) or not isinstance(part, str | int | float) or not str(part).strip():
             raise AskwellError(f"has no {column}")
-        if len(text := " ".join(restored(str(part)).split())) > _LONGEST_NAME:
+        if len(text := " ".join(str(part).split())) > _LONGEST_NAME:
             raise AskwellError(f"has a {column} of more than {_LONGEST_NAME:,} characters")
         texts.append(text.encode(errors="replace").decode())
     return texts[0], texts[1], texts[2]
@@ -101,8 +101,8 @@ def _is_accepted(row: Row) -> bool:
 def _rows(path: Path) -> Iterable[Row]:
     text = read_text(path)
     if suffix_of(path) in (".jsonl", ".json", ".ndjson"):
-        return json_rows(text)
-    table = delimited_cells(text)
+        return (replace(row, values={column_key(k): v for k, v in row.values.items()}) for row in json_rows(text))
+    table = [replace(row, cells=list(map(restored, row.cells))) for row in delimited_cells(text)]
     for row in table[:ROWS_SAMPLED]:
         for names in _HEADINGS:
             if set(names) <= set(map(column_key, row.cells)):

@@ -9,7 +9,7 @@ from typing import Any
 
 from askwell.errors import AskwellError
 from askwell.knowledge.model import CONCEPT, Fact, Origin
-from askwell.knowledge.relations import meanings, relation_key, wording_key
+from askwell.knowledge.relations import IS_A, meanings, relation_key, wording_key
 from askwell.language.names import name_key
 from askwell.spans import Span
 from askwell.store.database import Store
@@ -93,10 +93,20 @@ class Graph:
             confidence, origin, accepted, rejected, _, *ids = row
             verdict = False if rejected else True if accepted else None
             confidence = confidence if verdict is None else float(verdict)
+            if origin == Origin.PATTERN and relation == IS_A and tail.istitle():
+                tail = tail.lower()  # It is a common noun here, though some text has it for a name.
             yield Fact(head, relation, tail, confidence, _ORIGINS[origin], verdict, (ids[0], ids[1], ids[2]))
 
     def fact(self, ids: tuple[int, int, int]) -> Fact | None:
         return next(self.facts(THE_FACT, ids), None)
+
+    def fact_named(self, head: str, relation: str, tail: str) -> Fact | None:
+        """By any names of its ends, and any wording of its relation."""
+        one, other = self.find(head), self.find(tail)
+        if one is None or other is None:
+            return None
+        ids = ((other, id, one) if backward else (one, id, other) for id, backward in self.relations(relation))
+        return next(filter(None, map(self.fact, ids)), None)
 
     def notes(self, ids: tuple[int, int, int], origin: Origin) -> list[str]:
         rows = self.store.rows(f"SELECT note FROM {CLAIMS} WHERE {THE_FACT} AND +origin = ?", [*ids, origin])
@@ -128,16 +138,10 @@ class Graph:
         )
         return Span(*found[0]) if found else span
 
-    def around(
-        self, entity: int, backward: bool, relations: Iterable[int] | None = None, limit: int = -1
-    ) -> list[Fact]:
-        """The facts not rejected that have an entity as their head or, `backward`, as their tail."""
-        end = "t" if backward else "h"
-        if relations is None:
-            facts = self.facts(f"{end}.entity = ?", [entity], limit)
-        else:
-            facts = self.facts(f"{end}.entity = ? AND {among('c.relation')}", [entity, listed(relations)], limit)
-        return [fact for fact in facts if fact.verdict is not False]
+    def around(self, entity: int, backward: bool, relations: Iterable[int], limit: int) -> Iterator[Fact]:
+        """The facts of some relations that have an entity as their head or, `backward`, as their tail."""
+        condition = f"{'t' if backward else 'h'}.entity = ? AND {among('c.relation')}"
+        return self.facts(condition, [entity, listed(relations)], limit)
 
     def name_ids(self, kinds: Mapping[str, str]) -> dict[str, int]:
         """The id of each name, which is added with its kind if it is new. A proper name takes over a common noun."""

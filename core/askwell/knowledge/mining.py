@@ -20,7 +20,7 @@ from askwell.workers import Workers, cores
 
 Result = TypeVar("Result")
 _TASK_CHARACTERS = 30_000
-_FORMAT = 1
+_FORMAT = 2
 """Raise it when the features change, and the pairs in every cache are read again."""
 
 

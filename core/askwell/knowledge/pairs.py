@@ -40,6 +40,8 @@ class Pairs:
     """The head and the tail of each pair, as places in `names`."""
     spans: np.ndarray
     """The start and end of the head's mention, then the tail's, where the two stand closest."""
+    is_apart: np.ndarray
+    """Whether no sentence has both."""
     pair_features: np.ndarray
     pair_sizes: np.ndarray
 
@@ -62,6 +64,7 @@ class Pairs:
                 self.thing_sizes[a:b],
                 self.ends[c:d] - a,
                 self.spans[c:d],
+                self.is_apart[c:d],
                 self.pair_features[pair_bounds[c] : pair_bounds[d]],
                 self.pair_sizes[c:d],
             )
@@ -77,7 +80,7 @@ class Pairs:
 def read_pairs(tree: Tree, mentions: Sequence[Mention]) -> Pairs:
     features = Features(tree, mentions)
     things: list[list[Mention]] = []
-    passages, vectors, of_things, ends, spans, of_pairs = [], [], [], [], [], []
+    passages, vectors, of_things, ends, spans, is_apart, of_pairs = [], [], [], [], [], [], []
     for number, passage in enumerate(_passages(tree, mentions)):
         by_name: dict[str, list[Mention]] = defaultdict(list)
         for mention in passage:
@@ -86,6 +89,7 @@ def read_pairs(tree: Tree, mentions: Sequence[Mention]) -> Pairs:
         for head, tail, head_mention, tail_mention, found in _pairs(features, here):
             ends.append((len(things) + head, len(things) + tail))
             spans.append([offset for m in (head_mention, tail_mention) for offset in _offsets(tree, m)])
+            is_apart.append(tree.sentence_of[head_mention.top] != tree.sentence_of[tail_mention.top])
             of_pairs.append(found)
         of_things += [features.of_thing(thing, rank) for rank, thing in enumerate(here)]
         opening = {tree.sentence_of[thing[0].top] for thing in here}
@@ -100,6 +104,7 @@ def read_pairs(tree: Tree, mentions: Sequence[Mention]) -> Pairs:
         *_hashed(of_things),
         np.array(ends, np.int32).reshape(-1, 2),
         np.array(spans, np.int32).reshape(-1, 4),
+        np.array(is_apart, bool),
         *_hashed(of_pairs),
     )
 

@@ -1,6 +1,6 @@
 """The actual chains of facts behind an inferred one."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from askwell.knowledge.graph import BELIEVED, Graph, among, listed
 from askwell.knowledge.model import Fact, Origin
@@ -10,8 +10,9 @@ MENTIONED_IN = 0
 _MOST_FACTS = 5000
 
 
-def to_note(paths: Iterable[Iterable[int]]) -> str:
-    return "|".join(" ".join(map(str, path)) for path in paths)
+def to_note(paths: Iterable[Sequence[int]]) -> str:
+    """Shortest first, as those explain best."""
+    return "|".join(" ".join(map(str, path)) for path in sorted(paths, key=len))
 
 
 def chains(graph: Graph, head: int, note: str, tail: int) -> Iterator[tuple[Fact, ...]]:

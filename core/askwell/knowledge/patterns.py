@@ -6,18 +6,22 @@ from dataclasses import dataclass
 from askwell.knowledge.model import CONCEPT, Origin
 from askwell.knowledge.relations import HAS_ATTRIBUTE, IS_A, PART_OF
 from askwell.language.coreference import Mention, descriptions
-from askwell.language.tree import ARTIFACT, ATTRIBUTE, BE, GROUP, LOCATION, NATURAL_OBJECT, Tree, categories
+from askwell.language.tree import ARTIFACT, ATTRIBUTE, BE, GROUP, LOCATION, NATURAL_OBJECT, PERSON, Tree, categories
 from askwell.language.words import STOPWORDS
 from askwell.spans import Span
 
 WORDING_CONFIDENCE = 0.5
+_PREDICATED = 0.75
+"""How often "X is a Y" is read rightly."""
 
 _SORTS = frozenset(["kind", "type", "sort", "form", "variety", "species", "brand", "class", "example"])
 _PARTS = frozenset(["part", "component", "portion", "section", "subdivision", "constituent"])
 _EMPTY = _SORTS | _PARTS | {"one", "thing", "result", "name", "term", "number", "lot", "home", "other", "%", "percent"}
 _EMPTY |= {"north", "south", "east", "west", "matter", "case", "reason", "way", "fact", "time", "year", "subject"}
+_EMPTY |= {"everything", "something", "nothing", "someone", "man", "similar", "same", "first", "latter", "only", "most"}
 _COMPOSING = frozenset(["consist", "compose", "comprise", "contain"])
 _VAGUE = STOPWORDS | {"many", "several", "various", "first", "second", "last", "former", "certain", "common", "new"}
+_CLASSES = {"place": {ARTIFACT, GROUP, LOCATION, NATURAL_OBJECT}, "person": {PERSON}}
 _BESIDE = "named with"
 _PLACING = frozenset(["in", "of", "at", "from", "near"])
 _UNSURE = frozenset(["if", "whether", "unless", "may", "might", "could", "would", "should"])
@@ -49,7 +53,7 @@ def find_statements(tree: Tree, mentions: Sequence[Mention]) -> Iterator[Stateme
         if tag.startswith(("NN", "VB")) or token in patterns.named:
             for head, relation, tail, confidence in patterns.taxonomy(token):
                 one, other = patterns.term(head), patterns.term(tail)
-                if one and other and _is_plausible(one, relation, other):
+                if one and other and _is_plausible(one, relation, other, confidence):
                     yield Statement(one, relation, other, Origin.PATTERN, confidence)
             for head, words, tail in patterns.wordings(token):
                 first, second = patterns.named_term(head), patterns.named_term(tail)
@@ -72,26 +76,29 @@ class _Patterns:
         tree, first = self.tree, token
         if token in self.named:
             return self.named_term(token)
-        if token in self.inside or tree.tags[token] not in ("NN", "NNS", "JJ") or tree.lemma(token) in _EMPTY:
+        if token in self.inside or tree.tags[token] not in ("NN", "NNS", "JJ", "VBG") or tree.lemma(token) in _EMPTY:
             return None
         while token - first < 2 and first and self._narrows(first - 1, token):
             first -= 1
-        text = " ".join([*tree.lower[first:token], tree.lemma(token)])
+        text = " ".join(
+            [*tree.lower[first:token], tree.lemma(token) if tree.tags[token] == "NNS" else tree.lower[token]]
+        )
         return Term(text, CONCEPT, tree.span(first, token + 1)) if tree.lower[token].isalpha() else None
 
     def taxonomy(self, token: int) -> Iterator[Link]:
         tree = self.tree
-        if tree.tags[token].startswith("VB") and token not in self.named:
+        if tree.tags[token].startswith("VB") and token not in self.named and tree.roles[token] != "nsubj":
             yield from self._of_verb(token)
             return
         if token in self.named or self._is_generic(token):
             for noun in descriptions(tree, token):
-                if not self._is_stated(tree.heads[noun]) or (token not in self.named and tree.roles[noun] != "attr"):
+                is_predicate = tree.roles[noun if tree.roles[noun] != "conj" else tree.heads[noun]] == "attr"
+                if not self._is_stated(tree.heads[noun]) or not (is_predicate or self._is_apposed(token, noun)):
                     continue
                 relation = PART_OF if tree.lemma(noun) in _PARTS else IS_A
                 classes = self._objects(noun, "of") if tree.lemma(noun) in _SORTS | _PARTS else [noun]
                 yield from (
-                    (token, relation, general, 0.7)
+                    (token, relation, general, _PREDICATED if is_predicate else 0.55)
                     for general in classes
                     if general not in self.named or relation == PART_OF
                 )
@@ -179,6 +186,14 @@ class _Patterns:
             and tree.tags[token] != "JJS"
         )
 
+    def _is_apposed(self, name: int, noun: int) -> bool:
+        """Whether a noun beside a name describes it. The parser also takes the members of a list for appositions."""
+        tree = self.tree
+        if name not in self.named or any(tree.tags[child] == "CD" for child in tree.children(noun)):
+            return False
+        is_title = noun + 1 == self.named[name].first or (tree.heads[noun] == name and noun < name)
+        return is_title or bool(tree.children(noun, "det", "poss", "prep")) or tree.roles[noun] == "conj"
+
     def _is_generic(self, noun: int) -> bool:
         """Whether a subject speaks of all of its kind: "an octopus is", but not "the problem was"."""
         tree = self.tree
@@ -197,9 +212,14 @@ class _Patterns:
         return word in ("population", "area") or categories(word)[:1] == (ATTRIBUTE,)
 
 
-def _is_plausible(head: Term, relation: str, tail: Term) -> bool:
+def _is_plausible(head: Term, relation: str, tail: Term, confidence: float) -> bool:
     if head.text == tail.text or "date" in (head.kind, tail.kind):
         return False
+    if relation != IS_A or confidence >= _PREDICATED:  # The pattern is then surer than the tagger's kind.
+        return True
     # A misread list can make a town a "pedestrian". A noun that WordNet does not know is let through.
-    classes = categories(tail.text.rpartition(" ")[2]) if relation == IS_A and head.kind == "place" else ()
-    return not classes or not {ARTIFACT, GROUP, LOCATION, NATURAL_OBJECT}.isdisjoint(classes)
+    noun = tail.text.rpartition(" ")[2]
+    if head.kind == CONCEPT and categories(noun)[:1] == (PERSON,):
+        return PERSON in categories(head.text.rpartition(" ")[2])
+    fitting = _CLASSES.get(head.kind) if head.kind != "person" or " " in head.text else None
+    return noun.isascii() and not (fitting and categories(noun) and fitting.isdisjoint(categories(noun)))

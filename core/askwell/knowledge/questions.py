@@ -16,7 +16,7 @@ from askwell.spans import Span
 
 _LONGEST_NAME = 8
 _LEAST_COVERAGE, _LEAST_CONFIDENCE = 0.6, 0.25
-_MOST_ANSWERS = 8
+_MOST_ANSWERS, _MOST_FACTS = 8, 40
 _KINDS = {
     "HUM:ind": {"person", "organisation", "thing"},
     "HUM:gr": {"organisation", "nationality", "person", "place", "thing"},
@@ -41,6 +41,7 @@ def answers_to(graph: Graph, analysis: Analysis, documents: Collection[int] | No
     role = next((role.name for role in roles if role.asked), "value")
     typing = {place for place in content if analysis.informer.contains(analysis.tokens[place].span)}
     best: dict[int, tuple[float, Fact, bool]] = {}
+    barred = {entity for entity, _ in named}
     for entity, places in named:
         rest = {place: word for place, word in content.items() if place not in places}
         wanted: dict[bool, dict[int, float]] = {False: {}, True: {}}
@@ -51,10 +52,13 @@ def answers_to(graph: Graph, analysis: Analysis, documents: Collection[int] | No
                 shares = wanted[_asks_for_head(wording, role)]
                 shares[wording.relation] = max(coverage, shares.get(wording.relation, 0))
         for backward, shares in wanted.items():
-            for fact in graph.around(entity, backward, shares, 3 * _MOST_ANSWERS) if shares else ():
+            for fact in graph.around(entity, backward, shares, _MOST_FACTS) if shares else ():
                 answer, confidence = fact.ids[0 if backward else 2], fact.confidence * shares[fact.ids[1]]
-                if confidence > best.get(answer, (_LEAST_CONFIDENCE,))[0] and all(answer != id for id, _ in named):
+                if fact.verdict is False:  # Nor may the sentence's own wording bring it back.
+                    barred.add(answer)
+                elif confidence > best.get(answer, (_LEAST_CONFIDENCE,))[0]:
                     best[answer] = confidence, fact, backward
+    best = {answer: found for answer, found in best.items() if answer not in barred}
     kinds = dict(graph.store.rows(f"SELECT id, kind FROM names WHERE {among('id')}", [listed(best)])) if best else {}
     fitting = (best[id] for id in sorted(best, key=lambda id: -best[id][0]) if _fits(graph, id, kinds[id], analysis))
     answers = (_answer(graph, *found, documents) for found in fitting)

@@ -54,9 +54,7 @@ class _Candidates:
         return _Candidates(self.heads[rows], self.tails[rows], self.general[rows], self.walked[rows])
 
 
-def rank_links(
-    facts: np.ndarray, edges: np.ndarray, least: float, *, factored: bool = True, blind: bool = False
-) -> Iterator[Links]:
+def rank_links(facts: np.ndarray, edges: np.ndarray, least: float, *, blind: bool = False) -> Iterator[Links]:
     """The likely missing facts of each relation. Both arrays have rows of head, relation and tail.
 
     Walks follow `edges` and, unless `blind` to them, the `facts`.
@@ -64,7 +62,7 @@ def rank_links(
     random = np.random.default_rng(0)
     size = int(max(facts[:, ::2].max(initial=0), edges[:, ::2].max(initial=0))) + 1
     relations, counts = np.unique(facts[:, 1], return_counts=True)
-    factored = factored and len(facts) >= max(500, _DENSE * len(np.unique(facts[:, ::2])))
+    factored = len(facts) >= max(500, _DENSE * len(np.unique(facts[:, ::2])))
     whole = _Graph(facts, edges, size, blind)
     wanted = _PATHS_WITH_FACTORS if factored else _PATHS
     paths = {r: whole.walks.path_types(whole.of(r), wanted, random) for r in relations[counts >= LEAST_FACTS].tolist()}

@@ -1,5 +1,6 @@
 """What worker processes do with one document: read it once, and score its pairs with each new model."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -67,18 +68,35 @@ def read(project: Path, documents: Sequence[tuple[int, Path]], apart: Collection
 def score(model: Path, documents: Sequence[tuple[int, Path]]) -> list[Reading]:
     """The facts that a relation model finds in documents that were read."""
     network = _network(model)
-    return [Reading(id, [], list(_proposals(network, Pairs(**unpack(file))))) for id, file in documents]
+    return [Reading(id, [], list(proposals(network, Pairs(**unpack(file))))) for id, file in documents]
 
 
-def _proposals(network: Network, pairs: Pairs) -> Iterator[Statement]:
+def proposals(network: Network, pairs: Pairs, least: float = LEAST_CONFIDENCE) -> Iterator[Statement]:
+    """A guess that no one sentence bears out is worth only its mean over all the passages that have both ends."""
+    found = []
     for passage in pairs.by_passage():
-        names, probabilities = passage.spellings, network.probabilities(passage)
-        for pair, relation in zip(*np.nonzero(probabilities >= LEAST_CONFIDENCE), strict=True):
+        probabilities = network.probabilities(passage)
+        rows, columns = np.nonzero(probabilities >= least / 2)
+        names = [spellings[0] for spellings in passage.spellings]
+        for pair, relation in zip(rows.tolist(), columns.tolist(), strict=True):
             spans = passage.spans[pair].reshape(2, 2).tolist()
             head, tail = (
-                Term(names[end][0], "", Span(*span)) for end, span in zip(passage.ends[pair], spans, strict=True)
+                Term(names[end], "", Span(*span)) for end, span in zip(passage.ends[pair], spans, strict=True)
             )
-            yield Statement(head, network.relations[relation], tail, Origin.MODEL, float(probabilities[pair, relation]))
+            guess = Statement(
+                head, network.relations[relation], tail, Origin.MODEL, float(probabilities[pair, relation])
+            )
+            found.append((guess, passage.is_apart[pair]))
+    names = [spellings[0] for spellings in pairs.spellings]
+    meetings = Counter((names[head], names[tail]) for head, tail in pairs.ends.tolist())
+    totals: dict[tuple[str, str, str], float] = defaultdict(float)
+    for guess, _ in found:
+        totals[guess.head.text, guess.tail.text, guess.relation] += guess.confidence
+    for guess, is_apart in found:
+        ends = guess.head.text, guess.tail.text
+        mean = totals[*ends, guess.relation] / meetings[ends]
+        if (confidence := min(guess.confidence, mean) if is_apart else guess.confidence) >= least:
+            yield replace(guess, confidence=confidence)
 
 
 def _trees(text: str, parse: Parse) -> Iterator[tuple[int, Tree]]:

@@ -12,7 +12,12 @@ IS_A_KEYS = (IS_A, "isa", "instance of", "subclass of")
 WORDING_MARK = "~"
 """Starts the key of a relation that is only a sentence's wording, and keeps it apart from those of facts."""
 
-_LOCATED_IN = "located in the administrative territorial entity"
+_LOCATED_IN, _CONTAINS = (
+    "located in the administrative territorial entity",
+    "contains administrative territorial entity",
+)
+SHORTENED = {_LOCATED_IN: "located in", _CONTAINS: "contains"}
+"""The shipped model's names for two of Wikidata's relations."""
 # A wording after "<" runs from the tail to the head: "author" leads from a book to who wrote it.
 _EVERYDAY = {
     "place of birth": "born in, birthplace",
@@ -20,7 +25,9 @@ _EVERYDAY = {
     "place of death": "died in",
     "date of death": "died on",
     "employer": "works for, works at, employed by, <employs",
+    "located in": f"lies in, situated in, {_LOCATED_IN}",
     _LOCATED_IN: "located in, lies in, situated in",
+    "contains": _CONTAINS,
     "country": "located in",
     "continent": "located in",
     "location": "held in, took place in",
@@ -63,10 +70,11 @@ def wording_key(words: str) -> str:
 @lru_cache(1 << 14)
 def root(word: str) -> str:
     """A stem that irregular forms share too."""
-    is_form = (
-        word not in STOPWORDS and not word.endswith("s") and wordnet().count(word, "n") < wordnet().count(word, "v")
-    )
-    return stem(lemma_of(word, "VBD") if is_form else word)
+    if word in STOPWORDS:
+        return stem(word)
+    if not word.endswith("s") and wordnet().count(word, "n") < wordnet().count(word, "v"):
+        return stem(lemma_of(word, "VBD"))
+    return stem(word if word in wordnet().lemmas(word) else lemma_of(word, "NNS"))
 
 
 def wordings(key: str) -> list[tuple[str, bool]]:

@@ -41,11 +41,9 @@ class Taxonomy:
         return cls(_stated(graph, index, sentences), _of_graph(graph, (newest, *graph.state())))
 
     def above(self, name: str) -> list[tuple[str, str]]:
-        """The name as it is known, with each class that it is in. A plural or a verb's "-ing" form will do."""
-        key = name_key(name)
-        opening, _, last = key.rpartition(" ")
-        forms = [last, *wordnet().lemmas(last), *(f"{v.removesuffix('e')}ing" for v in wordnet().lemmas(last, "v"))]
-        return [pair for form in dict.fromkeys(forms) for pair in self.above_key(f"{opening} {form}".strip())]
+        """The name as it is known, with each class that it is in."""
+        opening, _, last = name_key(name).rpartition(" ")
+        return [pair for form in noun_forms(last) for pair in self.above_key(f"{opening} {form}".strip())]
 
     def above_key(self, key: str) -> list[tuple[str, str]]:
         return self._above.get(key, []) + (self._wider.above_key(key) if self._wider else [])
@@ -54,6 +52,12 @@ class Taxonomy:
         """The members of the classes whose names end with a noun."""
         own = [name for form in wordnet().lemmas(noun) or [noun] for name in self._below.get(form, ())]
         return own + (self._wider.below(noun) if self._wider else [])
+
+
+def noun_forms(word: str) -> list[str]:
+    """A word as it might name a class's member: itself, in the singular, or a verb with "-ing"."""
+    doings = (f"{verb.removesuffix('e')}ing" for verb in wordnet().lemmas(word, "v"))
+    return list(dict.fromkeys([word, *wordnet().lemmas(word), *doings]))
 
 
 @lru_cache(1)

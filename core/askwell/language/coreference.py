@@ -1,13 +1,13 @@
 """What each name, pronoun and description in a document stands for."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from askwell.language.aliases import group_names
-from askwell.language.names import Name, find_names, name_key
-from askwell.language.tree import BE, GROUP, PERSON, SUBJECTS, Tree, categories
+from askwell.language.names import Name, find_names, is_institution, name_key
+from askwell.language.tree import BE, PERSON, SUBJECTS, Tree, categories
 
 Form = Literal["name", "pronoun", "description"]
 
@@ -31,6 +31,8 @@ _ALSO_FIRMS = frozenset(
     operator owner parent partner predecessor producer provider publisher retailer rival sponsor successor supplier
     winner""".split()  # noqa: SIM905
 )
+_SINGULAR = ("NN", "NNP")
+_WELL_ATTESTED = 6
 _PROMINENCE = {"nsubj": 3.0, "nsubjpass": 3.0, "poss": 1.5, "dobj": 1.0, "attr": 0.8}
 _REACH = {"he": 12, "she": 12, "it": 1, "they": 1, "the": 10}
 """How many sentences back each kind of word may point."""
@@ -65,7 +67,8 @@ def descriptions(tree: Tree, token: int) -> Iterator[int]:
         if tree.lower[verb] in BE and token in tree.subjects(verb) and not tree.is_denied(verb):
             nouns += [noun for child in tree.children(verb, "attr") for noun in tree.conjuncts(child)]
     for noun in nouns:
-        if tree.tags[noun] in ("NN", "NNS") and not tree.is_denied(noun):
+        is_noun = tree.tags[noun] in ("NN", "NNS") or (tree.tags[noun] == "JJ" and tree.children(noun, "det"))
+        if is_noun and not tree.is_denied(noun):
             yield noun
             if tree.heads[noun] == token:
                 yield from (other for other in tree.children(noun, "conj") if tree.tags[other] == "NN")
@@ -81,6 +84,13 @@ class _Discourse:
         self.genders: dict[str, str] = {}
         self.nouns: dict[str, set[str]] = defaultdict(set)
         self.kinds: dict[str, str] = {}
+        tagged = Counter((fullest[name_key(name.text)].text, name.kind == "person") for name in names)
+        self.impersonal = {
+            name.text
+            for name in fullest.values()
+            if is_institution(name.text) or tagged[name.text, False] >= _WELL_ATTESTED * (1 + tagged[name.text, True])
+        }
+        """Names that one stray "he" must not turn into a person's."""
         self.last_subject = -1
         self.topic = ""
 
@@ -110,7 +120,7 @@ class _Discourse:
         # What the text calls a thing is surer than the tagger's guess.
         if nouns and mention.name not in self.kinds:
             if categories(nouns[0])[:1] == (PERSON,):
-                if nouns[0] not in _ALSO_FIRMS and mention.kind != "place":
+                if nouns[0] not in _ALSO_FIRMS and mention.kind != "place" and mention.name not in self.impersonal:
                     self.kinds[mention.name] = "person"
             elif mention.kind == "person" and tree.roles[mention.top] == "nsubj":
                 usual = (kind for kind, words in _USUAL_NOUNS.items() if nouns[0] in words)
@@ -147,7 +157,7 @@ class _Discourse:
     def _description(self, token: int) -> Mention | None:
         """As "the company", with nothing after the noun to say which one."""
         tree, noun = self.tree, token + 1
-        if tree.lower[token] not in ("the", "this") or tree.heads[token] != noun or tree.tags[noun] != "NN":
+        if tree.lower[token] not in ("the", "this") or tree.heads[token] != noun or tree.tags[noun] not in _SINGULAR:
             return None
         if noun in self.names or tree.children(noun, "appos", "relcl") or tree.lower[noun + 1 : noun + 2] == ["of"]:
             return None
@@ -160,7 +170,7 @@ class _Discourse:
     def _unexplained_subject(self, token: int) -> Mention | None:
         """A "he" with no person to stand for shows that the tagger took one for something else."""
         subjects = (m for m in self._within(token, "it") if m.top == self.last_subject and m.form == "name")
-        return next((m for m in subjects if m.kind != "place" and categories(m.name.split()[-1])[:1] != (GROUP,)), None)
+        return next((m for m in subjects if m.kind != "place" and m.name not in self.impersonal), None)
 
     def _within(self, token: int, word: str) -> list[Mention]:
         earliest = self.tree.sentence_of[token] - _REACH[word]

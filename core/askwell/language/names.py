@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from askwell.language.tree import Tree
+from askwell.language.tree import ARTIFACT, GROUP, LOCATION, NATURAL_OBJECT, Tree, categories
 from askwell.language.wordnet import wordnet
 from askwell.language.words import STOPWORDS, normal
 
@@ -27,7 +27,7 @@ TITLES = frozenset(
     """mr mrs ms miss dr sir dame lady lord professor prof president senator governor general colonel captain admiral
     major lieutenant king queen prince princess emperor empress pope bishop archbishop minister prime secretary mayor
     judge justice chancellor chairman director ceo reverend rev vice duke count sultan
-    marshal ambassador officer""".split()  # noqa: SIM905
+    marshal ambassador officer mp""".split()  # noqa: SIM905
 )
 _POSTS = frozenset(["officer", "president", "chairman", "director", "ceo", "mayor", "governor", "fellow", "professor"])
 _MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
@@ -43,6 +43,8 @@ _LINKS = frozenset(["of", "de", "del", "da", "di", "du", "la", "van", "von", "de
 _OPENERS = STOPWORDS - {"may", "will", "a", "more"} | {"although", "despite", "since", "later", "following", "born"}
 _MARKS = re.compile(r"""\.(?!\d)|["'’“”,]""")
 _MOST_TOKENS, _MOST_CHARACTERS = 12, 100
+_COMMON_NOUN = 10
+"""So many of WordNet's tagged uses make a noun an everyday one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +72,28 @@ def find_names(tree: Tree) -> list[Name]:
             text = tree.phrase(first, last) if 0 < last - first <= _MOST_TOKENS else ""
             if 1 < len(text) <= _MOST_CHARACTERS and all(free[first:last]):
                 free[first:last] = [False] * (last - first)
-                names.append(Name(first, last, text, kind))
+                if kind == "date" or (any(map(str.isalpha, text)) and not is_capitalised_noun(tree, first, last)):
+                    names.append(
+                        Name(first, last, text, "thing" if kind == "person" and is_institution(text) else kind)
+                    )
     return sorted(names, key=lambda name: name.first)
+
+
+def is_institution(name: str) -> bool:
+    """Whether a name ends as no person's does: "Albert Museum", or "University" in "University of Chicago"."""
+    opening, _, noun = name.split(" of ")[0].rpartition(" ")
+    if not (opening or " of " in name) or len(noun) < 6 or any(map(wordnet().is_instance, wordnet().senses(noun))):
+        return False
+    return wordnet().count(noun) > 0 and categories(noun)[0] in (ARTIFACT, GROUP, LOCATION, NATURAL_OBJECT)
+
+
+def is_capitalised_noun(tree: Tree, first: int, last: int) -> bool:
+    """As "the Council": it stands for a different council in each text."""
+    word = tree.words[first]
+    if last - first > 1 or not first or tree.lower[first - 1] != "the" or not word.istitle() or word.endswith("s"):
+        return False
+    senses = wordnet().senses(word)
+    return wordnet().count(word) >= _COMMON_NOUN and not any(map(wordnet().is_instance, senses[:2]))
 
 
 Found = Iterator[tuple[int, int, str]]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from askwell.progress import Progress
-from askwell_desktop.jobs import Job
+from askwell_desktop.jobs import EDITS, Job
 
 if TYPE_CHECKING:
     from askwell_desktop.session import Session
@@ -39,7 +39,9 @@ class Miner(QObject):
         """A run under way is left to finish, and one more follows it."""
         self.pause.stop()
         if self._job is None or self._job.started or self._job.cancelled:
-            self._job = self.session.run(self._mine, lambda _: self.mined.emit(), title="Mining facts", lane="mining")
+            self._job = self.session.run(
+                self._mine, lambda _: self.mined.emit(), title="Mining facts", lane="mining", pausable=True
+            )
 
     def edit(self, change: Callable[[], object], done: Callable[[], object] | None = None) -> None:
         """Save a change to the graph, even if the window closes, and learn from it soon."""
@@ -49,7 +51,7 @@ class Miner(QObject):
             if done:
                 done()
 
-        self.session.edit(change, saved)
+        self.session.run(lambda _: change(), saved, lane=EDITS)
 
     def _mine(self, progress: Progress) -> None:
         if self.session.project.annotations.enabled or not self.session.project.knowledge.is_empty:

@@ -1,0 +1,62 @@
+"""Path ranking on Re-DocRED with facts only, text only, and both.
+
+    python -m benchmarks.knowledge_paths --data ../shared/data --work /tmp/facts [--half known]
+
+`--work` is the folder that `knowledge_facts` left. A fifth of the facts of half the documents are hidden, and each asks
+for its tail. Text is what mining stored apart from the relation model: mentions, patterns and the words between names.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from askwell import Project
+from askwell.knowledge.inference import Edges
+from askwell.knowledge.ranking import rank_links
+from askwell.language.names import name_key
+from benchmarks.knowledge_facts import PROJECT
+from benchmarks.knowledge_links import reciprocal_ranks
+from training.relations import facts_of, read_redocred
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--half", choices=("known", "scored"), default="scored")
+    arguments = parser.parse_args()
+    with Project(arguments.work / PROJECT) as project:
+        edges, entities = Edges.of(project.store), dict(project.store.rows("SELECT key, entity FROM names"))
+    nodes: dict[int | str, int] = {id: node for node, id in enumerate(edges.ids.tolist())}
+    relations: dict[str, int] = {}
+    first_relation = int(edges.textual[:, 1].max()) + 1
+
+    def node(name: str) -> int:
+        return nodes.setdefault(entities.get(name_key(name), name_key(name)), len(nodes))
+
+    documents = read_redocred(arguments.data)[arguments.half == "scored" :: 2]
+    true = {
+        (node(head), first_relation + relations.setdefault(relation, len(relations)), node(tail))
+        for document in documents
+        for head, relation, tail in facts_of(document)
+    }
+    hidden, known = np.split(np.random.default_rng(0).permutation(sorted(true)), [len(true) // 5])
+    for name, text, blind in (
+        ("facts only", edges.textual[:0], False),
+        ("text only", edges.textual, True),
+        ("both", edges.textual, False),
+    ):
+        guesses = (
+            ((head, links.relation, tail), probability)
+            for links in rank_links(known, text, 1e-4, blind=blind)
+            for head, tail, probability in zip(
+                links.heads.tolist(), links.tails.tolist(), links.probabilities.tolist(), strict=True
+            )
+        )
+        ranks = reciprocal_ranks(guesses, list(map(tuple, hidden.tolist())), true)
+        print(f"{name}: MRR {ranks[::2].mean():.3f} on {len(hidden):,} facts", flush=True)
+
+
+if __name__ == "__main__":
+    main()

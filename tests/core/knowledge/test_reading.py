@@ -1,0 +1,86 @@
+"""Names, coreference and patterns, on real parses."""
+
+import pytest
+
+from askwell.knowledge.model import Origin
+from askwell.knowledge.patterns import find_statements
+from askwell.language.coreference import find_mentions
+from askwell.language.names import name_key
+from askwell.language.parses import Parse, parse_sentences
+from askwell.language.sentences import split_sentences
+from askwell.language.tree import Tree
+
+
+def tree_of(text):
+    return Tree(text, Parse.joined(parse_sentences([(span.start, span.of(text)) for span in split_sentences(text)])))
+
+
+def meanings(text):
+    tree = tree_of(text)
+    return {tree.phrase(mention.first, mention.last): mention.name for mention in find_mentions(tree)}
+
+
+def statements(text, origin):
+    tree = tree_of(text)
+    found = find_statements(tree, find_mentions(tree))
+    return {(one.head.text, one.relation, one.tail.text) for one in found if one.origin is origin}
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "meant"),
+    [
+        ("Erik Wesner will talk. Though Wesner's parents are from Poland, he was born here.", "he", "Erik Wesner"),
+        ("Erik Wesner will talk. Wesner lives here.", "Wesner", "Erik Wesner"),
+        ("Mrs. Jane Holt hired John Marsh. He thanked her.", "her", "Jane Holt"),
+        ("Mrs. Jane Holt hired John Marsh. He thanked her.", "He", "John Marsh"),
+        ("Acme Inc. makes anvils. The company is old.", "The company", "Acme Inc."),
+        ("The European Commission met. Then the Commission voted.", "the Commission", "European Commission"),
+        ("The World Health Organization met. Later the WHO voted.", "WHO", "World Health Organization"),
+        ("John Henry Dearle was a weaver. Some cloth is signed J. H. Dearle.", "J. H. Dearle", "John Henry Dearle"),
+        ("Samuel Clemens, better known as Mark Twain, wrote novels.", "Mark Twain", "Samuel Clemens"),
+        ("The Republic of Kenya is large. Kenya is hot, and Kenya is dry.", "Republic of Kenya", "Kenya"),
+        ("Anne of Cleves left Cleves in 1539.", "Cleves", "Cleves"),
+        ("The Toyota Avalon is a car. Toyota sells it.", "Toyota", "Toyota"),
+    ],
+)
+def test_what_a_mention_stands_for(text, written, meant):
+    assert meanings(text)[written] == meant
+
+
+def test_an_empty_it_stands_for_nothing():
+    assert "It" not in meanings("Acme Inc. makes anvils. It is clear that they sell.")
+
+
+def test_a_name_in_constant_use_is_not_short_for_a_rare_one():
+    text = "Ships sail far. " + "Barges go down the Rhine. " * 9 + "Few reach the Alpine Rhine."
+    assert meanings(text)["Rhine"] == "Rhine"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ada Quill is a researcher.", {("Ada Quill", "is a", "researcher")}),
+        ("We met Ada Quill, a chemist.", {("Ada Quill", "is a", "chemist")}),
+        ("They mine metals such as tin and zinc.", {("tin", "is a", "metal"), ("zinc", "is a", "metal")}),
+        ("They sell violins and other instruments.", {("violin", "is a", "instrument")}),
+        ("Overheating is a thermal problem.", {("overheating", "is a", "thermal problem")}),
+        ("Bavaria is part of Germany.", {("Bavaria", "part of", "Germany")}),
+        ("The height of Mount Kenya is known.", {("Mount Kenya", "has attribute", "height")}),
+        ("Ada Quill is not a researcher.", set()),
+        ("Ada Quill might be a spy.", set()),
+        ("The problem was a leak.", set()),
+    ],
+)
+def test_patterns(text, expected):
+    assert statements(text, Origin.PATTERN) == expected
+
+
+def test_a_denied_link_is_no_edge():
+    assert statements("Ada Quill visited Oslo.", Origin.WORDING) == {("Ada Quill", "visited", "Oslo")}
+    assert statements("Ada Quill never visited Oslo.", Origin.WORDING) == set()
+
+
+def test_spellings_of_a_name_share_a_key():
+    assert name_key("The U.S.") == name_key("US")
+    assert name_key("Émile  Zola") == name_key("emile zola")
+    assert name_key("C++") != name_key("C")
