@@ -33,6 +33,8 @@ LONGEST_ANSWER = 300
 _THAT_TIME = re.compile(
     r"\b(?:(?:in|during) )?that year\b|\b(?:at|during|in) (?:this|that) (?:time period|time|period)\b"
 )
+_CODE = re.compile(r"\s--?[a-z]|[a-z]_[a-z]|[a-z]\d|\w\(\)", re.I)
+"""An option, a part number or an identifier: a name in all but its case."""
 _INTRODUCTION = re.compile(
     r"(what is|what's|define|tell me (more )?about) (?!the |some|any|other|next)[\w-]+( [\w-]+){0,2}", re.I
 )
@@ -209,7 +211,7 @@ class Conversation:
         if _INTRODUCTION.fullmatch(question.rstrip("?.! ")) or _is_keyword_query(question):
             return False
         new_name = any(one.is_name and self._known(one) not in self._salient for one in mentions(question))
-        return needs_topic(question) > (NEEDS_TOPIC_DESPITE_NAME if new_name else least)
+        return needs_topic(question) > (NEEDS_TOPIC_DESPITE_NAME if new_name or _CODE.search(question) else least)
 
 
 def _is_title(answer: str) -> bool:

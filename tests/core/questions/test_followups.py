@@ -59,6 +59,7 @@ def test_references_are_resolved(question, target, history, resolved):
         "What is the Belem Tower and why is it important?",
         "Is there life on Mars?",
         "tesla death year",
+        "What does the -k flag do?",
         "what is the capital of peru",
         "When did Nirvana split up?",
     ],
