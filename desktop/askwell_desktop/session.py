@@ -117,7 +117,7 @@ class Session(QObject):
     def _take_up_training(self) -> None:
         def take_up(taught: int) -> None:
             if taught and self._training is None:
-                self.run(self.project.models.warm_up, title="Going over your labels", lane="train")
+                self.run(self.project.models.warm_up, title="Going over your labels", lane="lessons", pausable=True)
                 self.retrain()
 
         self.run(lambda _: self.project.labels.journal.revision, take_up)

@@ -38,7 +38,8 @@ class Upkeep(QObject):
         self.watch = QTimer(self, interval=RESCAN_MS)
         self.watch.timeout.connect(self.rescan)
         self.watch.timeout.connect(lambda: session.run(lambda _: self.project.backups.take_if_due(), key="backup"))
-        self._warm = False
+        self._warm: set[bool] = set()
+        """Whether it is with the reader, without, or both that the models have been loaded."""
         self._intake: Job | None = None
 
     @property
@@ -100,10 +101,10 @@ class Upkeep(QObject):
         reader = preferences.uses_reader()
 
         def load(progress: Progress) -> None:
-            if not self._warm and len(self.project.library):
+            if reader not in self._warm and len(self.project.library):
                 self.project.warm_up(progress, reader=reader)
                 gc.freeze()  # Or every full collection would walk the models' objects while the window waits.
-                self._warm = True
+                self._warm.add(reader)
 
         def loaded(_: None) -> None:
             if self._warm:
@@ -115,6 +116,8 @@ class Upkeep(QObject):
             if downloads.is_fetched("spacy"):
                 self.annotate()
 
+        if reader not in self._warm:
+            self.session.jobs.cancel(ANNOTATING)  # It could keep the lane for hours, and `loaded` takes it up again.
         self.session.run(load, loaded, title="Getting ready", lane="upkeep", failed=failed, pausable=True)
 
     def _take_in(self, work: Callable[[Progress], AddReport], title: str, done: Callable[[AddReport], object]) -> None:

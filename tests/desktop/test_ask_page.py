@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from askwell.answers.model import Step
+from askwell.language import downloads
 from askwell.questions.analysis import Correction
 from askwell.spans import Span
 from askwell_desktop import dialogs
@@ -227,6 +228,16 @@ def test_without_the_reader_no_neural_stage_runs(page, press, settle):
     page.bar.reader.click()
     settle()
     assert page.answers.cards and "Reader" not in dict(page.answers.found.stages)
+
+
+def test_no_question_waits_for_the_readers_download(page, press, settle, session, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(downloads, "is_fetched", lambda name: name != "large-reader")
+        press(BORN)
+        assert "Rough answers" in page.status.text() and "Reader" not in dict(page.answers.found.stages)
+    session.upkeep.get_ready()
+    settle()
+    assert page.status.text() == "Answers" and "Reader" in dict(page.answers.found.stages)
 
 
 def test_markup_stays_text(page, press):

@@ -38,6 +38,7 @@ class Asker(QObject):
         """The one that the person set."""
         self.within: tuple[str, ...] = ()
         self.each = False
+        self.lacks_reader = False
         self.typed = ""
         self.analysis: Analysis | None = None
         self._earlier: list[Turn] = []
@@ -105,7 +106,10 @@ class Asker(QObject):
 
     def _run(self, *, glimpses: bool) -> None:
         assert self._pending
-        asked, within, each, reader = self._pending, self.within or None, self.each, preferences.uses_reader()
+        # The readers are large, and no question waits for their download.
+        self.lacks_reader = preferences.uses_reader() and not all(map(downloads.is_fetched, downloads.needed(True)))
+        reader = preferences.uses_reader() and not self.lacks_reader
+        asked, within, each = self._pending, self.within or None, self.each
 
         def tell(receiver: Callable[[Any], object], found: object) -> None:
             self.session.jobs.post(lambda: job.cancelled or receiver(found))
@@ -116,10 +120,6 @@ class Asker(QObject):
             question, glimpse = analysis.question, partial(tell, self.glimpsed.emit)
             if each:
                 return self.project.ask_each(question, within, reader=reader, progress=progress)
-            if reader and not all(
-                map(downloads.is_fetched, downloads.needed(reader))
-            ):  # They are large: give what can be had meanwhile.
-                glimpse(self.project.ask(question, within=within, reader=False, progress=progress))
             return self.project.ask(
                 question, within=within, reader=reader, on_partial=glimpse if glimpses else None, progress=progress
             )

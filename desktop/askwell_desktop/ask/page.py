@@ -14,7 +14,9 @@ from askwell_desktop.ask.question_bar import QuestionBar
 from askwell_desktop.ask.reading import Reading
 from askwell_desktop.ask.start import QUESTIONS_SHOWN, Suggestions, Welcome
 from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import PAGE_MARGINS, EmptyState, Label, Panel, add_action, column, stack
+from askwell_desktop.widgets.basics import PAGE_MARGINS, ElidedLabel, EmptyState, Panel, add_action, column, stack
+
+WITHOUT_READER = "Rough answers, until the reader has been downloaded"
 
 
 class AskPage(QWidget):
@@ -26,7 +28,7 @@ class AskPage(QWidget):
         self.bar, self.reading = QuestionBar(asker), Reading(asker)
         self.answers, self.table, self.message = AnswerList(), EachTable(session), EmptyState()
         self.inspector = Inspector(asker, self.reading.type)
-        self.status = Label(role="heading")
+        self.status = ElidedLabel(role="heading")
         self._stale = False
         self._settled = False
 
@@ -72,6 +74,7 @@ class AskPage(QWidget):
         session.labels_changed.connect(self._ask_again)
         for signal in (session.documents_changed, session.models_changed):
             signal.connect(self._ask_again_if_quick)
+        session.upkeep.ready.connect(lambda: asker.lacks_reader and self._ask_again())
         session.jobs.changed.connect(self._notice_stop)
         add_action(self._outcome, "Answers: copy with the citation", ["C", "Ctrl+C"], self.inspector.copy, focused=True)
         add_action(
@@ -129,7 +132,8 @@ class AskPage(QWidget):
 
     def _show_answers(self, found: Answers, *, settled: bool = True) -> None:
         self._settled = settled
-        self.status.setText("Answers" if settled else "First answers; reading further…")
+        heading = WITHOUT_READER if self.asker.lacks_reader else "Answers"
+        self.status.setText(heading if settled else "First answers; reading further…")
         self._outcome.setCurrentWidget(self._ranked)
         self.answers.show_answers(found, settled=settled)
 
@@ -140,11 +144,7 @@ class AskPage(QWidget):
 
     def _show_failure(self, error: AskwellError) -> None:
         self.reading.setVisible(self.asker.analysis is not None)
-        if not self._settled and self._outcome.currentWidget() is self._ranked:
-            self.status.setText("First answers only")
-            self.session.warned.emit(str(error))
-        else:
-            self._say("That could not be answered", str(error))
+        self._say("That could not be answered", str(error))
         self._settled = True
 
     def _notice_stop(self) -> None:

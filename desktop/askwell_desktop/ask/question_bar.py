@@ -137,6 +137,7 @@ class QuestionBar(QWidget):
 
     def _set_reader(self, reader: bool) -> None:
         preferences.save("reader", reader)
+        self.session.upkeep.get_ready()
         self.asker.ask_again()
 
 
