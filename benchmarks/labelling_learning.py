@@ -1,9 +1,10 @@
 """How many labels the queue needs, with the data's own labels standing in for a person.
 
-python -m benchmarks.labelling_learning scratch --data ../shared/data
+python -m benchmarks.labelling_learning carry --data ../shared/data
+python -m benchmarks.labelling_learning scratch --data ../shared/data [--described]
 python -m benchmarks.labelling_learning domain --data ../shared/data --weights uiuc-only.npz
 
-The second needs weights that never saw `wiki-labelled`: python -m training.questions --uiuc-only --output FILE
+The last needs weights that never saw `wiki-labelled`: python -m training.questions --uiuc-only --output FILE
 """
 
 import argparse
@@ -29,6 +30,8 @@ from askwell.questions.shipped import Shipped
 SEEDS = range(5)
 GOAL = 0.85
 GIVE_UP = 3000
+DEEDS = ["the farmer sell", "the museum buy", "the queen admire", "the thief steal", "the storm destroy"]
+UNSEEN = ["Which zorblat did the captain mention?", "What zorblat is oldest?"]
 Gold = dict[str, Correction]
 
 
@@ -36,7 +39,9 @@ def gold(path: Path) -> Gold:
     return {record.question: record.said for record in reading.read(path).records}
 
 
-def learning(pool: Gold, test: Gold, mode: str, seed: int, types: list[SchemeType]) -> Iterator[tuple[int, int, Hits]]:
+def learning(
+    pool: Gold, test: Gold, mode: str, seed: int, types: list[SchemeType], least_step: int = 10
+) -> Iterator[tuple[int, int, Hits]]:
     """Label and retrain without end, yielding the labels made, those that trained, and the hits on the test.
 
     The seed shuffles the pool. Its first ten questions are labelled as they come; the rest too, or by the queue.
@@ -50,7 +55,7 @@ def learning(pool: Gold, test: Gold, mode: str, seed: int, types: list[SchemeTyp
         while True:
             trained, made = project.train().labels, len(project.labels)
             yield made, trained, Hits.of(list(test.values()), project.models.analyzer().predict(tested).readings())
-            step = max(10, made // 200 * 10)
+            step = max(least_step, made // 200 * 10)
             if made and mode == "queue":
                 questions = [task.question for task in project.queue.next("learn", step)]
             else:
@@ -58,26 +63,41 @@ def learning(pool: Gold, test: Gold, mode: str, seed: int, types: list[SchemeTyp
             project.labels.save_many([(question, Label(pool[question])) for question in questions], "Label")
 
 
-def from_scratch(data: Path) -> None:
+def carry_over(data: Path) -> None:
+    """Five labels give a new word each type in turn."""
+    test, carried, accuracies = gold(data / "questions" / "uiuc-test.jsonl"), [], []
+    with tempfile.TemporaryDirectory() as folder, Project(Path(folder) / "run.askwell") as project:
+        tested = project.models.analyzer().pool(list(test))
+        for code in [None, *SHIPPED]:
+            if code:
+                for deed in DEEDS:
+                    project.labels.correct(f"Which zorblat did {deed}?", Correction(answer_type=code))
+                project.train()
+                carried.append([project.analyze(question).answer_type == code for question in UNSEEN])
+            hits = Hits.of(list(test.values()), project.models.analyzer().predict(tested).readings())
+            accuracies.append(100 * hits.types.mean())
+    for question, outcomes in zip(UNSEEN, zip(*carried, strict=True), strict=True):
+        print(f"{question} {sum(outcomes)} of {len(outcomes)} types carried over")
+    losses = sorted(accuracies[0] - accuracy for accuracy in accuracies[1:])
+    print(f"UIUC test: {accuracies[0]:.1f} before; points lost: mean {fmean(losses):.2f}, most {losses[-1]:.1f}")
+
+
+def from_scratch(data: Path, described: bool) -> None:
     pool, test = (gold(data / "questions" / f"uiuc-{part}.jsonl") for part in ("train", "test"))
-    schemes = {
-        "codes alone": [SchemeType(code, code, "", "") for code in SHIPPED],
-        "with examples and senses": [replace(type, inherits=()) for type in SHIPPED.values()],
-    }
-    for name, types in schemes.items():
-        for mode in ("queue", "random"):
-            ends = [
-                next(
-                    (made, trained)
-                    for made, trained, hits in learning(pool, test, mode, seed, types)
-                    if hits.types.mean() >= GOAL or made >= GIVE_UP
-                )
-                for seed in SEEDS
-            ]
-            made, trained = zip(*ends, strict=True)
-            print(
-                f"{name}, {mode}: {fmean(trained):.0f} labels trained on {trained}; {fmean(made):.0f} made", flush=True
+    types = [
+        replace(type, inherits=()) if described else SchemeType(code, code, "", "") for code, type in SHIPPED.items()
+    ]
+    for mode in ("queue", "random"):
+        ends = [
+            next(
+                (made, trained)
+                for made, trained, hits in learning(pool, test, mode, seed, types)
+                if hits.types.mean() >= GOAL or made >= GIVE_UP
             )
+            for seed in SEEDS
+        ]
+        made, trained = zip(*ends, strict=True)
+        print(f"{mode}: {fmean(made):.0f} labels made {made}, of which {fmean(trained):.0f} trained", flush=True)
 
 
 def new_domain(data: Path, weights: Path) -> None:
@@ -87,7 +107,7 @@ def new_domain(data: Path, weights: Path) -> None:
     with mock.patch.object(Analyzer, "shipped", lambda: analyzer):
         print(f"before: {errors([next(learning(pool, test, 'random', 0, []))[2]])}")
         for mode in ("queue", "random"):
-            runs = [learning(pool, test, mode, seed, []) for seed in SEEDS]
+            runs = [learning(pool, test, mode, seed, [], 10 if mode == "queue" else 200) for seed in SEEDS]
             print(f"{mode}: {errors([next(hits for made, _, hits in run if made >= 200) for run in runs])}", flush=True)
 
 
@@ -98,10 +118,17 @@ def errors(runs: list[Hits]) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("start", choices=["scratch", "domain"])
+    parser.add_argument("start", choices=["carry", "scratch", "domain"])
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--weights", type=Path)
+    parser.add_argument("--described", action="store_true", help="the types have their examples and WordNet senses")
     given = parser.parse_args()
     if given.start == "domain" and not given.weights:
         parser.error("domain needs --weights")
-    from_scratch(given.data) if given.start == "scratch" else new_domain(given.data, given.weights)
+    match given.start:
+        case "carry":
+            carry_over(given.data)
+        case "scratch":
+            from_scratch(given.data, given.described)
+        case "domain":
+            new_domain(given.data, given.weights)

@@ -6,7 +6,7 @@ still (block coordinate ascent in the dual). That costs the same however many la
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -16,6 +16,10 @@ from askwell.questions.linear import Choices, Rows, Weights
 NEIGHBOURS = 64
 OTHERS = 32
 """Labels picked at random for each refit, so that all of them settle in time."""
+MOST_REDUCED = 400
+"""Only the residuals of a fit are kept, and up to so many rows they are found faster in the rows' own space."""
+LOOSENESS = 4
+"""A loose feature is pulled less hard, by the square of this."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,8 @@ class Lesson:
     right: np.ndarray
     topic: np.ndarray
     """A unit vector: lessons with near topics are refitted together."""
+    loose: tuple[int, ...] = ()
+    """The keys of features that should take most of the lesson, so that it disturbs little else."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,19 +59,27 @@ class Adapter:
         if self.weights and len(revised) < len(kept):
             undone = gone + revised
             residuals = np.concatenate([self.terms[lesson] for lesson in undone])
-            held = self.weights + Weights.summing(Rows.stack([lesson.rows for lesson in undone]), -residuals)
+            held = self.weights + Weights.summing(_stacked(undone, LOOSENESS**2), -residuals)
 
-        rows, lengths = Rows.stack([lesson.rows for lesson in active]), [len(lesson.rows) for lesson in active]
+        rows, lengths = _stacked(active, LOOSENESS), [len(lesson.rows) for lesson in active]
         candidates, right = choices(lengths), np.concatenate([lesson.right for lesson in active])
         offsets = np.concatenate([lesson.offsets for lesson in active])
         if held:
-            offsets = offsets + candidates.forward(held.scores(rows))
-        fitted = linear.train(rows, candidates, right, pull, offsets=offsets, tolerance=pull / 20)
-        chances = softmax.probabilities(offsets + candidates.forward(fitted.scores(rows)), candidates.sizes)
+            offsets = offsets + candidates.forward(held.scores(_stacked(active)))
+        few = rows.reduced() if len(rows) <= MOST_REDUCED else rows
+        fitted = linear.train(few, candidates, right, pull, offsets=offsets, tolerance=pull / 20)
+        chances = softmax.probabilities(offsets + candidates.forward(fitted.scores(few)), candidates.sizes)
         residuals = (candidates.backward(right - chances) / pull).astype(np.float32)
-        learned = Weights.summing(rows, residuals)
+        learned = Weights.summing(_stacked(active, LOOSENESS**2), residuals)
         terms = (part.copy() for part in np.split(residuals, np.cumsum(lengths)[:-1]))
         return Adapter(held + learned if held else learned, kept | dict(zip(active, terms, strict=True)))
+
+
+def _stacked(lessons: list[Lesson], factor: float = 1) -> Rows:
+    """With their loose features so many times larger."""
+    rows = Rows.stack([lesson.rows for lesson in lessons])
+    loose = np.isin(rows.keys, [key for lesson in lessons for key in lesson.loose])
+    return replace(rows, values=np.where(loose, factor * rows.values, rows.values))
 
 
 def _related(lessons: list[Lesson], changed: list[Lesson]) -> list[Lesson]:

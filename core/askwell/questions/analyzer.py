@@ -14,7 +14,7 @@ from askwell.questions import crf, ground
 from askwell.questions.adapter import Adapter, Lesson
 from askwell.questions.analysis import Analysis, Clue, Correction
 from askwell.questions.classifier import STANDARD_TYPES, Classifier, Types
-from askwell.questions.linear import Choices, Classes, Rows, Weights
+from askwell.questions.linear import Choices, Classes, Rows, Weights, keys_of
 from askwell.questions.parsing import Parsed, parse, places_of, span_of, tokenize, unit
 from askwell.questions.pool import Pool, Predictions, Prepared, Reader, stack_typed
 from askwell.questions.relation import focus_of, lexical_type, relation_of
@@ -123,7 +123,9 @@ class Analyzer:
         types = {**{code: tuple(sources) for code, sources in types.items()}, **dict.fromkeys(unknown, ())}
         successor = Analyzer(self.reader, types, base=self.base)
         known = self.lessons if list(types.items()) == list(self.types.items()) else {}
-        lessons = {text: lesson for text, lesson in known.items() if labels.get(text) == lesson[0]}
+        lessons = {
+            text: lesson for text, lesson in known.items() if (now := labels.get(text)) is lesson[0] or now == lesson[0]
+        }
         new = [text for text in labels if text not in lessons]
         for text, prepared in zip(new, self.reader.all(new, progress), strict=True):
             lessons[text] = labels[text], successor._lessons(prepared, labels[text])
@@ -147,7 +149,8 @@ class Analyzer:
             "type_sources": np.array([" ".join(sources) for sources in self.types.values()], str),
         }
         for name, adapter in self.adapters.items():
-            arrays |= adapter.weights.arrays(name) if adapter.weights else {}
+            parts = vars(adapter.weights) if adapter.weights else {}
+            arrays |= {f"{name}_{part}": array for part, array in parts.items()}
         return arrays
 
     def is_stale(self, arrays: Arrays) -> bool:
@@ -202,7 +205,9 @@ class Analyzer:
             lessons["spans"] = Lesson(question.span_rows, offsets, crf.marking(len(tokens), marked), topic)
         if label.answer_type:
             right = np.array([code == label.answer_type for code in self.types])
-            lessons["types"] = Lesson(rows, self.classifier.inherited(scores)[0], right, topic)
+            head = keys_of([f"informer's head={tokens[informer[-1]].lemma}"])
+            new_word = () if self.weights.types.lookup(head).any() else tuple(head.tolist())
+            lessons["types"] = Lesson(rows, self.classifier.inherited(scores)[0], right, topic, new_word)
         if label.ground_constants is not None:
             places, rows, scores = self._ground_rows(Parsed.of(question.text, tokens), informer)
             chosen = np.array([any(map(tokens[place].span.overlaps, label.ground_constants)) for place in places])

@@ -49,6 +49,12 @@ class Rows:
     def without_vectors(self) -> "Rows":
         return Rows(self.keys, self.values, self.sizes, np.zeros((len(self), 0), np.float32))
 
+    def reduced(self) -> "Rows":
+        """Rows with the same dot products, in only as many dimensions as there are rows."""
+        _, matrix = self.sparse
+        values, vectors = np.linalg.eigh((matrix @ matrix.T).toarray() + self.dense @ self.dense.T)
+        return Rows.of([{}] * len(self), (vectors * np.sqrt(np.maximum(values, 0))).astype(np.float32))
+
     @cached_property
     def sparse(self) -> tuple[np.ndarray, Any]:
         """The distinct keys in order, and a matrix with a column for each."""
