@@ -14,7 +14,7 @@ import numpy as np
 from ir_measures import AP, P
 
 from askwell import Project
-from askwell.language.words import normal_words
+from askwell.language.words import STOPWORDS, normal_words
 from askwell.search.exchange import RUN_LIMIT, run_lines
 from askwell.search.model import Feedback, Hit
 from askwell.search.results import Results
@@ -43,7 +43,7 @@ def judged(arguments: argparse.Namespace, name: str) -> tuple[Project, dict[str,
 
 def report(label: str, values: dict[str, float]) -> None:
     odd, even = ([value for id, value in values.items() if int(id) % 2 == half] for half in (1, 0))
-    print(f"{label:62} odd {np.mean(odd):.3f}  even {np.mean(even):.3f}  all {np.mean(odd + even):.3f}")
+    print(f"{label:76} odd {np.mean(odd):.3f}  even {np.mean(even):.3f}  all {np.mean(odd + even):.3f}")
 
 
 def measured(measure: ir_measures.Measure, relevant: Judgements, run: object) -> dict[str, float]:
@@ -101,11 +101,24 @@ def experts(arguments: argparse.Namespace) -> None:
         hits = reversed(project.search(query, limit=RUN_LIMIT).hits)
         return {name: hit.score for hit in hits for name in authors[hit.document]}
 
+    def by_likelihood(query: str) -> dict[str, float]:
+        """Balog's document model: an author's papers' chances of the query, added up."""
+        hits, size = project.search(combined(query), limit=RUN_LIMIT), len(set(normal_words(query)) - STOPWORDS)
+        chances = Counter()
+        for hit in hits:
+            chances.update(dict.fromkeys(authors[hit.document], np.exp(size * (hit.score - hits[0].score))))
+        return {name: np.log(chance) for name, chance in chances.items()}
+
     def by_entities(query: str) -> dict[str, float]:
         hits = project.search(query, entities="authors", limit=RUN_LIMIT)
         return {"_".join(normal_words(hit.entity)): hit.score for hit in hits}
 
-    ways = {"papers among the top 100": by_papers, "best paper's score": by_best_paper, "--entities": by_entities}
+    ways = {
+        "papers among the top 100": by_papers,
+        "summed query likelihood": by_likelihood,
+        "best paper by plain words": by_best_paper,
+        "--entities": by_entities,
+    }
     for way, rank in ways.items():
         run = {id: {name: float(score) for name, score in rank(query).items()} for id, query in queries.items()}
         report(f"CACM experts, MAP: {way}", measured(AP, relevant, run))
@@ -123,6 +136,9 @@ def paragraphs(arguments: argparse.Namespace) -> None:
         "flat, #combine[paragraph]": lambda query: project.search(combined(query, "[paragraph]"), limit=100),
         "flat, with the best mu": lambda query: project.search(
             combined(query, "[paragraph]"), limit=100, rule="mu:300"
+        ),
+        "flat, with the best mu and dependence": lambda query: project.search(
+            combined(query, "[paragraph]"), limit=100, rule="mu:300", dependence=True
         ),
         "hierarchical, --best paragraph": lambda query: project.search(query, best="paragraph", limit=100),
     }

@@ -52,7 +52,7 @@ def rank(
     votes: defaultdict[tuple[str, ...], list[_Vote]] = defaultdict(list)
     for document in documents.tolist():
         for key, vote in _votes(snapshot, document, mentions, aboutness, fields == ("person",)).items():
-            if not topic.issuperset(map(snapshot.stem, key)):  # The topic itself is no answer.
+            if topic != set(map(snapshot.stem, key)):  # The topic itself is no answer.
                 votes[key].append(vote._replace(worth=vote.worth * trust[document]))
     ballots = [sorted(own, key=lambda vote: -vote.worth) for own in votes.values()]
     totals = np.array([sum(vote.worth for vote in own) for own in ballots], np.float64)

@@ -13,13 +13,14 @@ from askwell.search.indri.matching import Matcher
 from askwell.search.indri.scopes import related
 from askwell.search.indri.tree import CHILD, PARENT, Pattern
 from askwell.search.model import Reason
+from askwell.search.plain.ranking import neighbouring
 from askwell.search.results import Ranking
 
-MIXTURE = {"own": 0.15, "children": 0.05, "parent": 0.05, "document": 0.15, "collection": 0.6}
+MIXTURE = {"own": 0.22, "children": 0.08, "parent": 0.04, "document": 0.11, "collection": 0.55}
 WEIGHTS = {**MIXTURE, "heading": 3.0, "head": 3.0, "title": 3.0}
 """The parts of an element's model, and the say of a field's elements among their siblings (otherwise 1).
 `section.own` sets a part for one field alone."""
-LENGTH_PRIOR = 1.0
+LENGTH_PRIOR = 0.5
 DOCUMENTS = 100
 """Only the elements of this many best documents are scored, or of as many as the results asked for."""
 
@@ -54,19 +55,21 @@ def rank(
 ) -> Ranking:
     """Rank the elements of `fields` that are in `documents` and hold one of `terms`."""
     snapshot, weights = matcher.snapshot, _checked(changes, matcher)
-    uses = {term: count for term, count in Counter(terms).items() if len(matcher.matches(term))}
+    uses = {**Counter(terms), **neighbouring(terms)}
+    uses = {term: weight for term, weight in uses.items() if len(matcher.matches(term))}
     is_chosen = snapshot.flags(documents)
-    lists = []
+    lists, mixtures = [], []
     for field in fields:
         elements = matcher.collection.filled_elements((field,))
+        usual_length = elements.lengths.sum() / max(len(elements), 1)
         elements = elements[is_chosen[elements.documents]]
         hits = np.zeros(len(elements), bool)
-        for term in uses:
+        for term in dict.fromkeys(terms):
             hits |= matcher.matches(term).found_in(elements)
         lists.append(elements[hits])
+        mixtures.append(_mixtures(weights, field, lists[-1].lengths / usual_length))
     spans = Extents.chained(lists)
-    mixtures = np.array([[weights.get(f"{field}.{part}", weights[part]) for part in MIXTURE] for field in fields])
-    mixtures = (mixtures / mixtures.sum(axis=1, keepdims=True)).repeat(list(map(len, lists)), axis=0).T
+    mixture = np.hstack(mixtures)
     children, parents = (_Relatives(matcher, sign, spans, weights) for sign in (CHILD, PARENT))
 
     def parts(term: Pattern) -> np.ndarray:
@@ -74,7 +77,7 @@ def rank(
         own = matches.counts(spans) / spans.lengths
         in_document = matches.counts(snapshot.whole_documents)[spans.documents] / snapshot.lengths[spans.documents]
         everywhere = np.full(len(spans), len(matches) / snapshot.word_count)
-        return mixtures * [
+        return mixture * [
             own,
             children.chances(matches, own),
             parents.chances(matches, in_document),
@@ -96,6 +99,13 @@ def rank(
         return Reason("score", float(scores[place]), "the sum of", tuple(reasons))
 
     return Ranking(spans, scores, lambda: terms, explain)
+
+
+def _mixtures(weights: Mapping[str, float], field: str, relative_lengths: np.ndarray) -> np.ndarray:
+    """A row for each part, and a column for each element. A longer element has more say in its own model."""
+    rows = np.outer([weights.get(f"{field}.{part}", weights[part]) for part in MIXTURE], np.ones(len(relative_lengths)))
+    rows[:2] *= relative_lengths
+    return rows / rows.sum(axis=0)
 
 
 def _checked(changes: Mapping[str, float], matcher: Matcher) -> dict[str, float]:

@@ -26,12 +26,12 @@ from askwell.search.plain.syntax import PlainQuery
 from askwell.search.results import Ranking
 
 EXAMPLES = 100
-MODEL_WORDS = 40
+MODEL_WORDS = 100
 TEXT = ""
 """The record as a whole, among its fields."""
 FIELD_WEIGHTS = {TEXT: 1.0, "title": 0.3}
-OTHER_FIELDS_WEIGHT, QUERY_WEIGHT = 0.1, 0.3
-RULES = (Rule(mu=300),)
+OTHER_FIELDS_WEIGHT, QUERY_WEIGHT = 0.1, 0.5
+RULES = (Rule(mu=700),)
 _LONGEST_TEXT = 5_000
 
 
@@ -48,7 +48,8 @@ def rank(query: PlainQuery, matcher: Matcher, allowed: np.ndarray | None) -> Ran
     fit = bm25(matcher, dict.fromkeys(typed, 1.0))
     examples = best(fit * matched, EXAMPLES, snapshot.name_order, floor=0)
     models = _field_models(matcher, examples, {name for name, _ in query.described})
-    models.append((QUERY_WEIGHT, Pool("combine", tuple(map(Leaf, typed)))))
+    values = dict.fromkeys([*typed, *(phrase(words) for _, words in query.described)])
+    models.append((QUERY_WEIGHT, Pool("combine", tuple(map(Leaf, values)))))
     belief = Pool("combine", tuple(model for _, model in models), tuple(weight for weight, _ in models))
 
     scorer = Scorer(matcher, RULES)

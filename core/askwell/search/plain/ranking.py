@@ -40,7 +40,7 @@ def rank(query: PlainQuery, request: Request, matcher: Matcher, allowed: np.ndar
     passes = passing(query, matcher, allowed)
     weights = dict.fromkeys(query.phrases, TOGETHER)
     weights |= {term: count**REPEAT_POWER for term, count in Counter(query.terms).items()}
-    found, close = bm25(matcher, weights, TITLE_BONUS), bm25(matcher, _neighbouring(query.terms))
+    found, close = bm25(matcher, weights, TITLE_BONUS), bm25(matcher, neighbouring(query.terms))
     hits = passes if query.required else passes & (found > 0)
     top = (found + close)[hits].max(initial=0) or 1
     by_words = (found + close) / top * hits
@@ -111,7 +111,8 @@ def holding_all(matcher: Matcher, patterns: Sequence[Pattern]) -> np.ndarray:
     return np.bincount(holders, minlength=len(matcher.snapshot)) == len(patterns)
 
 
-def _neighbouring(terms: Sequence[Pattern]) -> dict[Pattern, float]:
+def neighbouring(terms: Sequence[Pattern]) -> dict[Pattern, float]:
+    """Windows for each two terms typed side by side, with their weights."""
     pairs = [(first, second) for first, second in pairwise(terms) if first != second]
     return {Window(*shape, pair): weight for shape, weight in WINDOWS.items() for pair in pairs}
 
