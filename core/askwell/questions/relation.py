@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from askwell.language.wordnet import wordnet
 from askwell.questions.analysis import Relation, Role, Token
-from askwell.questions.parsing import Parsed, places_of, span_of
+from askwell.questions.inversion import ADVERB_ROLES, inverted_relation
+from askwell.questions.parsing import Parsed, span_of
 from askwell.questions.rules import AUXILIARIES, BE, COMMANDS, WH_WORDS
-from askwell.spans import Span
 
 _ROLES = {
     "nsubj": "subject",
@@ -23,7 +23,6 @@ _ROLES = {
     "npadvmod": "time",
     "poss": "of",
 }
-_ADVERBS = {"when": "time", "where": "place", "why": "reason", "how": "manner"}
 
 
 def lexical_type(question: Parsed, informer: range) -> str | None:
@@ -64,6 +63,8 @@ def focus_of(question: Parsed, informer: range) -> range:
 
 def relation_of(question: Parsed, informer: range, focus: range) -> Relation | None:
     """The main verb with its arguments or, in "What is the capital of Japan?", the noun with its own."""
+    if inverted := inverted_relation(question, focus):
+        return inverted
     tokens, words = question.tokens, question.words
     verb = _main_verb(tokens, words, focus)
     noun = lexical_type(question, informer)
@@ -74,24 +75,10 @@ def relation_of(question: Parsed, informer: range, focus: range) -> Relation | N
     if verb is None:
         return None
     roles = _roles(question, verb, focus)
-    for role in roles if words[verb] in BE and not noun else ():
-        # The parser often reads "When was the bridge built?" as if it were "When was the built bridge?".
-        below = [
-            place
-            for place in places_of(tokens, role.span)[1:]
-            if (tokens[place].tag, tokens[place].dependency) == ("VBN", "acl")
-        ]
-        if below and role.name == "subject":
-            verb, patient = below[0], Span(role.span.start, tokens[below[0] - 1].span.end)
-            roles = [
-                *(one for one in roles if one is not role),
-                Role("object", patient),
-                *_roles(question, verb, focus),
-            ]
     particles = [words[place] for place in _children(tokens, verb) if tokens[place].dependency == "prt"]
     if focus and not any(role.asked for role in roles):
         taken = {role.name for role in roles}
-        name = _ADVERBS.get(words[focus[0]]) or next(
+        name = ADVERB_ROLES.get(words[focus[0]]) or next(
             (one for one in ("subject", "object") if one not in taken), "value"
         )
         roles.insert(0, Role(name, span_of(tokens, focus), asked=True))
@@ -102,6 +89,8 @@ def _main_verb(tokens: Sequence[Token], words: Sequence[str], focus: range) -> i
     """The nearest verb above the focus, or else the root."""
     place = focus[-1] if focus else 0
     while tokens[place].head != place and (not focus or place in focus or not tokens[place].tag.startswith("VB")):
+        place = tokens[place].head
+    if tokens[place].dependency in ("aux", "auxpass"):
         place = tokens[place].head
     return place if tokens[place].tag.startswith("VB") and place not in focus and words[place] not in COMMANDS else None
 
@@ -114,7 +103,7 @@ def _roles(question: Parsed, governor: int, focus: range) -> list[Role]:
         if arc in ("prep", "agent", "poss"):
             places = [place for place in places if (place != child or arc == "poss") and tokens[place].tag != "POS"]
         if any(place in focus for place in places) or (arc == "prep" and not places and focus):
-            name = _ADVERBS.get(words[focus[0]]) if len(focus) == 1 and arc == "advmod" else name
+            name = ADVERB_ROLES.get(words[focus[0]]) if len(focus) == 1 and arc == "advmod" else name
             if name:
                 # A stranded preposition, as in "What is it made of?", knows the role best.
                 roles = [role for role in roles if not role.asked]

@@ -207,17 +207,22 @@ _WORDINGS = {
     "informer, acronym": "“{}” with an acronym",
     "outline": "the pattern {}",
 }
+_ABSENCES = {"asks=none": "has no question word", "is like=None": "informer is near no type"}
 
 
 def in_words(feature: str) -> str:
     """A feature's name, for people. The names themselves are the keys of the weights, so they cannot change."""
     kind, _, value = feature.partition("=")
+    if feature in _ABSENCES:
+        return _ABSENCES[feature]
     if kind in _WORDINGS:
         return _WORDINGS[kind].format(value)
     informer, _, detail = value.rpartition(" ")
+    if kind == "informer, length":
+        return f"“{informer}” in a question of {detail.replace('8', '8 or more')} words"
     role = kind.removeprefix("informer, ").replace("nsubjpass", "subject").replace("nsubj", "subject")
     role = role.replace("dobj", "object").replace("attr", "complement").replace("ROOT", "verb")
-    return f"“{informer}” with {role} {detail}"
+    return f"“{informer}” with {role.replace(' class', ' of WordNet class')} “{detail}”"
 
 
 FAMILIES: dict[str, Callable[[Marked], Iterator[Feature]]] = {

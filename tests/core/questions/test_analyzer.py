@@ -85,6 +85,12 @@ def test_the_words_that_only_ask_are_no_ground_constants(question, asking):
             {"time": "?", "object": "the bridge", "subject": "Eiffel"},
         ),
         ("How many moons does Mars have?", "How many moons", None, "have", {"object": "?", "subject": "Mars"}),
+        ("When does the lease end?", "When", None, "end", {"time": "?", "subject": "the lease"}),
+        ("Where was Marie Curie born?", "Where", None, "bear", {"place": "?", "object": "Marie Curie"}),
+        ("Who was Hamlet written by?", "Who", None, "write", {"subject": "?", "object": "Hamlet"}),
+        ("What is glass made of?", "What", None, "make", {"of": "?", "object": "glass"}),
+        ("Who did Acme lay off in May?", "Who", None, "lay off", {"object": "?", "subject": "Acme", "in": "May"}),
+        ("Which team has won the cup?", "Which team", "team", "win", {"subject": "?", "object": "the cup"}),
         ("In which year did Rome fall?", "which year", "year", "fall", {"in": "?", "subject": "Rome"}),
     ],
 )
@@ -156,6 +162,9 @@ WORDS = [
     "\n",
     "1990",
     "called",
+    "did",
+    "by",
+    "end",
 ]
 
 
