@@ -6,16 +6,15 @@ become new ones for the vocabulary to follow Heaps' law, as fitted to the real t
 """
 
 import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, pairwise
 from pathlib import Path
-from xml.sax.saxutils import escape
 
 import docx
 import numpy as np
-from reportlab import platypus
-from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.pdfgen.canvas import Canvas
 
 from askwell.documents.tables import read_rows
 from askwell.language.words import STOPWORDS
@@ -25,6 +24,7 @@ TEXT_FILES, BOUND_FILES = 2000, 200
 """In each tenth."""
 SWAPPED_AMONG = 24
 PARAGRAPHS_IN_A_SECTION = 6
+LINES_ON_A_PAGE = 56
 _WORD = re.compile(r"([^\W_]+)")
 
 
@@ -101,15 +101,25 @@ def _with_headings(paragraphs: Sequence[str]) -> Iterator[tuple[str, bool]]:
 
 
 def write_pdf(path: Path, blocks: Sequence[tuple[str, bool]]) -> None:
-    styles = getSampleStyleSheet()
-    story = [platypus.Paragraph(escape(text), styles["Heading1" if big else "BodyText"]) for text, big in blocks]
-    platypus.SimpleDocTemplate(str(path)).build(
-        story, onLaterPages=lambda canvas, document: canvas.drawString(72, 40, f"Report, page {document.page}")
-    )
+    canvas, lines = Canvas(str(path)), []
+    for text, is_heading in blocks:
+        lines += [(line, is_heading) for line in textwrap.wrap(text, 95, break_on_hyphens=False)] + [("", False)]
+    for first in range(0, len(lines), LINES_ON_A_PAGE):
+        page = canvas.beginText(72, 770)
+        for line, is_heading in lines[first : first + LINES_ON_A_PAGE]:
+            page.setFont(*(("Helvetica-Bold", 14) if is_heading else ("Helvetica", 10)), leading=12)
+            page.textLine(line)
+        canvas.drawText(page)
+        canvas.setFont("Helvetica", 9)
+        canvas.drawString(72, 40, f"Report, page {canvas.getPageNumber()}")
+        canvas.showPage()
+    canvas.save()
 
 
 def write_docx(path: Path, blocks: Sequence[tuple[str, bool]]) -> None:
     document = docx.Document()
     for text, is_heading in blocks:
-        document.add_paragraph(text, "Heading 1" if is_heading else None)
+        paragraph = document.element.body.add_p()  # Several times as quick as `add_paragraph`.
+        paragraph.style = "Heading1" if is_heading else None
+        paragraph.add_r().add_t(text)
     document.save(str(path))

@@ -16,7 +16,8 @@ from askwell.progress import Progress, silent
 from askwell.spans import Span
 from askwell.workers import Workers, cores
 
-BLOCK_CHARACTERS = 4_000
+BLOCK_CHARACTERS = 8_500
+"""Its parse then just fills one of SQLite's pages. A smaller one would take a page all the same."""
 TASK_CHARACTERS = 40_000
 ACTIVITY = "Annotating"
 

@@ -23,9 +23,11 @@ from askwell.upkeep.checking import is_whole_archive
 from askwell.wording import counted
 
 DERIVED = "_sqlite_migrations sqlite_sequence segments annotations annotated mined mentions premises".split()  # noqa: SIM905
+ACTIVITY = "Recovering"
 HISTORY = ("step_changes", "steps")
-IDS_TRIED = 20_000
+IDS_TRIED = 1000
 """How far past the last good row to look, in a table that cannot say where it ends."""
+_UNREADABLE = (sqlite3.Error, UnicodeDecodeError)
 
 Row = dict[str, Any]
 
@@ -58,13 +60,13 @@ def recover(damaged: Path, store: Store, progress: Progress) -> tuple[tuple[str,
         backup, spare = _newest_backup(damaged, stack)
         if not damaged.is_file() and not backup:
             raise AskwellError(f"There is no project at {damaged}, and no backup beside it.")
-        source = _Source(_connect_to_copy(damaged, store.path.parent, stack), spare)
+        source = _Source(_connect_to_copy(damaged, store.path.parent, stack), spare, progress)
         tables = [table for table in store.db.table_names() if table not in DERIVED]
         with store.transaction(durable=True) as db:
-            for done, table in enumerate(tables):
+            for table in tables:
                 columns = db[table].columns_dict
                 for row in source.rows(table):
-                    progress("Recovering", done, len(tables))
+                    progress(ACTIVITY, 0, 0)
                     if _is_wanted(table, row) and not _insert(db.conn, table, columns.keys() & row, row):
                         source.incomplete[table] += 1
             if not source.read:
@@ -97,8 +99,8 @@ def _connect_to_copy(project: Path, folder: Path, stack: ExitStack) -> sqlite3.C
 class _Source:
     """The damaged file, with a backup for each row that cannot be read."""
 
-    def __init__(self, connection: sqlite3.Connection, backup: sqlite3.Connection | None) -> None:
-        self._connection, self._backup = connection, backup
+    def __init__(self, connection: sqlite3.Connection, backup: sqlite3.Connection | None, progress: Progress) -> None:
+        self._connection, self._backup, self._progress = connection, backup, progress
         self.incomplete: Counter[str] = Counter()
         self.read = self.borrowed = 0
 
@@ -109,7 +111,7 @@ class _Source:
                 last = row.pop("_rowid")
                 self.read += 1
                 yield row
-        except (sqlite3.Error, UnicodeDecodeError):
+        except _UNREADABLE:
             self.incomplete[table] += 1
             yield from self._one_by_one(table, last)
 
@@ -117,11 +119,12 @@ class _Source:
         backup = self._backup if table in TABLES else None
         end = max(_last_id(self._connection, table), _last_id(backup, table) if backup else 0)
         for id in count(last + 1):
+            self._progress(ACTIVITY, 0, 0)
             if id > max(end, last + IDS_TRIED):
                 return
             try:
                 rows = list(_select(self._connection, table, f"rowid = {id}"))
-            except (sqlite3.Error, UnicodeDecodeError):
+            except _UNREADABLE:
                 rows = list(_select(backup, table, f"rowid = {id}")) if backup else []
                 self.borrowed += len(rows)
             self.read += len(rows)
@@ -136,9 +139,9 @@ def _select(connection: sqlite3.Connection, table: str, condition: str) -> Itera
 
 
 def _last_id(connection: sqlite3.Connection, table: str) -> int:
-    with suppress(sqlite3.Error, UnicodeDecodeError):
-        # A damaged page can name any number.
-        return min(connection.execute(f"SELECT coalesce(max(rowid), 0) FROM {table}").fetchone()[0], 10_000_000)
+    for query in (f"SELECT max(rowid) FROM {table}", f"SELECT max(seq) FROM sqlite_sequence WHERE name = '{table}'"):
+        with suppress(*_UNREADABLE, TypeError):
+            return min(connection.execute(query).fetchone()[0], 10_000_000)  # A damaged page can name any number.
     return 0
 
 

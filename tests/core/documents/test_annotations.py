@@ -27,6 +27,7 @@ def test_annotation_resumes_after_a_stop_and_equals_what_was_parsed_on_demand(pr
         if done:
             raise Cancelled
 
+    monkeypatch.setattr(annotations, "BLOCK_CHARACTERS", 4000)
     monkeypatch.setattr(annotations, "TASK_CHARACTERS", 1)
     with pytest.raises(Cancelled):
         project.annotations.run(stop_once_begun)
