@@ -6,6 +6,7 @@ python -m benchmarks.labelling_speed table --data ../shared/data
 
 import argparse
 import gc
+import itertools
 import json
 import tempfile
 import time
@@ -24,33 +25,33 @@ ROWS = 100_000
 
 
 def timed(name: str, work: Callable[[], object]) -> None:
-    began = time.perf_counter()
+    began = time.process_time()
     work()
-    print(f"{name}: {(time.perf_counter() - began) * 1000:,.0f} ms", flush=True)
+    print(f"{name}: {(time.process_time() - began) * 1000:,.0f} ms of CPU", flush=True)
 
 
 def correction(project: Project, data: Path) -> None:
-    """From saving a label to the new reading of a similar question, with the new version checked and saved."""
     project.exchange.import_file(data / "questions" / "uiuc-train.jsonl")
-    timed(f"First training, of {len(project.labels):,} labels", project.train)
+    timed(f"First training, with {len(project.labels):,} labels saved", project.train)
     gc.freeze()  # As the window does once the models are loaded.
-    times, moved = [], 0
-    words = [
-        first + second for first in ("zor", "quib", "flom", "drax", "plin") for second in ("blat", "nar", "wick", "tog")
-    ]
-    for word in words:
+    correct(project, "Correction to effect", ["zor", "quib", "flom", "drax", "plin"])
+    with Project(project.path) as reopened:
+        correct(reopened, "The same after reopening the project", ["snar", "glim"])
+
+
+def correct(project: Project, name: str, beginnings: list[str]) -> None:
+    """From saving a label to the new reading of a similar question, with the new version checked and saved."""
+    words, times, moved = [first + last for first in beginnings for last in ("blat", "nar", "wick", "tog")], [], 0
+    for word, code in zip(words, itertools.cycle(["ENTY:instru", "ENTY:food", "ENTY:veh", "ENTY:plant", "HUM:gr"])):
         similar = f"Which {word} did the captain mention?"
-        before = dict(project.analyze(similar).type_probabilities)["ENTY:instru"]
+        before = dict(project.analyze(similar).type_probabilities)[code]
         began = time.perf_counter()
-        project.labels.correct(f"Which {word} did the farmer sell?", Correction(Span(6, 6 + len(word)), "ENTY:instru"))
+        project.labels.correct(f"Which {word} did the farmer sell?", Correction(Span(6, 6 + len(word)), code))
         project.train()
-        after = dict(project.analyze(similar).type_probabilities)["ENTY:instru"]
+        after = dict(project.analyze(similar).type_probabilities)[code]
         times.append((time.perf_counter() - began) * 1000)
         moved += after > before
-    print(
-        f"Correction to effect: median {median(times):.0f} ms, worst {max(times):.0f} ms; {moved} of {len(words)} moved"
-    )
-    print(f"Project file: {project.path.stat().st_size / 1e6:.0f} MB")
+    print(f"{name}: median {median(times):.0f} ms, worst {max(times):.0f} ms; {moved} of {len(words)} moved")
 
 
 def table(project: Project, data: Path) -> None:
@@ -63,7 +64,10 @@ def table(project: Project, data: Path) -> None:
             print(json.dumps(row), file=file)
     timed(f"Import {ROWS:,} labels", partial(project.exchange.import_file, source))
     for name, filter in {"all": Filter(), "search": Filter(text="capital"), "by type": Filter(types=["LOC"])}.items():
-        timed(f"List {name}", lambda filter=filter: project.table.entries(project.table.ids(filter)[:100]))
+        timed(
+            f"List {name}",
+            lambda filter=filter: project.table.entries(project.table.ids(filter, newest_first=True)[:100]),
+        )
     ids = project.table.ids(Filter(types=["LOC"]))
     timed(f"Relabel {len(ids):,}", partial(project.table.relabel, ids, "LOC:other"))
     timed("Undo that", project.labels.undo)

@@ -5,7 +5,6 @@ xvfb-run -a python -m benchmarks.labelling_window delay --data ../shared/data
 """
 
 import argparse
-import sys
 import tempfile
 import time
 from collections import deque
@@ -21,6 +20,7 @@ from askwell import Project
 from askwell.documents.tables import read_rows
 from askwell.questions.analysis import Correction
 from askwell.questions.parsing import places_of
+from askwell_desktop.application import favour_the_ui_thread
 from askwell_desktop.label.editors.reading import FOLLOWING, ReadingEditor
 from askwell_desktop.label.workbench import Workbench
 from benchmarks.labelling_learning import gold
@@ -38,7 +38,7 @@ MOVES = {
         Modifier.ControlModifier: (1, 0),
     }.items()
 }
-POOL, TIMED, SECONDS_A_QUESTION = 50_000, 60, 1.0
+POOL, TIMED, SECONDS_A_QUESTION = 50_000, 50, 1.0
 
 
 def corrections(editor: ReadingEditor, wanted: Correction) -> Iterator[Press]:
@@ -100,10 +100,11 @@ def main(what: str, data: Path, path: Path) -> None:
     labels = gold(data / "questions" / "uiuc-test.jsonl")
     questions = list(labels)
     if what == "delay":
-        questions = [row["question"] for row in read_rows(data / "qa" / "wiki-train-questions.jsonl.gz")[:POOL]]
+        rows = read_rows(data / "qa" / "wiki-train-questions.jsonl.gz")
+        questions = list(dict.fromkeys(row["question"].strip() for row in rows))[:POOL]
     with Project(path) as project:
         project.exchange.import_text("\n".join(questions), format="text")
-    sys.setswitchinterval(0.001)  # As the application does.
+    favour_the_ui_thread()
     with Studio(path) as studio:
         workbench = studio.window.show_page("Label").workbench
         workbench.choose_mode("order" if what == "keys" else "learn")

@@ -34,7 +34,7 @@ def register(commands: Commands) -> None:
 
     parser = add_command(group, "export", _export, "write the labels to a file")
     parser.add_argument("file", type=Path)
-    parser.add_argument("--format", choices=FORMATS, default="jsonl")
+    parser.add_argument("--format", choices=FORMATS, default="", help="default: jsonl, or as .csv and the like imply")
     parser.add_argument("--unlabelled", action="store_true", help="include the questions that have no label")
     parser.add_argument("--predictions", action="store_true", help="include them with predictions, marked as such")
     parser.add_argument("--split", type=_shares, default=(), metavar="80/10/10", help="write train, dev and test files")

@@ -99,7 +99,7 @@ class Exchange:
     def export(
         self,
         path: Location,
-        format: str = "jsonl",
+        format: str = "",
         filter: Filter = EVERYTHING,
         *,
         unlabelled: bool = False,
@@ -110,10 +110,12 @@ class Exchange:
     ) -> ExportReport:
         """Write a row for each source row of each labelled question.
 
+        With no `format` it is JSON Lines, unless the name ends as only one other format's does.
         `predictions` adds the unlabelled questions with the models' readings, marked as such.
         `split` gives the shares of a train, a dev and a test file.
         """
         path = Path(path)
+        format = format or writing.format_of(path)
         if format not in FORMATS:
             raise AskwellError(f"There is no format {format}. Choose from {', '.join(FORMATS)}.")
         if predictions and not FORMATS[format].marks_predictions:

@@ -189,10 +189,6 @@ def _reason(pick: picking.Pick, predictions: Predictions, names: Sequence[str]) 
         doubts.append("it could be " + " or ".join(f"{names[place]} ({chances[place]:.0%})" for place in order))
     if span_chance < 0.75:
         doubts.append(f"the span is unsure ({span_chance:.0%})")
-    doubt = " and ".join(doubts) or "the models are fairly sure of all that is left, and least sure of this kind"
-    alike = (
-        f"{pick.alike:,} more {'is' if pick.alike == 1 else 'are'} like it"
-        if pick.alike
-        else "it is unlike the other picks"
-    )
-    return f"Picked because {doubt}; {alike}."
+    doubt = " and ".join(doubts) or f"it is among the least certain left ({chances[order[0]]:.0%} {names[order[0]]})"
+    alike = f" {pick.alike:,} more {'is' if pick.alike == 1 else 'are'} like it." * bool(pick.alike)
+    return f"Picked because {doubt}.{alike}"

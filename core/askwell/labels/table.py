@@ -48,8 +48,8 @@ class Table:
         self.labels = labels
         self.store = labels.store
 
-    def ids(self, filter: Filter = EVERYTHING) -> list[int]:
-        """In the order the questions were added. A view of many rows fetches only those in sight, by `entries`."""
+    def ids(self, filter: Filter = EVERYTHING, *, newest_first: bool = False) -> list[int]:
+        """As the questions were added, or by their labels' times. A view fetches only those in sight, by `entries`."""
         source, parameters = _source(filter.person)
         conditions = ["1"]
         for column, given, values in [
@@ -64,7 +64,7 @@ class Table:
             conditions.append("""(l.answer_type != json_extract(l.suggested, '$.answer_type')
                 OR l.informer_start != json_extract(l.suggested, '$.informer.start')
                 OR l.informer_end != json_extract(l.suggested, '$.informer.end'))""")
-        where = f"FROM {source} WHERE {' AND '.join(conditions)} ORDER BY q.id"
+        where = f"FROM {source} WHERE {' AND '.join(conditions)} ORDER BY {'l.at DESC, ' * newest_first}q.id"
         if not filter.text and filter.among is None:
             return [id for (id,) in self.store.rows(f"SELECT q.id {where}", parameters)]
         # SQLite knows the case of ASCII letters only.

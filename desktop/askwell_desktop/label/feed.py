@@ -1,5 +1,6 @@
 """The questions on their way to the workbench, and those already seen there."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -25,7 +26,7 @@ class Feed:
         self._trail: list[Task] = []
         self._place = 0
         self._passed: set[str] = set()
-        self._again = False
+        self._again = self._is_warm = False
         self._job: Job | None = None
         session.jobs.changed.connect(self._notice_stop)
 
@@ -80,6 +81,9 @@ class Feed:
         def arrived(tasks: list[Task]) -> None:
             seen, was_empty = {task.question for task in self._trail[since:]}, self.current is None
             self.upcoming, self.is_loading = [task for task in tasks if task.question not in seen], False
+            if tasks and not self._is_warm:
+                self._is_warm = True
+                gc.freeze()  # Or every full collection would walk the models' objects while a key waits.
             self._draw()
             if self._again:
                 self.refill()

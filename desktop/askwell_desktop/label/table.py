@@ -129,7 +129,7 @@ class LabelTable(Tab):
             types = {code: f"{code}  ({type.name})" for code, type in project.labels.scheme.types().items()}
             among = project.models.disagreements(progress) if doubt == "disagree" else None
             filter = replace(wanted, types=[code] if code in types else (), among=among)
-            return filter, project.table.ids(filter), types, project.table.people()
+            return filter, project.table.ids(filter, newest_first=True), types, project.table.people()
 
         self.session.run(find, self._show, key="label table", title="Comparing with the models" * (doubt == "disagree"))
 
@@ -186,6 +186,8 @@ class LabelTable(Tab):
         self.filter, ids, types, people = found
         refill(self.type, {"": "Any type"} | types)
         refill(self.person, {"": "Anyone"} | {person: person for person in people})
+        if self.view.selectionModel().hasSelection() and set(ids) == set(self.entries.rows):
+            ids = self.entries.rows  # Rows that were just changed stay where they are.
         self.entries.show_ids(ids, self.filter.person)
         self._count_rows()
 

@@ -17,6 +17,7 @@ from askwell_desktop.label.editors.base import Editor
 from askwell_desktop.label.editors.constants import ConstantsEditor
 from askwell_desktop.label.editors.reading import ReadingEditor
 from askwell_desktop.label.feed import Feed
+from askwell_desktop.label.hurry import Hurry
 from askwell_desktop.label.parts import Tab, choices, signature
 from askwell_desktop.session import Session
 from askwell_desktop.widgets import basics
@@ -39,6 +40,7 @@ class Workbench(Tab):
         self.mode = choices(MODES, "Which questions")
         self.reading, self.constants, self.answers = ReadingEditor(session), ConstantsEditor(), AnswersEditor(session)
         self.is_saving = False
+        self._hurry = Hurry()
         self._saved_myself = False
         self._settling = ""
         self._wanted = ""
@@ -144,6 +146,7 @@ class Workbench(Tab):
     ) -> None:
         """The next question appears only once this one is on disk, so seeing it is the confirmation."""
         task, labels, self.is_saving = self.editor.task, self.project.labels, True
+        self._hurry.begin()
 
         def save() -> dict[str, AnswerType]:
             try:

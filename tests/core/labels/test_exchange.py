@@ -51,7 +51,7 @@ def test_only_what_was_said_is_exported(exchange, labels, tmp_path):
     report = exchange.export(tmp_path / "out.jsonl")
     (row,) = rows(tmp_path / "out.jsonl")
     assert (row["answer_type"], "informer" in row, report.unlabelled) == ("HUM:gr", False, 1)
-    assert str(exchange.export(tmp_path / "out.conll", "conll")).endswith("1 unlabelled and 1 without a span.")
+    assert str(exchange.export(tmp_path / "out.conll")).endswith("1 unlabelled and 1 without a span.")
 
 
 def test_an_edited_export_updates_a_label_but_an_older_one_does_not(exchange, labels, tmp_path):
@@ -159,6 +159,7 @@ def test_the_table_filters_and_relabels_as_one_step(exchange, labels):
         (Filter(among=["Why?"]), [3]),
     ]:
         assert table.ids(filter) == ids
+    assert table.ids(newest_first=True) == [2, 1, 3]
     assert table.relabel([1, 2, 3], "HUM:gr") == 3
     assert labels.correction("Who won?") == Correction(Span(0, 3), "HUM:gr")
     labels.undo()

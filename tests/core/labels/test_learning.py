@@ -3,12 +3,14 @@ import pytest
 from sklearn.metrics import f1_score
 
 from askwell import Project
+from askwell.answers.model import Verdict
 from askwell.errors import AskwellError
 from askwell.labels import measures, sharing, teaching
 from askwell.labels.model import Label
 from askwell.labels.table import Filter
 from askwell.labels.versions import RECENT, Version
 from askwell.labels.weights import VersionWeights
+from askwell.questions import adapter
 from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
 from askwell.spans import Span
@@ -43,6 +45,17 @@ def test_five_labels_carry_over_survive_a_restart_and_can_be_rolled_back(project
         reopened.models.versions.restore(0)
     assert project.analyze(UNSEEN).answer_type == before
     assert project.analyze(f"Which zorblat did {DEEDS[0]}?").answer_type == "ENTY:animal"
+
+
+def test_a_new_word_takes_its_lesson_so_that_other_questions_move_less(project, monkeypatch):
+    def odds(deeds, question="Which thing did they find?"):
+        taught = project.models.taught([(f"Which zorblat did {d}?", Correction(None, "ENTY:animal")) for d in deeds])
+        return np.log(dict(taught.analyze(question).type_probabilities)["ENTY:animal"])
+
+    assert odds(DEEDS, "What zorblat is oldest?") > np.log(0.5)
+    moved = odds(DEEDS) - odds([])
+    monkeypatch.setattr(adapter, "LOOSENESS", 1)
+    assert moved < 0.75 * (odds(DEEDS) - odds([]))
 
 
 def test_after_a_restart_new_labels_are_learned_without_reading_the_old_ones(project, monkeypatch):
@@ -81,6 +94,26 @@ def test_an_empty_scheme_learns_its_types_from_their_senses(project):
         project.labels.scheme.add(code, None, None, None, sense)
     project.train()
     assert [project.analyze(f"Which {w} works best?").answer_type for w in ("antibiotic", "hammer")] == ["Drug", "Tool"]
+
+
+@pytest.mark.parametrize("by", ["sense", "judged answers"])
+def test_a_new_type_learns_what_its_answers_look_like(project, write_jsonl, by):
+    project.add(write_jsonl("d.jsonl", [{"id": "d", "text": "The nurse packed a blanket and aspirin."}]), wait=False)
+    question = "What did the nurse pack?"
+    project.labels.correct(question, Correction(answer_type="Drug"))
+
+    def confidence():
+        project.train()
+        return next(one.confidence for one in project.ask(question, reader=False).answers if one.text == "aspirin")
+
+    before = confidence()
+    if by == "sense":
+        project.labels.scheme.describe("Drug", sense="drug.n.01")
+    else:
+        for drug in ("ibuprofen", "codeine", "morphine"):
+            project.labels.correct(asked := f"What is sold as {drug[:3]}?", Correction(answer_type="Drug"))
+            project.labels.judge(asked, Verdict(drug, True, "", 0, 0))
+    assert confidence() > before
 
 
 def test_models_move_to_another_project_and_go_on_learning_there(project, tmp_path):

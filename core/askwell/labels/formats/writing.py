@@ -37,6 +37,11 @@ FORMATS = {
 }
 
 
+def format_of(path: Path) -> str:
+    named = [name for name, format in FORMATS.items() if path.suffix and format.suffix == path.suffix.lower()]
+    return named[0] if len(named) == 1 else "jsonl"
+
+
 def write(files: Mapping[Path, Sequence[Record]], format: str, types: Mapping[str, AnswerType]) -> None:
     used = sorted({code for records in files.values() for record in records if (code := record.said.answer_type)})
     writers: dict[str, Callable[[Sequence[Record], Path], None]] = {
