@@ -28,9 +28,9 @@ _CLASSES = {
 LOCAL_MEASURES = (
     *(f"{who} {what}" for who in ("is", "follows", "precedes") for what in _CLASSES.values()),
     "is capitalised",
-    "words after the question word",
+    "wh-word offset",
 )
-MEASURES = (*LOCAL_MEASURES, "rarity (IDF)", "senses", "lemmas per sense", "is in the informer", "words in question")
+MEASURES = (*LOCAL_MEASURES, "rarity (IDF)", "senses", "lemmas per sense", "is in the informer", "question length")
 _SCALES = np.array([1 if name.split()[0] in ("is", "follows", "precedes") else 8 for name in MEASURES], np.float32)
 
 
@@ -104,7 +104,7 @@ class Tree:
             return []
         name, limit = MEASURES[self.measure[node]], f"{self.threshold[node]:.1f}"
         flag = _SCALES[self.measure[node]] == 1
-        yes, no = (name, f"not: {name}") if flag else (f"{name} > {limit}", f"{name} ≤ {limit}")
+        yes, no = (name, "otherwise") if flag else (f"{name} > {limit}", f"{name} ≤ {limit}")
         return [(yes, int(self.above[node])), (no, int(self.at_most[node]))]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from askwell.questions.ground import Tree
@@ -17,7 +17,7 @@ ABOUT = (
     "How often a question's word stood within 20 words of its answer in training. Thicker branches carry more words. "
     "The leaf that a word reaches is one feature of the model that picks ground constants."
 )
-GAP, PADDING = 22, 8
+GAP, PADDING = 14, 6
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,10 @@ class Node:
     depth: int
     row: float
     children: tuple["Node", ...]
+
+    @property
+    def count(self) -> str:
+        return f"{self.share:.0%} of {self.words:,}"
 
     def walk(self) -> list["Node"]:
         return [self, *(node for child in self.children for node in child.walk())]
@@ -47,17 +51,23 @@ class TreeDrawing(QWidget):
     def __init__(self) -> None:
         super().__init__(accessibleName="The ground constant tree")
         self.nodes: list[Node] = []
+        self._widths: list[int] = []
+        self._rows = 1
 
     def show_tree(self, tree: Tree) -> None:
         self.nodes = lay_out(tree).walk()
+        self._rows = 1 + int(max(node.row for node in self.nodes))
+        self._widths = [0] * (1 + max(node.depth for node in self.nodes))
+        metrics = QFontMetrics(theme.font("small", QFont.Weight.DemiBold))
+        for node in self.nodes:
+            text = max(map(metrics.horizontalAdvance, (node.condition, node.count)))
+            self._widths[node.depth] = max(self._widths[node.depth], text + 2 * PADDING + 2)
         self.setAccessibleDescription("; ".join(f"{node.condition}: {node.share:.0%}" for node in self.nodes))
         self.updateGeometry()
         self.update()
 
     def minimumSizeHint(self) -> QSize:
-        columns, rows = self._grid()
-        metrics = self.fontMetrics()
-        return QSize(columns * (metrics.horizontalAdvance("n") * 18 + GAP), rows * (2 * metrics.height() + 8))
+        return QSize(sum(self._widths) + GAP * (len(self._widths) - 1), self._rows * (self._box_height + 3))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.colours()
@@ -84,19 +94,19 @@ class TreeDrawing(QWidget):
             Qt.AlignmentFlag.AlignTop,
         )
         ink = colours.muted if node.children else colours.constant if likely else colours.bad
-        draw_text(
-            painter, text, f"{node.share:.0%} of {node.words:,}", theme.font("small"), ink, Qt.AlignmentFlag.AlignBottom
-        )
+        draw_text(painter, text, node.count, theme.font("small"), ink, Qt.AlignmentFlag.AlignBottom)
 
-    def _grid(self) -> tuple[int, int]:
-        return 1 + max((node.depth for node in self.nodes), default=0), 1 + int(
-            max((node.row for node in self.nodes), default=0)
-        )
+    @property
+    def _box_height(self) -> int:
+        return 2 * QFontMetrics(theme.font("small")).height() + 4
 
     def box(self, node: Node) -> QRect:
-        columns, rows = self._grid()
-        width, step, height = (self.width() + GAP) / columns, self.height() / rows, 2 * self.fontMetrics().height() + 2
-        return QRect(round(node.depth * width), round((node.row + 0.5) * step - height / 2), round(width - GAP), height)
+        """Each column is as wide as its longest text, and the gaps take what is left."""
+        gap = (self.width() - sum(self._widths)) // max(len(self._widths) - 1, 1)
+        top = round((node.row + 0.5) * self.height() / self._rows - self._box_height / 2)
+        return QRect(
+            sum(self._widths[: node.depth]) + gap * node.depth, top, self._widths[node.depth], self._box_height
+        )
 
 
 def _branch(parent: QRect, child: QRect) -> QPainterPath:
