@@ -67,13 +67,22 @@ def test_results_come_as_you_type_and_open_with_their_matches_marked(page, type_
     type_in('"red fox"')
     assert [entry.divider for entry in page.list.entries.rows] == ["", "Without the exact phrase"]
     assert page.status.text() == "2 results." and "<b>hen</b>" in page.list.entries.index(0, 0).data()
-    assert [mark.span.of(page.viewer.document.text) for mark in page.viewer.marks[1:]] == ["red fox"]
+    assert [mark.span.of(page.pane.viewer.document.text) for mark in page.pane.viewer.marks[1:]] == ["red fox"]
     press(Qt.Key.Key_Down)
     press(Qt.Key.Key_Down)
-    assert page.viewer.document.title == "Barn"
+    assert page.pane.viewer.document.title == "Barn"
     press(Qt.Key.Key_I, CONTROL)
-    assert page.why.isVisible() and page.why.topLevelItem(0).text(1) == f"{page.found.results[1].score:.3f}"
+    assert page.pane.why.isVisible() and page.pane.why.topLevelItem(0).text(1) == f"{page.found.results[1].score:.3f}"
     assert not page.grab().isNull()
+
+
+def test_f3_goes_round_a_result_s_matches(page, press):
+    press("chased pond -park")
+    seen = []
+    for _ in range(2):
+        press(Qt.Key.Key_F3)
+        seen.append((page.pane.place.text(), page.pane.viewer.marks[-1].span.of(page.pane.viewer.document.text)))
+    assert seen == [("Match 2 of 2", "pond"), ("Match 1 of 2", "chased")]
 
 
 def test_a_fault_is_underlined_and_the_last_results_stay(page, type_in):
@@ -159,4 +168,4 @@ def test_results_follow_other_projects_and_removals(page, press, settle, tmp_pat
     assert sorted(listed(page)) == ["park.txt", "zoo"]
     session.upkeep.remove([str(tmp_path / "notes" / "town")])
     settle()
-    assert listed(page) == ["zoo"] and page.viewer.document.text == "A park with owls."
+    assert listed(page) == ["zoo"] and page.pane.viewer.document.text == "A park with owls."

@@ -174,7 +174,7 @@ def _as_text(results: "Results", arguments: Arguments) -> Iterator[str]:
             kind = hit.kind
             yield f"--- {DIVIDERS[kind]} ---"
         snippet = results.snippet(rank)
-        source = ", ".join(filter(None, [snippet.title, snippet.page and f"p. {snippet.page}"]))
+        source = f"{snippet.title}, p. {snippet.page}" if snippet.page else snippet.title
         heading = f"{hit.entity}, in {source}" if hit.entity else source
         yield f"{rank + 1}. {heading}{'' if hit.document == snippet.title else f' ({hit.document})'}  {hit.score:.4g}"
         text = snippet.text

@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from askwell.spreadsheet import write_csv
 RUN_LIMIT = 1000
 RUN_NAME = "askwell"
 _COLUMNS = ("rank", "document", "entity", "score", "kind", "title", "page", "snippet", "path", "begin", "end")
+_TOPIC_TAGS = {"query": "title", "description": "desc", "narrative": "narr"}
 _TOPIC_LABEL = re.compile(r"\s*(?:number|topic|description|narrative)\s*:", re.IGNORECASE)
 
 
@@ -81,13 +82,13 @@ def read_parameters(paths: Iterable[Path], base: Request) -> Experiment:
     return Experiment(_by_number(numbered), (_texts(text, "runID") or [RUN_NAME])[-1])
 
 
-def read_topics(path: Path, base: Request, parts: Iterable[str] = ("title",)) -> Experiment:
+def read_topics(path: Path, base: Request, parts: Sequence[str] = ("title",)) -> Experiment:
     """TREC topics, in the old style with no closing tags or as XML. The `parts` named make each query."""
-    numbered, parts = [], list(parts)
+    numbered: list[tuple[str, Request]] = []
     for topic in re.finditer(r"(?is)<(top|topic)\b([^>]*)>(.*?)</\1>", read_text(path)):
         tagged = re.findall(r"(?s)<(\w+)[^<>]*>(.*?)(?=</?\w+[^<>]*>|\Z)", topic[3])
         found = {tag.lower(): " ".join(_plain(_TOPIC_LABEL.sub("", text, 1)).split()) for tag, text in tagged}
-        found = {"title": found.get("query"), "desc": found.get("description"), "narr": found.get("narrative")} | found
+        found = {_TOPIC_TAGS.get(tag, tag): text for tag, text in found.items()} | found
         attribute = re.search(r"""(?:number|id)\s*=\s*["']?([^\s"']+)""", topic[2])
         name = found.get("num") or (attribute[1] if attribute else "")
         query = " ".join(filter(None, map(found.get, parts)))

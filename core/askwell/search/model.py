@@ -75,7 +75,7 @@ class Request:
             return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}
 
         feedback = stored.get("feedback")
-        return cls(**tupled(stored) | {"feedback": feedback and Feedback(**tupled(feedback))})
+        return cls(**tupled({**stored, "feedback": feedback and Feedback(**tupled(feedback))}))
 
 
 def read_weights(text: str) -> dict[str, float]:

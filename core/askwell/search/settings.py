@@ -27,7 +27,8 @@ class Settings:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Settings":
-        return cls(**{key: frozenset(value) if isinstance(value, list) else value for key, value in stored.items()})
+        sets: dict[str, Any] = {key: frozenset(value) for key, value in stored.items() if isinstance(value, list)}
+        return cls(**{**stored, **sets})
 
     def stem(self, word: str) -> str:
         """The term under which a word in its normal form is indexed."""

@@ -13,7 +13,8 @@ class AddedWords(QScrollArea):
     removed = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True, accessibleName="Added words")
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("Added words")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.chips: dict[str, Button] = {}

@@ -52,13 +52,11 @@ class FilterBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.ranked, self.folder, self.file_type = (
-            QComboBox(accessibleName=n) for n in ("Rank", "Folder", "File type")
-        )
-        self.since = QLineEdit(placeholderText="From date", toolTip="2024, 2024-03 or 2024-03-31")
-        self.until = QLineEdit(placeholderText="To date", toolTip=self.since.toolTip())
+        self.ranked, self.folder, self.file_type = QComboBox(), QComboBox(), QComboBox()
+        self.since, self.until = QLineEdit(placeholderText="From date"), QLineEdit(placeholderText="To date")
         self.mentioning = QLineEdit(placeholderText="Naming a person, organization or place")
-        for box in (self.ranked, self.folder, self.file_type):
+        for box, name in [(self.ranked, "What to rank"), (self.folder, "Folder"), (self.file_type, "File type")]:
+            box.setAccessibleName(name)
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(14 if box is self.folder else 9)
             box.activated.connect(self.changed)
@@ -66,6 +64,7 @@ class FilterBar(QWidget):
             line.setAccessibleName(line.placeholderText())
             line.editingFinished.connect(self.changed)
         for line in (self.since, self.until):
+            line.setToolTip("2024, 2024-03 or 2024-03-31")
             line.setMaximumWidth(line.fontMetrics().horizontalAdvance("0") * 14)
         self.setLayout(
             row(self.ranked, self.folder, self.file_type, self.since, self.until, self.mentioning, grow=self.mentioning)

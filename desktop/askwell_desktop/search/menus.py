@@ -78,7 +78,11 @@ class SavedMenu(_MenuButton):
             self._ask("Save this search", "Name", request.query[:60], save)
 
     def _edit(self, change: Callable[[], None], message: str) -> None:
-        self.session.run(lambda _: change(), lambda _: (self.session.notified.emit(message), self.reload()))
+        def changed(_: None) -> None:
+            self.session.notified.emit(message)
+            self.reload()
+
+        self.session.run(lambda _: change(), changed)
 
 
 class OptionsMenu(_MenuButton):

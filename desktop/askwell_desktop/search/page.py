@@ -4,16 +4,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Unpack
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from askwell.documents.model import Document
 from askwell.errors import AskwellError
 from askwell.progress import Progress
 from askwell.search.exchange import RUN_LIMIT, export
 from askwell.search.indri.tree import QueryError
-from askwell.search.model import Feedback, Options, Reason, Request
+from askwell.search.model import Feedback, Options, Request
 from askwell.search.results import Results
 from askwell.wording import counted
 from askwell_desktop import dialogs
@@ -22,7 +21,7 @@ from askwell_desktop.search.filter_bar import Choices, FilterBar
 from askwell_desktop.search.menus import OptionsMenu, SavedMenu
 from askwell_desktop.search.query_box import QueryBox
 from askwell_desktop.search.result_list import Entry, ResultList
-from askwell_desktop.search.why import Why
+from askwell_desktop.search.result_pane import ResultPane
 from askwell_desktop.session import Session
 from askwell_desktop.widgets.basics import (
     PAGE_MARGINS,
@@ -36,8 +35,6 @@ from askwell_desktop.widgets.basics import (
     set_role,
     stack,
 )
-from askwell_desktop.widgets.document_view import DocumentView
-from askwell_desktop.widgets.marks import Mark
 
 TYPING_PAUSE_MS = 90
 PAGE_SIZE = 30
@@ -67,11 +64,11 @@ class SearchPage(QWidget):
         self._has_documents = True
 
         self.box, self.filters, self.list, self.added = QueryBox(), FilterBar(), ResultList(), AddedWords()
-        self.viewer, self.why = DocumentView(session, "The selected result opens here."), Why()
+        self.pane = ResultPane(session, self.toggle_mark)
         self.saved, self.options = SavedMenu(session, self.request), OptionsMenu(session, self.request)
         self.status = ElidedLabel(role="small")
-        self.suggestion = Button("", self._take_suggestion, "link")
-        self._more = Button("Show more", self._show_more, "quiet")
+        self.suggestion = Button("", self._take_suggestion, "link", tip="Search with this spelling")
+        self._more = Button("More results", self._show_more, "quiet")
         self._empty = EmptyState(*WELCOME)
         self._views = stack(self._empty, self.list)
         self._build()
@@ -86,7 +83,7 @@ class SearchPage(QWidget):
         self.filters.changed.connect(self._filtered)
         self.added.removed.connect(self._remove_word)
         self.list.selectionModel().currentChanged.connect(self._open_current)
-        session.documents_changed.connect(lambda: self.isVisible() and self._reload())
+        session.documents_changed.connect(lambda: self._reload() if self.isVisible() else None)
         self._show(None)
 
     def search(self, request: Request) -> None:
@@ -108,7 +105,7 @@ class SearchPage(QWidget):
             results = self.session.project.searcher_with(others).run(request, progress)
             return Found(results, Entry.all_of(results), results.suggestion())
 
-        self.session.run(find, self._show, key="search", lane="search", failed=self._show_fault)
+        self.session.run(find, self._show, title="Searching", key="search", lane="search", failed=self._show_fault)
 
     def toggle_mark(self) -> None:
         """Mark the selected result as relevant, so that words from it widen the query."""
@@ -133,30 +130,17 @@ class SearchPage(QWidget):
 
     def _build(self) -> None:
         self._export = Button("", self._export_as, "quiet", icon="export", tip="Export the results (Ctrl+E)")
-        self._mark = Button("More like this", self.toggle_mark, "quiet", tip="Add words from this result (Ctrl+M)")
-        self._why = Button("Why", self._open_current, "quiet", icon="info", tip="How the score was reached (Ctrl+I)")
-        self._why.setCheckable(True)
-        for tool in (self._why, self._mark):
-            self.viewer.add_tool(tool)
-        beside = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
+        summary = row(self.status, self.suggestion, self._more, self.pane.stepper, grow=self.status)
         halves = QSplitter(childrenCollapsible=False, handleWidth=8)
-        summary = row(self.status, self.suggestion, self._more, grow=self.status)
-        left = Panel(column(self.added, self._views, spacing=6, grow=self._views))
-        for splitter, parts, sizes in [
-            (beside, (self.viewer, self.why), [550, 450]),
-            (halves, (left, beside), [1000, 1000]),
-        ]:
-            for part in parts:
-                splitter.addWidget(part)
-            splitter.setSizes(sizes)
-        self.status.setMinimumHeight(self._more.sizeHint().height())
+        halves.addWidget(Panel(column(self.added, self._views, spacing=6, grow=self._views)))
+        halves.addWidget(self.pane)
+        halves.setSizes([1000, 1000])
+        self.status.setMinimumHeight(max(one.sizeHint().height() for one in (self._more, self.pane.stepper)))
         top = row(self.box, self.saved, self.options, self._export, spacing=4, grow=self.box)
         self.setLayout(column(top, self.filters, summary, halves, spacing=6, margins=PAGE_MARGINS, grow=halves))
         self.setFocusProxy(self.box)
-        add_action(self, "Go to the search box", "Ctrl+L", lambda: (self.box.setFocus(), self.box.selectAll()))
+        add_action(self, "Go to the search box", "Ctrl+L", self.box.take_focus)
         add_action(self.box, "Go to the results", "Down", self.list.setFocus, focused=True)
-        add_action(self, "More results like the selected one", "Ctrl+M", self.toggle_mark)
-        add_action(self, "Show how the score was reached", "Ctrl+I", self._why.click)
         add_action(self, "Export the results", "Ctrl+E", self._export.click)
 
     def _export_as(self) -> None:
@@ -239,24 +223,8 @@ class SearchPage(QWidget):
         return self.found.entries[rank] if self.found and 0 <= rank < len(self.found.entries) else None
 
     def _open_current(self) -> None:
-        entry, rank = self._current(), self.list.currentIndex().row()
-        self.why.setVisible(bool(entry) and self._why.isChecked())
-        if not (entry and self.found):
-            self.session.jobs.cancel("search result")
-            self.viewer.clear()
-            return
-        results, snippet, explains = self.found.results, entry.snippet, self._why.isChecked()
-        marks = [Mark(snippet.extent or snippet.shown, "context"), *map(Mark, snippet.matches)]
-        self._mark.setText("Unmark" if entry.hit.document in self.list.marked else "More like this")
-
-        def opened(loaded: tuple[Document, Reason | None]) -> None:
-            self.viewer.show_document(loaded[0], marks, snippet.shown)
-            if loaded[1]:
-                self.why.show_reason(loaded[1])
-
-        self.session.run(
-            lambda _: (results.document(rank), results.explain(rank) if explains else None),
-            opened,
-            key="search result",
-            failed=lambda error: self.viewer.clear(str(error)),
-        )
+        if self.found and (entry := self._current()):
+            self.pane.mark.setText("Unmark" if entry.hit.document in self.list.marked else "More like this")
+            self.pane.open(self.found.results, self.list.currentIndex().row(), entry.snippet)
+        else:
+            self.pane.clear()

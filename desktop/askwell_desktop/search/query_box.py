@@ -16,7 +16,8 @@ _ACCEPTING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
 
 class QueryBox(QLineEdit):
     def __init__(self) -> None:
-        super().__init__(placeholderText='Words, a "phrase", field:value, or # for operators', accessibleName="Search")
+        super().__init__(placeholderText='Words, a "phrase", field:value, or # for operators')
+        self.setAccessibleName("Search")
         self.setProperty("role", "large")
         self.setClearButtonEnabled(True)
         self.fields: Sequence[str] = ()
@@ -32,6 +33,10 @@ class QueryBox(QLineEdit):
         self.popup = popup
         self.textEdited.connect(self._offer)
         self.textChanged.connect(lambda: self.underline(None))
+
+    def take_focus(self) -> None:
+        self.setFocus()
+        self.selectAll()
 
     def underline(self, fault: Span | None) -> None:
         self.fault = fault

@@ -15,7 +15,7 @@ from askwell_desktop.widgets.offsets import Offsets
 from askwell_desktop.widgets.painting import draw_box, draw_text
 from askwell_desktop.widgets.rows import Index, RowsModel
 
-SNIPPET_LINES = 3
+SNIPPET_LINES = 4
 PADDING = 10
 
 
@@ -42,12 +42,15 @@ class Entry:
     @property
     def source(self) -> str:
         file = self.snippet.title if self.hit.entity else PurePath(self.snippet.path).name
-        return " · ".join(filter(None, [file != self.title and file, self.snippet.page and f"p. {self.snippet.page}"]))
+        page = f"p. {self.snippet.page}" if self.snippet.page else ""
+        return " · ".join(filter(None, ["" if file == self.title else file, page]))
 
 
 class ResultList(QListView):
     def __init__(self) -> None:
-        super().__init__(accessibleName="Results", mouseTracking=True, resizeMode=QListView.ResizeMode.Adjust)
+        super().__init__(resizeMode=QListView.ResizeMode.Adjust)
+        self.setAccessibleName("Results")
+        self.setMouseTracking(True)
         self.setProperty("role", "bare")
         self.setLayoutMode(QListView.LayoutMode.Batched)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
@@ -74,57 +77,48 @@ class _Delegate(QStyledItemDelegate):
         return QSize(0, (lines + 2 * bool(entry.divider)) * _line_height() + 2 * PADDING + 9)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        entry, colours, line = self._view.entries.rows[index.row()], theme.colours(), _line_height()
-        card = option.rect.adjusted(0, 0, -4, -6)
+        entry, card = self._view.entries.rows[index.row()], option.rect.adjusted(0, 0, -4, -6)
         painter.save()
         if entry.divider:
-            above = QRect(card.left() + 2, card.top(), card.width() - 4, 2 * line - 4)
-            width = draw_text(painter, above, entry.divider, theme.font("small", QFont.Weight.DemiBold), colours.muted)
-            painter.setPen(QColor(colours.faint))
-            painter.drawLine(
-                above.left() + width + PADDING, above.center().y() + 1, above.right(), above.center().y() + 1
-            )
-            card.setTop(card.top() + 2 * line)
-        is_selected, is_hovered = (
-            option.state & QStyle.StateFlag.State_Selected,
-            option.state & QStyle.StateFlag.State_MouseOver,
-        )
-        outline = colours.accent if is_selected else colours.faint if is_hovered else colours.border
-        draw_box(painter, card, colours.surface, outline, 9)
-        if is_selected:
-            draw_box(
-                painter,
-                QRect(card.left() + 4, card.top() + PADDING, 4, card.height() - 2 * PADDING),
-                colours.accent,
-                radius=2,
-            )
-
-        top = QRect(card.left() + PADDING + 6, card.top() + PADDING, self._text_width(), line)
-        is_marked = entry.hit.document in self._view.marked
-        source, right = (
-            "✓ Marked" if is_marked else entry.source,
-            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
-        )
-        corner = top.adjusted(top.width() * 3 // 5, 0, 0, 0)
-        width = draw_text(
-            painter, corner, source, theme.font("small"), colours.good if is_marked else colours.muted, right
-        )
-        draw_text(
-            painter,
-            top.adjusted(0, 0, -width - PADDING, 0),
-            entry.title,
-            theme.font("body", QFont.Weight.DemiBold),
-            colours.text,
-        )
-        painter.setPen(QColor(colours.muted))
-        _laid_out(entry.snippet, top.width()).draw(painter, QPointF(top.left(), top.bottom() + 4))
-        for above, step in enumerate(reversed(entry.chain), 1):
-            box = QRect(top.left(), card.bottom() - PADDING - above * line + 2, top.width(), line)
-            draw_text(painter, box, step, theme.font("small"), colours.accent)
+            _draw_divider(painter, QRect(card.left() + 2, card.top(), card.width() - 4, 2 * _line_height() - 4), entry)
+            card.setTop(card.top() + 2 * _line_height())
+        _draw_card(painter, card, option.state)
+        inner = card.adjusted(PADDING + 6, PADDING, -PADDING - 2, -PADDING)
+        _draw_entry(painter, inner, entry, entry.hit.document in self._view.marked)
         painter.restore()
 
     def _text_width(self) -> int:
         return self._view.viewport().width() - 2 * PADDING - 12
+
+
+def _draw_divider(painter: QPainter, box: QRect, entry: Entry) -> None:
+    colours, middle = theme.colours(), box.center().y() + 1
+    width = draw_text(painter, box, entry.divider, theme.font("small", QFont.Weight.DemiBold), colours.muted)
+    painter.setPen(QColor(colours.faint))
+    painter.drawLine(box.left() + width + PADDING, middle, box.right(), middle)
+
+
+def _draw_card(painter: QPainter, card: QRect, state: QStyle.StateFlag) -> None:
+    colours, is_selected = theme.colours(), state & QStyle.StateFlag.State_Selected
+    resting = colours.faint if state & QStyle.StateFlag.State_MouseOver else colours.border
+    draw_box(painter, card, colours.surface, colours.accent if is_selected else resting, 9)
+    if is_selected:
+        bar = QRect(card.left() + 4, card.top() + PADDING, 4, card.height() - 2 * PADDING)
+        draw_box(painter, bar, colours.accent, radius=2)
+
+
+def _draw_entry(painter: QPainter, box: QRect, entry: Entry, is_marked: bool) -> None:
+    colours, line = theme.colours(), QRect(box.left(), box.top(), box.width(), _line_height())
+    source, colour = ("✓ Marked", colours.good) if is_marked else (entry.source, colours.muted)
+    right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+    width = draw_text(painter, line.adjusted(box.width() * 3 // 5, 0, 0, 0), source, theme.font("small"), colour, right)
+    strong = theme.font("body", QFont.Weight.DemiBold)
+    draw_text(painter, line.adjusted(0, 0, -width - PADDING, 0), entry.title, strong, colours.text)
+    text = _laid_out(entry.snippet, box.width())
+    painter.setPen(QColor(colours.muted))
+    text.draw(painter, QPointF(line.left(), line.bottom() + 4))
+    for below, step in enumerate(entry.chain, 1 + text.lineCount()):
+        draw_text(painter, line.translated(0, below * line.height() + 3), step, theme.font("small"), colours.accent)
 
 
 def _line_height() -> int:

@@ -92,7 +92,9 @@ def test_the_mixture_s_weights(project, manual):
     alone = {"paragraph.own": 1, "collection": 1, "parent": 0, "children": 0, "document": 0}
     results = project.search("pump oil", best="paragraph", weights=alone)
     assert results[0].score == results[1].score
-    assert results.explain(0).parts[-1].value == pytest.approx(math.log((1 / 4 + 2 / 10) / 2))
+    assert next(part.value for part in results.explain(0).parts if part.label == "oil") == pytest.approx(
+        math.log((1 / 4 + 2 / 10) / 2)
+    )
     with pytest.raises(AskwellError, match="Cannot weigh uncle"):
         project.search("oil", best="section", weights={"uncle": 1})
 

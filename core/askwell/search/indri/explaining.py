@@ -43,7 +43,7 @@ def _reason(scorer: Scorer, belief: Belief, span: Extents, around: Around) -> Re
     if not isinstance(belief, Pool):
         return Reason(str(belief), value)
     if belief.scope and value is not None:
-        top = scored.spans[scored.scores.argmax(keepdims=True)]
+        top = scored.spans[scored.scores.argmax(0, keepdims=True)]
         inner = _reason(scorer, replace(belief, scope=None), top, around.entering(belief.scope))
         where = f"the best of {len(scored.scores):,}: words {top.begins[0] & LOW} to {top.ends[0] & LOW}"
         return Reason(belief.opening, value, where, inner.parts)

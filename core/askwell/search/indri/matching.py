@@ -22,6 +22,7 @@ class Matcher:
     def __init__(self, collection: Collection) -> None:
         self.collection, self.snapshot = collection, collection.snapshot
         self._known: dict[Pattern, Extents] = {}
+        self._cut: dict[tuple[Pattern, ...], list[Extents]] = {}
 
     def matches(self, pattern: Pattern) -> Extents:
         if isinstance(pattern, Word):
@@ -62,10 +63,12 @@ class Matcher:
 
     def _operands(self, window: Window) -> list[Extents]:
         """A much commoner operand is cut down to the documents of the rarest."""
-        lists = [self.matches(operand) for operand in window.operands]
-        rarest = min(lists, key=len)
-        enough = max(_WORTH_CUTTING, 4 * len(rarest))
-        return [matches.in_documents_of(rarest) if len(matches) > enough else matches for matches in lists]
+        if window.operands not in self._cut:
+            lists = [self.matches(operand) for operand in window.operands]
+            rarest = min(lists, key=len)
+            enough = max(_WORTH_CUTTING, 4 * len(rarest))
+            self._cut[window.operands] = [one.in_documents_of(rarest) if len(one) > enough else one for one in lists]
+        return self._cut[window.operands]
 
     def _find(self, pattern: Pattern) -> Extents:
         match pattern:
