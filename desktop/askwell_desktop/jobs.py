@@ -81,6 +81,9 @@ class Jobs(QObject):
         self._lanes[lane].submit(run)
         self.changed.emit()
 
+    def is_running(self, key: str) -> bool:
+        return any(job.key == key and not job.cancelled for job in self.active)
+
     def cancel(self, key: str) -> None:
         for job in self.active:
             if job.key == key:

@@ -44,7 +44,7 @@ class Upkeep(QObject):
 
     @property
     def is_annotating(self) -> bool:
-        return any(job.key == ANNOTATING and not job.cancelled for job in self.session.jobs.active)
+        return self.session.jobs.is_running(ANNOTATING)
 
     def start(self) -> None:
         self.watch.start()

@@ -165,6 +165,14 @@ def test_a_new_question_cancels_the_old(page, settle, project):
     assert [one.question for one in project.labels.history()] == [BORN]
 
 
+def test_it_says_that_it_is_looking_until_it_is_stopped(page, settle):
+    page.ask(BORN)
+    assert "Looking for answers" in said(page.message)
+    page.asker.stop()
+    settle()
+    assert "Stopped" in said(page.message)
+
+
 def test_a_doubtful_answer_is_glimpsed_and_settles_into_the_nearest_passages(page, press):
     glimpses = []
     page.asker.glimpsed.connect(lambda _: glimpses.append(page.status.text()))

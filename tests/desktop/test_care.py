@@ -59,7 +59,6 @@ def test_a_damaged_project_is_recovered_and_left_untouched(desktop, settle, tmp_
     damaged = project.path.read_bytes()[:20_000]
     project.path.write_bytes(damaged)
     monkeypatch.setattr(dialogs, "file_to_save", lambda *_: tmp_path / "new.askwell")
-    monkeypatch.setattr("askwell.upkeep.recovery.IDS_TRIED", 50)
     desktop.open(project.path)
     assert "damaged" in message(desktop.window).informativeText()
     message(desktop.window).defaultButton().click()

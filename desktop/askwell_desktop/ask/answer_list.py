@@ -1,5 +1,6 @@
 """The ranked answers: with steps, a list, rivals side by side, or the nearest passages, as the question calls for."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -53,7 +54,7 @@ class AnswerList(QScrollArea):
             self.setFocus()
         if old := self.takeWidget():
             old.deleteLater()  # One of its own buttons may be what called this.
-        self.setWidget(Panel(column(*parts, STRETCH, spacing=6, margins=(0, 0, 2, 0))))
+        self.setWidget(Panel(column(*_steps(found), *parts, STRETCH, spacing=6, margins=(0, 0, 2, 0))))
         kept = [card for card in self.cards if card.finding.text == self._picked]
         self._select((kept or self.cards or [None])[0])
         self.verticalScrollBar().setValue(place if kept or self._all else 0)
@@ -66,9 +67,6 @@ class AnswerList(QScrollArea):
 
     def _lead(self, found: Answers) -> tuple[list[Part], list[Answer]]:
         parts: list[Part] = []
-        for number, step in enumerate(found.steps, 1):
-            outcome = " ".join(step.answer.text.split()) if step.answer else "no answer"
-            parts.append(Label(f"Step {number}: {step.question}  →  {outcome}", "muted", wrap=True))
         rivals = [answer for answer in found.answers if answer.conflicts and answer.verdict is not False]
         if found.items:
             leading = list(found.items)
@@ -131,3 +129,9 @@ class AnswerList(QScrollArea):
         assert self.found
         self._all = True
         self.show_answers(self.found)
+
+
+def _steps(found: Answers) -> Iterator[Label]:
+    for number, step in enumerate(found.steps, 1):
+        outcome = " ".join(step.answer.text.split()) if step.answer else "no answer"
+        yield Label(f"Step {number}: {step.question}  →  {outcome}", "muted", wrap=True)

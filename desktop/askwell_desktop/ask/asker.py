@@ -12,7 +12,6 @@ from askwell.language import downloads
 from askwell.progress import Progress
 from askwell.questions.analysis import Analysis, Correction, Turn
 from askwell_desktop import preferences
-from askwell_desktop.jobs import Job
 from askwell_desktop.session import Session
 
 KEY = "ask"
@@ -46,11 +45,10 @@ class Asker(QObject):
         self._pending: tuple[str, str | None, tuple[Turn, ...]] | None = None
         """The question in hand, with what it follows."""
         self._recorded = False
-        self._job: Job | None = None
 
     @property
     def is_busy(self) -> bool:
-        return self._job in self.session.jobs.active and not (self._job and self._job.cancelled)
+        return self.session.jobs.is_running(KEY)
 
     def ask(self, question: str, *, alone: bool = False) -> None:
         """Take the next turn. A question that stands `alone` is not read as a follow-up."""
@@ -125,7 +123,7 @@ class Asker(QObject):
             )
 
         done = self.tabled.emit if each else self._take_answers
-        self._job = job = self.session.run(work, done, title="Answering", key=KEY, lane=KEY, failed=self.failed.emit)
+        job = self.session.run(work, done, title="Answering", key=KEY, lane=KEY, failed=self.failed.emit)
 
     def _take_reading(self, analysis: Analysis) -> None:
         self.analysis, self._pending = analysis, (analysis.question, None, ())
