@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -27,7 +28,8 @@ _HEADINGS = (
 )
 _LONGEST_NAME = 1000
 _FACTS_AT_ONCE = 400
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\ufffe\uffff]")
+_MIDDLE_HEADINGS = ("relation", "relationship", "predicate", "property", "relation_type")
 
 Triple = tuple[str, str, str]
 
@@ -86,9 +88,11 @@ def checked(parts: Sequence[Any]) -> Triple:
     """A head, a relation and a tail, tidied. The error's message reads on from "the fact"."""
     texts = []
     for column, part in zip(COLUMNS, parts, strict=False):
-        if isinstance(part, bool) or not isinstance(part, str | int | float) or not str(part).strip():
+        is_text = isinstance(part, str | int | float) and not isinstance(part, bool)
+        text = " ".join(_UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", str(part))).split()) if is_text else ""
+        if not text:
             raise AskwellError(f"has no {column}")
-        if len(text := " ".join(str(part).split())) > _LONGEST_NAME:
+        if len(text) > _LONGEST_NAME:
             raise AskwellError(f"has a {column} of more than {_LONGEST_NAME:,} characters")
         texts.append(text.encode(errors="replace").decode())
     return texts[0], texts[1], texts[2]
@@ -107,9 +111,11 @@ def _rows(path: Path) -> Iterable[Row]:
         for names in _HEADINGS:
             if set(names) <= set(map(column_key, row.cells)):
                 return keyed_rows(table, names)
-    # With no header there are just the three columns, perhaps under a title.
+    # With no known header there are just the three columns, perhaps under a title.
     widths = [len([cell for cell in row.cells if cell.strip()]) for row in table]
     first = next((place for place, width in enumerate(widths) if width != 1), 0)
+    if widths[first:] and widths[first] == 3 and column_key(table[first].cells[1]) in _MIDDLE_HEADINGS:
+        first += 1  # A header with other names for the ends, such as "entity1".
     too_wide = "has more than three cells, and no header says which are the head, relation and tail"
     return (
         Row(
@@ -155,7 +161,7 @@ def _json_lines(facts: Iterable[Fact], path: Path) -> None:
 
 def _graphml(facts: Iterable[Fact], path: Path) -> None:
     def data(**values: object) -> str:
-        return "".join(f'<data key="{key}">{escape(_NOT_XML.sub(" ", str(values[key])))}</data>' for key in values)
+        return "".join(f'<data key="{key}">{escape(_UNPRINTABLE.sub(" ", str(values[key])))}</data>' for key in values)
 
     def lines() -> Iterator[str]:
         yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'

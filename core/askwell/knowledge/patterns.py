@@ -83,7 +83,9 @@ class _Patterns:
         text = " ".join(
             [*tree.lower[first:token], tree.lemma(token) if tree.tags[token] == "NNS" else tree.lower[token]]
         )
-        return Term(text, CONCEPT, tree.span(first, token + 1)) if tree.lower[token].isalpha() else None
+        span = tree.span(first, token + 1)
+        is_word = tree.lower[token].isalpha() and tree.text[span.start - 1 : span.start] not in ("/", "\\", ".")
+        return Term(text, CONCEPT, span) if is_word else None
 
     def taxonomy(self, token: int) -> Iterator[Link]:
         tree = self.tree

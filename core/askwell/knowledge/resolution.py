@@ -108,11 +108,16 @@ def _same_organisations(names: Sequence[_Name]) -> Links:
                 yield name.id, full.id
 
 
+def _is_word(name: str) -> bool:
+    """What one text means by "Directory" or "Navy" says nothing of the next, nor of the common noun."""
+    return not is_acronym(name) and wordnet().count(name) > 0 and not wordnet().is_instance(wordnet().senses(name)[0])
+
+
 def _short_forms(names: Mapping[int, _Name], uses: Sequence[tuple[int | None, int, int]]) -> Links:
     """A name that documents nearly always use for one fuller name is its alias."""
     meanings: dict[int, Counter[int]] = defaultdict(Counter)
     for written, entity, count in uses:
-        if written is not None:
+        if written is not None and not _is_word(names[written].text):
             meanings[written][entity] += count
     for written, counts in meanings.items():
         alone = counts.pop(written, 0)

@@ -10,6 +10,7 @@ from askwell.knowledge.model import Origin
 from askwell.knowledge.patterns import find_statements
 from askwell.knowledge.relations import IS_A, IS_A_KEYS
 from askwell.language.coreference import find_mentions
+from askwell.language.downloads import is_fetched
 from askwell.language.names import name_key
 from askwell.language.tree import Tree
 from askwell.language.wordnet import wordnet
@@ -36,7 +37,7 @@ class Taxonomy:
 
     @classmethod
     def of(cls, graph: Graph, index: Index, sentences: Sequence[Sentence]) -> "Taxonomy":
-        """All that the graph has, and what those of the sentences say that are annotated but not yet mined."""
+        """All that the graph has, and what those of the sentences say that are not yet mined."""
         ((newest,),) = graph.store.rows("SELECT max(id) FROM claims")
         return cls(_stated(graph, index, sentences), _of_graph(graph, (newest, *graph.state())))
 
@@ -81,8 +82,10 @@ def _of_graph(graph: Graph, revision: tuple[int, ...]) -> Taxonomy:
 
 
 def _stated(graph: Graph, index: Index, sentences: Sequence[Sentence]) -> Iterator[tuple[str, str, str]]:
+    # A search may parse on demand, but never downloads the parser.
+    parsed = "documents" if index.annotations.enabled and is_fetched("spacy") else "(SELECT document id FROM annotated)"
     rows = graph.store.rows(
-        f"SELECT document FROM annotated WHERE {among('document')} AND document NOT IN (SELECT document FROM mined)",
+        f"SELECT id FROM {parsed} WHERE {among('id')} AND id NOT IN (SELECT document FROM mined)",
         [listed({sentence[0] for sentence in sentences})],
     )
     unmined = {document for (document,) in rows}

@@ -113,7 +113,7 @@ def _shortens(short: Name, long: Name) -> bool:
     if long.first > short.first or any(map(str.isdigit, many)):
         return False
     if short.kind == "person":  # The long name is then likely a person's too.
-        return few[-1] == surname or (few[0] == many[0] and long.kind != "place")
+        return few[-1] == surname or (few[0] == many[0] and long.kind != "place" and not is_institution(long.text))
     if few == many[-len(few) :]:  # "the Vikings"
         return short.kind != "place" or len(few) > 1
     if few != many[: len(few)] or short.kind == "place":

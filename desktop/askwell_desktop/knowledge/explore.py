@@ -1,5 +1,6 @@
 """The three searches of the graph: connections, patterns and implied descriptions."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from askwell.knowledge.knowledge import Knowledge
 from askwell.knowledge.matching import is_pattern
-from askwell.knowledge.model import Fact, Quotation, path_in_words
+from askwell.knowledge.model import Fact, Quotation
 from askwell_desktop.knowledge.evidence import EvidenceView
 from askwell_desktop.knowledge.facts import side_by_side, single_rows
 from askwell_desktop.session import Session
@@ -27,9 +28,17 @@ class _Result:
 Found = tuple[tuple[str, ...], list[_Result]]
 
 
+def _outline(facts: Sequence[Fact]) -> str:
+    """A lone fact in full; of a longer chain, the entities that it passes through."""
+    if len(facts) == 1:
+        return str(facts[0])
+    ends = Counter(name for fact in facts for name in (fact.head, fact.tail))
+    return "through " + ", ".join(name for name, count in ends.items() if count > 1)
+
+
 def _connections(knowledge: Knowledge, query: str) -> Found:
     trees = knowledge.connect(query, 10)
-    return ("Connection", "Facts"), [_Result((path_in_words(t.facts), str(len(t.facts))), t.facts) for t in trees]
+    return ("Connection", "Facts"), [_Result((_outline(t.facts), str(len(t.facts))), t.facts) for t in trees]
 
 
 def _rows(knowledge: Knowledge, query: str) -> Found:

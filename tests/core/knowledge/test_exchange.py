@@ -27,6 +27,7 @@ def exported(project, path):
             "My facts\n\nObject;Subject;Predicate\nParis, Texas;Zoë Ray;born_in\n1999; Acme ;founded in",
             "utf-8",
         ),
+        ("a.tsv", "From\tRelation\tTo\nZoe\u0308 Ray\tborn_in\tParis, Texas\nAcme\0\tfounded in\t1999", "utf-8"),
         ("a.txt", "My facts\nZoë Ray|born_in|Paris, Texas\nAcme|founded in|1999\n", "utf-8"),
         (
             "a.jsonl",

@@ -1,5 +1,7 @@
 """Connections, patterns and implied descriptions."""
 
+from pathlib import Path
+
 import pytest
 
 from askwell.errors import AskwellError
@@ -59,6 +61,11 @@ def test_a_description_finds_what_implies_it(mined, is_mined):
     ]
     assert mined.search(QUERY)[0].document == "tylenol"
     assert list(mined.knowledge.implied("painkiller that upsets the stomach")) == ["aspirin"]
+
+
+def test_a_description_needs_no_annotation_beforehand(project):
+    project.add(Path(__file__).with_name("documents.jsonl"), wait=False)
+    assert list(project.knowledge.implied(QUERY)) == ["tylenol"]
 
 
 @pytest.mark.parametrize(
