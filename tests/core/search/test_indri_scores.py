@@ -367,4 +367,5 @@ def check(project, docs, seed):
 def test_extents_and_scores_are_as_written(corpus, first, monkeypatch):
     if first % 200:  # Take the path of long lists too.
         monkeypatch.setattr(matching, "_WORTH_CUTTING", 0)
+        monkeypatch.setattr(matching, "_MOST_STACKED", 0)
     assert sum(check(*corpus, seed) > 0 for seed in range(first, first + 100)) > 40

@@ -61,6 +61,7 @@ def test_a_record_without_the_field_is_inferred(project, papers):
     hits = [(hit.document, hit.kind) for hit in project.search("keywords = compilers")]
     assert sorted(hits[:2]) == [("a", "match"), ("b", "match")] and hits[2] == ("c", "inferred")
     assert "e" not in dict(hits)
+    assert [hit.document for hit in project.search("keywords = compilers   authors:fox -paging")] == ["a"]
 
 
 def test_names_are_ranked_with_their_evidence(project, papers):

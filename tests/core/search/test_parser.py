@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from askwell import AskwellError
 from askwell.search.completion import completions
+from askwell.search.indri import matching, scopes
 from askwell.search.indri.operators import OPERATORS
 from askwell.search.indri.parser import DEEPEST_QUERY, LONGEST_QUERY, has_operator, parse
 from askwell.search.indri.tree import QueryError
@@ -106,6 +107,16 @@ def test_limits(fill, found):
         found("#combine(" * (DEEPEST_QUERY + 1) + "dog" + ")" * (DEEPEST_QUERY + 1))
     with pytest.raises(QueryError, match="at most 20,000 characters"):
         found("dog " * LONGEST_QUERY)
+
+
+@pytest.mark.parametrize("query", ["#uw(dog dog dog)", "#syn(dog dog dog)", "#combine[passage1:1](dog)"])
+def test_a_query_that_would_fill_the_memory_is_refused(fill, found, monkeypatch, query):
+    monkeypatch.setattr(matching, "MOST_MATCHES", 25)
+    monkeypatch.setattr(scopes, "MOST_SPANS", 9)
+    fill(a="dog " * 10)
+    assert found("#uw(dog dog)") == ["a"]
+    with pytest.raises(AskwellError, match="more than"):
+        found(query)
 
 
 def exercise(project, query, rule):

@@ -15,16 +15,16 @@ from askwell.search.indri.tree import Belief, Leaf, Pattern, Pool
 
 def linear_results(query: Belief, matcher: Matcher, rules: Rules, allowed: np.ndarray | None) -> Scored | None:
     """What `Scorer.results` gives, or None if the query is not of this kind."""
-    patterns: list[Pattern] = []
-    shares: list[float] = []
-    if not _flatten(query, 1, patterns, shares):
+    shares: dict[Pattern, float] = {}
+    if not _flatten(query, 1, shares):
         return None
+    patterns = list(shares)
     chosen = [rule_for(rules, pattern, None) for pattern in (patterns if len(rules) else patterns[:1])]
     mu = chosen[0].mu
     if not mu or any(rule.method != "dirichlet" or rule.document_mu is not None or rule.mu != mu for rule in chosen):
         return None
 
-    snapshot, weights = matcher.snapshot, np.array(shares)
+    snapshot, weights = matcher.snapshot, np.array(list(shares.values()))
     found = matcher.document_counts(patterns)
     documents, counts = joined([holders for holders, _ in found]), joined([counts for _, counts in found], np.float64)
     owners = np.arange(len(found)).repeat([len(holders) for holders, _ in found])
@@ -39,12 +39,11 @@ def linear_results(query: Belief, matcher: Matcher, rules: Rules, allowed: np.nd
     return Scored(None, snapshot.whole_documents[hit], scores)
 
 
-def _flatten(belief: Belief, share: float, patterns: list[Pattern], shares: list[float]) -> bool:
+def _flatten(belief: Belief, share: float, shares: dict[Pattern, float]) -> bool:
     if isinstance(belief, Leaf):
-        patterns.append(belief.pattern)
-        shares.append(share)
+        shares[belief.pattern] = shares.get(belief.pattern, 0) + share
         return belief.context is None
     if not isinstance(belief, Pool) or belief.operator != "combine" or belief.scope:
         return False
     share /= (sum(map(abs, belief.weights)) or 1) if belief.weights else len(belief.operands)
-    return all(_flatten(operand, share * weight, patterns, shares) for weight, operand in belief.weighted())
+    return all(_flatten(operand, share * weight, shares) for weight, operand in belief.weighted())

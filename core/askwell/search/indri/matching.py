@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from askwell.errors import AskwellError
 from askwell.search.arrays import SHIFT, runs
 from askwell.search.collection import Collection
 from askwell.search.extents import NOTHING, Extents
@@ -13,7 +14,9 @@ from askwell.search.indri.tree import Elements, Pattern, Prefix, QueryError, Syn
 from askwell.search.indri.windows import ordered, unordered
 
 MOST_EXPANSIONS = 5_000
-_WORTH_CUTTING = 1_000
+MOST_MATCHES = 15_000_000
+"""That a query may hold at once. It bounds the memory."""
+_WORTH_CUTTING, _MOST_STACKED = 1_000, 500_000
 
 
 class Matcher:
@@ -23,6 +26,7 @@ class Matcher:
         self.collection, self.snapshot = collection, collection.snapshot
         self._known: dict[Pattern, Extents] = {}
         self._cut: dict[tuple[Pattern, ...], list[Extents]] = {}
+        self._held = 0
 
     def matches(self, pattern: Pattern) -> Extents:
         if isinstance(pattern, Word):
@@ -30,7 +34,8 @@ class Matcher:
                 return self.snapshot.positions(self.snapshot.settings.stem(pattern.text), pattern.text)
             return self.snapshot.positions(self.snapshot.stem(pattern.text))
         if pattern not in self._known:
-            self._known[pattern] = self._find(pattern)
+            self._known[pattern] = found = self._find(pattern)
+            self._held += len(found)
         return self._known[pattern]
 
     def document_counts(self, patterns: Sequence[Pattern]) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -51,9 +56,12 @@ class Matcher:
 
     def _window_counts(self, windows: Sequence[Window]) -> list[tuple[np.ndarray, np.ndarray]]:
         """Windows of one shape are found in one pass, each in a copy of the collection numbered after the last."""
+        operands = list(map(self._operands, windows))
+        if sum(len(matches) for lists in operands for matches in lists) > _MOST_STACKED:
+            return [_per_document(_window(*pair)) for pair in zip(windows, operands, strict=True)]
         firsts = np.arange(len(windows) + 1) * len(self.snapshot)
         stacked = []
-        for lists in zip(*map(self._operands, windows), strict=True):
+        for lists in zip(*operands, strict=True):
             whole, shifts = Extents.chained(lists), (firsts[:-1] << SHIFT).repeat(list(map(len, lists)))
             stacked.append(Extents(whole.begins + shifts, whole.ends + shifts, whole.weights))
         documents, counts = _per_document(_window(windows[0], stacked))
@@ -64,20 +72,31 @@ class Matcher:
     def _operands(self, window: Window) -> list[Extents]:
         """A much commoner operand is cut down to the documents of the rarest."""
         if window.operands not in self._cut:
-            lists = [self.matches(operand) for operand in window.operands]
-            rarest = min(lists, key=len)
-            enough = max(_WORTH_CUTTING, 4 * len(rarest))
-            self._cut[window.operands] = [one.in_documents_of(rarest) if len(one) > enough else one for one in lists]
+            lists = {operand: self.matches(operand) for operand in window.operands}
+            rarest = min(lists.values(), key=len)
+            for operand, matches in lists.items():
+                if len(matches) > max(_WORTH_CUTTING, 4 * len(rarest)):
+                    lists[operand] = matches.in_documents_of(rarest)
+                    self._held += len(lists[operand])
+            self._cut[window.operands] = self._checked([lists[operand] for operand in window.operands])
         return self._cut[window.operands]
+
+    def _lists(self, patterns: Sequence[Pattern]) -> list[Extents]:
+        return self._checked(list(map(self.matches, patterns)))
+
+    def _checked(self, lists: list[Extents]) -> list[Extents]:
+        if self._held + sum(map(len, lists)) > MOST_MATCHES:
+            raise AskwellError(f"The query's patterns have more than {MOST_MATCHES:,} matches. Use rarer words.")
+        return lists
 
     def _find(self, pattern: Pattern) -> Extents:
         match pattern:
             case Window():
                 return _window(pattern, self._operands(pattern))
             case Synonyms(operands, None):
-                return Extents.merged([self.matches(operand) for operand in operands])
+                return Extents.merged(self._lists(operands))
             case Synonyms(operands, tuple(weights)):
-                lists = zip(map(self.matches, operands), weights, strict=True)
+                lists = zip(self._lists(operands), weights, strict=True)
                 return Extents.merged([_weighed(matches, weight / sum(weights)) for matches, weight in lists])
             case Elements(field, bounds):
                 elements = self.collection.elements(field)
@@ -86,7 +105,7 @@ class Matcher:
                 values = elements.values
                 return NOTHING if values is None else elements[(bounds[0] <= values) & (values <= bounds[1])]
             case Within(inner, fields):
-                matches = self.matches(inner)
+                (matches,) = self._lists([inner])
                 for field in fields:
                     matches = matches.within(self.collection.elements(field))
                 return matches

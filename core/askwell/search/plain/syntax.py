@@ -30,7 +30,7 @@ _SHORTEST_REQUEST = 6
 _QUOTED = r'["“][^"“”]*["”]'
 _CLAUSE = re.compile(
     rf"""(?P<minus>(?<!\S)-(?=[^\W\d]|["“]))?
-    (?: (?P<wanted>\w++)\s*=\s*(?P<described>{_QUOTED}|(?:(?!\s+(?:\w+\s*=|\w+:\S|-\w|["“]))[^;=])+)
+    (?: (?P<wanted>\w++)\s*=\s*(?P<described>{_QUOTED}|(?:(?!\s(?:\w++\s*+=|\w++:\S|-\w|["“]))[^;=])+)
       | (?P<field>\w++):(?P<value>{_QUOTED}|[^\s"“]+)
       | (?<!\w)(?P<quoted>{_QUOTED})
       | \w[^\s"“]* )""",
