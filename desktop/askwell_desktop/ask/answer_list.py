@@ -41,7 +41,8 @@ class AnswerList(QScrollArea):
         self._all, self._picked = False, ""
 
     def show_answers(self, found: Answers, *, settled: bool = True) -> None:
-        had_focus, place = self.isAncestorOf(QApplication.focusWidget()), self.verticalScrollBar().value()
+        focused, place = QApplication.focusWidget(), self.verticalScrollBar().value()
+        had_focus = focused is not None and self.isAncestorOf(focused)
         self.found, self.cards, self.current = found, [], None
         parts, rest = self._lead(found) if found.answered or not settled else self._decline(found)
         shown = [one for rank, one in enumerate(rest) if self._all or rank < OTHERS_SHOWN or one.verdict is not None]
@@ -56,7 +57,7 @@ class AnswerList(QScrollArea):
             old.deleteLater()  # One of its own buttons may be what called this.
         self.setWidget(Panel(column(*_steps(found), *parts, STRETCH, spacing=6, margins=(0, 0, 2, 0))))
         kept = [card for card in self.cards if card.finding.text == self._picked]
-        self._select((kept or self.cards or [None])[0])
+        self._select(next(iter(kept or self.cards), None))
         self.verticalScrollBar().setValue(place if kept or self._all else 0)
         if had_focus:
             self.take_keyboard()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 from askwell.questions.analysis import Analysis, Relation
 from askwell_desktop.ask.asker import Asker
 from askwell_desktop.widgets.bars import Bar, weights_grid
-from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Label, clear, column, row
+from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Label, Part, clear, column, row
 from askwell_desktop.widgets.chooser import Choice, Chooser
 from askwell_desktop.widgets.painting import percent
 from askwell_desktop.widgets.type_picker import TypePicker
@@ -45,8 +45,8 @@ class Details(QWidget):
             for clue in analysis.clues[:CLUES_SHOWN]
         ]
         clear(self._content)
-        sections = [facts, Label("Likely types", "heading"), self._likely_types(analysis)]
-        deciding = [Label("What decided the type", "heading"), weights_grid(clues)] if clues else []
+        sections: list[Part] = [facts, Label("Likely types", "heading"), self._likely_types(analysis)]
+        deciding: list[Part] = [Label("What decided the type", "heading"), weights_grid(clues)] if clues else []
         self._content.addLayout(column(*sections, *deciding, STRETCH, spacing=10))
 
     def _sense(self, analysis: Analysis, senses: list[Choice]) -> QLayout | None:

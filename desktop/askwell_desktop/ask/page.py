@@ -74,7 +74,7 @@ class AskPage(QWidget):
         session.labels_changed.connect(self._ask_again)
         for signal in (session.documents_changed, session.models_changed):
             signal.connect(self._ask_again_if_quick)
-        session.upkeep.ready.connect(lambda: asker.lacks_reader and self._ask_again())
+        session.upkeep.ready.connect(lambda: self._ask_again() if asker.lacks_reader else None)
         session.jobs.changed.connect(self._notice_stop)
         add_action(self._outcome, "Answers: copy with the citation", ["C", "Ctrl+C"], self.inspector.copy, focused=True)
         add_action(

@@ -164,7 +164,7 @@ class DocumentView(Panel):
     def _go_to_page(self, page: int | None) -> None:
         assert self.document
         self._page = page or 1
-        self._place.setText(" · ".join(filter(None, [page and f"Page {page}", _shortened(self.document.path)])))
+        self._place.setText(" · ".join(filter(None, [f"Page {page}" if page else "", _shortened(self.document.path)])))
 
     def _is_pdf(self) -> bool:
         return bool(
