@@ -1,8 +1,11 @@
+import socket
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 from reportlab.pdfgen.canvas import Canvas
 
+from askwell.language import downloads
 from askwell_desktop.documents.files_model import state_of
 
 
@@ -98,3 +101,25 @@ def test_a_text_that_is_not_english_is_pointed_out(page, window, settle, folder)
     window.session.upkeep.rescan()
     settle()
     assert "brief.txt" in window.banner.message.text() and "tuned for English" in window.banner.message.text()
+
+
+def test_a_failed_download_says_what_to_do_and_can_be_tried_again(window, settle, folder, tmp_path, monkeypatch):
+    window.session.project.init(annotate=False)
+    models, missing = tmp_path / "models", downloads.MODELS["reranker"].folder
+    models.mkdir()
+    for model in downloads.models_folder().iterdir():
+        if model.is_dir() and model.name != missing:
+            (models / model.name).symlink_to(model)
+    copy = downloads.models_folder() / missing
+    with socket.socket() as refusing:
+        refusing.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{refusing.getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("ASKWELL_MODELS", str(models))
+        window.add_documents([folder / "good.txt"])
+        settle()
+        assert str(models) in window.banner.message.text()
+        (models / missing).symlink_to(copy)
+        window.banner.way_out.click()
+        settle()
+    assert not window.banner.isVisible()
