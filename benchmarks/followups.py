@@ -21,6 +21,8 @@ from askwell.questions.followups import STRATEGIES, resolve
 from training.questions_data import data_parser, records
 
 EACH_KIND = 60
+DEVELOPED_ON = {"cast": 15, "canard-dev": 40}
+"""The rules were worked out on so many conversations at the start of each set, which are left out of its score."""
 
 
 def added_f1(series: Sequence[dict], rewrites: Sequence[str], ignored: frozenset[str]) -> tuple[float, float]:
@@ -35,6 +37,8 @@ def added_f1(series: Sequence[dict], rewrites: Sequence[str], ignored: frozenset
 
 
 def compare_rewrites(name: str, series: Sequence[dict]) -> None:
+    series = series[[place for place, one in enumerate(series) if not one["history"]][DEVELOPED_ON[name]] :]
+    print(f"{name}: {len(series):,} questions")
     for strategy in STRATEGIES:
         rewrites = [
             resolve(one["question"], one["target"], [Turn(**turn) for turn in one["history"]], strategy)
@@ -92,5 +96,5 @@ if __name__ == "__main__":
         with Project(arguments.project or parser.error("answers needs --project")) as opened:
             compare_answers(arguments.data, opened)
     else:
-        for name in "cast", "canard-dev":
+        for name in DEVELOPED_ON:
             compare_rewrites(name, records(arguments.data / "series" / f"{name}.jsonl"))

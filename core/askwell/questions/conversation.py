@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from askwell.language.words import STOPWORDS, normal_words
+from askwell.language.words import STOPWORDS, normal_words, stem
 from askwell.questions.analysis import Token, Turn
 from askwell.questions.ellipsis import YEAR, asked_again
 from askwell.questions.mentions import PRONOUNS, Mention, is_quantity, mentions, needs_topic, whole
@@ -36,7 +36,7 @@ _THAT_TIME = re.compile(
 _CODE = re.compile(r"\s--?[a-z]|[a-z]_[a-z]|[a-z]\d|\w\(\)", re.I)
 """An option, a part number or an identifier: a name in all but its case."""
 _INTRODUCTION = re.compile(
-    r"(what is|what's|define|tell me (more )?about) (?!the |some|any|other|next)[\w-]+( [\w-]+){0,2}", re.I
+    r"(what is|what's|define|tell me (more )?about) (?!the |some|any|other|next)(?P<thing>[\w-]+( [\w-]+){0,2})", re.I
 )
 
 
@@ -66,6 +66,7 @@ class Conversation:
         """What a question is about when it does not say."""
         self._fixed = self.subject if target and not tokenize(target)[-1].form.islower() else None
         """A topic that is a name stays the subject. A broad one, such as "cancer", gives way to what is asked."""
+        self._has_topic = bool(target)
         self._salient = [self.subject] if self.subject else []
         self._previous = self._answer = self._year = ""
         for turn in history[-TURNS:]:
@@ -103,6 +104,7 @@ class Conversation:
 
     def _hear(self, question: str, answer: str) -> None:
         resolved, used = self.resolve(question)
+        opens = not self._previous
         self._previous = resolved[:MAX_CHARACTERS]
         source = question if used else self._previous
         tokens = tokenize(source)
@@ -110,8 +112,12 @@ class Conversation:
         found = [one for one in mentions(source) if not is_pointed_at(tokens, one)]
         asked = next((one.places[-1] for one in found if _is_counted(tokens, one)), asked)
         found.sort(key=lambda mention: _prominence(tokens, mention, asked), reverse=True)
-        new = [self._introduced(source, one, used) for one in found[:3] if one.is_name or asked not in one.places]
-        if new and not used and not self._fixed:
+        central = [one for one in found[:3] if one.is_name or asked not in one.places]
+        new = [self._introduced(source, one, used) for one in central]
+        if not new and not used and (introduction := _INTRODUCTION.fullmatch(question.rstrip("?.! "))):
+            new = [Referent(whole(introduction["thing"]))]
+        aside = bool(central) and not used and not opens and not self._takes_over(source, central[0])
+        if new and not used and not self._fixed and not aside:
             self.subject = new[0]
         noun = tokens[asked].lemma if asked is not None else next((one.head for one in found if not one.is_name), None)
         answers = self._in_answer(answer, noun)
@@ -124,11 +130,21 @@ class Conversation:
             order = [*used, *(one for one in new if one.mention.is_name), *answers, *new]
         else:
             order = [*new[:1], *answers, *new]
+        if aside and self.subject:
+            order.insert(0 if not answers and not new[0].mention.is_name else 1, self.subject)
         # A named topic holds first place through follow-ups once it has a pronoun, and never falls below second.
         order.insert(0 if used and self._fixed and self._fixed.pronoun else 1, self._fixed)
         self._salient = [referent for referent in dict.fromkeys([*order, *self._salient]) if referent]
         self._answer = answers[0].text if answers else ""
         self._year = next((year[0] for text in (answer, question) if (year := YEAR.search(text))), self._year)
+
+    def _takes_over(self, question: str, mention: Mention) -> bool:
+        """Under a topic that was set, a question about something else is an aside unless it dwells on that thing."""
+        if not self._has_topic or not self.subject or _INTRODUCTION.fullmatch(question.rstrip("?.! ")):
+            return True
+        head = tokenize(question)[mention.places[-1]]
+        related = not set(map(stem, mention.words)).isdisjoint(map(stem, self.subject.mention.words))
+        return related or (mention.is_name and head.dependency in ("nsubj", "nsubjpass", "attr"))
 
     def _introduced(self, question: str, mention: Mention, used: Sequence[Referent]) -> Referent:
         if mention.is_name or not used:
@@ -141,7 +157,7 @@ class Conversation:
     def _in_answer(self, answer: str, noun: str | None) -> list[Referent]:
         if not answer or is_quantity(answer):
             return []
-        found = [mention for mention in mentions(answer) if mention.is_name]
+        found = [mention for mention in mentions(answer) if mention.is_name and mention.words]
         clause = any(token.tag in ("VBD", "VBP", "VBZ") for token in tokenize(answer))
         if len(answer.split()) <= SHORT_ANSWER and not clause and (mentions(answer) or _is_title(answer)):
             found = [whole(answer.rstrip(".,;") or answer)]
@@ -180,7 +196,10 @@ class Conversation:
         if mention.is_name:
             known = self._known(mention)
             plain = not question[tokens[places[-1]].span.end :].startswith(("' ", "’ "))
-            return known if plain and known.mention.is_person and mention.words < known.mention.words else None
+            shortened = known.mention.is_person or (
+                tokens[places.start].lemma == "the" and known.mention.head == mention.head
+            )
+            return known if plain and shortened and mention.words < known.mention.words else None
         # "Who is the president?" asks which one, and so does not refer to one.
         asked = (
             places.start == 2 and tokens[1].form in BE and not any(one.text.isalnum() for one in tokens[places.stop :])

@@ -42,8 +42,10 @@ def _with_phrase(question: str, start: int, new: str, previous: str) -> str | No
     other, asked = whole(new), head_word(tokens)
     # "What about the population?" asks for something else; "What about Spain?" asks about something else.
     renames_type = new.lower().startswith("the ") and not other.is_name
-    alike = [mention for mention in mentions(previous) if (asked in mention.places) == renames_type]
+    alike = [one for one in mentions(previous) if (asked in one.places) == renames_type or one.head == other.head]
     best = max(
-        reversed(alike), key=lambda one: (one.is_name == other.is_name, one.entity == other.entity), default=None
+        reversed(alike),
+        key=lambda one: (one.head == other.head, one.is_name == other.is_name, one.entity == other.entity),
+        default=None,
     )
     return rewritten(previous, {span_of(tokens, best.places): new}) if best else None

@@ -9,6 +9,7 @@ from askwell.questions.followups import STRATEGIES, resolve, topic
 HAMLET = [Turn("Who wrote Hamlet?", "William Shakespeare")]
 MARRIAGE = [Turn("Who did he marry?", "Marie Curie")]
 ALBUM = [Turn("What was their first album?", "Bleach")]
+LOO = [Turn("Who invented toilets?"), Turn("Why do plumbers prefer copper pipes in cold climates?")]
 CAPITAL = [Turn("What is the capital of Peru?", "Lima")]
 
 
@@ -40,6 +41,8 @@ CAPITAL = [Turn("What is the capital of Peru?", "Lima")]
         ("when did she die", None, [Turn("who is marie curie", "a chemist")], "when did marie curie die"),
         ("Why?", None, [Turn("When did Rome fall?", "476")], "Why did Rome fall?"),
         ("and when", None, HAMLET, "When did William Shakespeare write Hamlet?"),
+        ("What came before them?", "toilets", LOO, "What came before toilets?"),
+        ("Who founded the College?", "US Electoral College", [], "Who founded US Electoral College?"),
         ("How tall is it?", "Nirvana", [*ALBUM, Turn("Where is Big Ben?", "London")], "How tall is Big Ben?"),
     ],
 )
