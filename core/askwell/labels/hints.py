@@ -9,7 +9,7 @@ from askwell.spans import Span
 
 
 def hints(types: Iterable[SchemeType]) -> list[tuple[str, Correction]]:
-    """Made-up labels: each type's example, and a question about each of its WordNet senses.
+    """Made-up labels: each type's example, and a question about each of its WordNet senses, or else about its name.
 
     The shipped weights know the shipped descriptions already.
     """
@@ -21,5 +21,11 @@ def hints(types: Iterable[SchemeType]) -> list[tuple[str, Correction]]:
         for sense in type.senses:
             if all(sense not in one.senses for one in known):
                 word = wordnet().synonyms(sense)[0]
-                made.append((f"Which {word} was it?", Correction(Span(6, 6 + len(word)), type.code, sense=sense)))
+                made.append(_asking_for(word, type.code, sense))
+        if not (known or type.senses or type.example) and wordnet().senses(name := type.name.lower(), "n"):
+            made.append(_asking_for(name, type.code))
     return made
+
+
+def _asking_for(word: str, code: str, sense: str | None = None) -> tuple[str, Correction]:
+    return f"Which {word} was it?", Correction(Span(6, 6 + len(word)), code, sense=sense)

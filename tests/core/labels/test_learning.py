@@ -86,11 +86,11 @@ def test_changed_types_are_predicted(project):
     assert [project.analyze(q).answer_type for q in (UNSEEN, "Which country has most lakes?")] == ["Gadget", "Place"]
 
 
-def test_an_empty_scheme_learns_its_types_from_their_senses(project):
+def test_an_empty_scheme_learns_its_types_from_their_senses_or_names(project):
     project.labels.scheme.remove()
     project.train()
     assert project.analyze(UNSEEN).answer_type == ""
-    for code, sense in [("Drug", "drug.n.01"), ("Tool", "tool.n.01")]:
+    for code, sense in [("Drug", "drug.n.01"), ("Tool", None)]:
         project.labels.scheme.add(code, None, None, None, sense)
     project.train()
     assert [project.analyze(f"Which {w} works best?").answer_type for w in ("antibiotic", "hammer")] == ["Drug", "Tool"]
