@@ -1,6 +1,6 @@
 """How fast search is. Needs `pip install bm25s tantivy`.
 
-Each figure is from one pass over queries that the process has not seen, from the query's text to its list of hits.
+A time runs from the query's text to its list of hits. Unless it says otherwise, the query is new to the process.
 """
 
 import argparse
@@ -117,7 +117,8 @@ def bm25(arguments: argparse.Namespace) -> None:
     ]
     for name, engine in engines.items():
         engine(["warm", "up"])
-        report(f"BM25 over {len(texts):,} passages: {name}", milliseconds(arguments, engine, asked))
+        for run in ("first pass", "again"):
+            report(f"BM25 over {len(texts):,} passages: {name}, {run}", milliseconds(arguments, engine, asked))
 
 
 def structured(arguments: argparse.Namespace) -> None:

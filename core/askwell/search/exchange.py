@@ -113,16 +113,13 @@ def run_lines(topic: str, results: Results, name: str = RUN_NAME) -> Iterator[st
 
 
 def hits_as_json(results: Results) -> list[dict[str, Any]]:
-    rows = []
-    for document, score, begin, end, kind, entity in results.rows():
-        row = {"document": document, "score": score, "begin": begin, "end": end}
-        if kind != "match":
-            row[kind] = True
-        if entity:
-            row["entity"] = entity
-        rows.append(row)
-    for rank, row in enumerate(rows if results.is_implied else ()):
-        row |= {} if "literal" in row else {"chain": list(results.chain(rank))}
+    rows = [
+        {"document": name, "score": score, "begin": begin, "end": end}
+        for name, score, begin, end, _, _ in results.rows()
+    ]
+    for rank, (row, hit) in enumerate(zip(rows, results, strict=True) if results.has_extras else ()):
+        extras = {hit.kind: hit.kind != "match", "entity": hit.entity, "chain": list(results.chain(rank))}
+        row |= {key: value for key, value in extras.items() if value}
     return rows
 
 

@@ -48,8 +48,8 @@ class Results:
         """The share of the collection's words that had the annotations the query needs."""
         self.added = ranking.added
         """The words that feedback added, with their weights."""
-        self.is_implied = bool(ranking.implications)
-        """Whether the first hits were found by what they imply."""
+        self.has_extras = bool(ranking.entities or ranking.implications or ranking.kinds is not None)
+        """Whether a hit may be more than a span that matches: a name, an implication, or another kind."""
         self.total = len(ranking.scores)
         self._ranking, self._matcher, self._snapshot = ranking, matcher, matcher.snapshot
         self._places = ranking.best(request.limit, self._snapshot.name_order)

@@ -17,7 +17,7 @@ from askwell.search.filters import allowed_documents
 from askwell.search.index import Index
 from askwell.search.indri import ranking as indri
 from askwell.search.indri.matching import Matcher
-from askwell.search.indri.parser import check_length, has_operator, parse, parser
+from askwell.search.indri.parser import check_length, has_operator, parse
 from askwell.search.indri.tree import Belief, Node, Pattern, Word, fields_named, walk
 from askwell.search.model import Request
 from askwell.search.plain import inference
@@ -73,10 +73,10 @@ class Searcher:
 
     def warm_up(self, progress: Progress = silent) -> None:
         """Do what the first query would otherwise wait for."""
-        parser()
         collection = self.sources.words(progress)
         collection.vectors.of(collection.snapshot.name_order[:1])
-        self.run(Request("warm up"), progress)
+        for query in ("warm up", "#weight(0.5 #combine(warm up) 0.5 #1(warm up))"):
+            self.run(Request(query), progress)
 
     def _annotated(self, words: Collection, nodes: Sequence[Node], progress: Progress) -> Collection:
         collection = self.sources.annotated(words, progress)

@@ -1,6 +1,7 @@
 """The ranking of plain words: BM25 with titles and closeness, then feedback, then what similar results say.
 
-The settings were chosen on the odd-numbered queries of Cranfield and CACM.
+The settings were chosen on the odd-numbered queries of Cranfield and CACM, and checked on searches for one known
+document among long ones, which feedback harms.
 """
 
 from collections import Counter
@@ -15,7 +16,7 @@ from askwell.search.arrays import best, joined
 from askwell.search.feedback import numbers_of, relevant_words
 from askwell.search.indri.matching import Matcher
 from askwell.search.indri.tree import Pattern, Window, Within, Word
-from askwell.search.model import Feedback, Reason, Request
+from askwell.search.model import KINDS, Feedback, Reason, Request
 from askwell.search.plain.neighbours import pull_of_neighbours
 from askwell.search.plain.syntax import PlainQuery
 from askwell.search.results import Ranking
@@ -78,7 +79,8 @@ def rank(query: PlainQuery, request: Request, matcher: Matcher, allowed: np.ndar
 
     spans = snapshot.whole_documents[documents]
     marked = [*query.phrases, *query.terms, *query.required]
-    return Ranking(spans, scores, lambda: marked, explain, kinds=(~is_exact).astype(np.int8), added=added)
+    kinds = np.where(is_exact, 0, KINDS.index("near")) if query.phrases else None
+    return Ranking(spans, scores, lambda: marked, explain, kinds=kinds, added=added)
 
 
 def bm25(matcher: Matcher, weights: Mapping[Pattern, float], title_bonus: float = 0) -> np.ndarray:
