@@ -41,8 +41,12 @@ def program(name, console):
 found = Analysis(
     [str(Path(askwell_desktop.__file__).with_name("__main__.py"))],
     hiddenimports=[name for package in WHOLE for name in collect_submodules(package, lambda name: ".tests" not in name)],
-    # The metadata carries the version, spaCy's entry points, and every library's licence.
-    datas=collect_data_files("askwell_resources") + copy_metadata("askwell", recursive=True),
+    datas=[
+        *collect_data_files("askwell_resources"),
+        *copy_metadata("askwell", recursive=True),  # The version, spaCy's entry points, and most of the licences.
+        *collect_data_files("onnxruntime", includes=["LICENSE", "ThirdPartyNotices.txt"]),
+        ("licences", "licences"),
+    ],
     excludes=LEFT_OUT,
 )
 archive = PYZ(found.pure)

@@ -21,7 +21,7 @@ PROJECT_FILES = "Askwell projects (*.askwell)"
 def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> QMessageBox:
     box = _message(parent, title, text)
     box.setDetailedText(details)
-    box.addButton(QMessageBox.StandardButton.Close)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Close))
     box.open() if parent else box.exec()
     return box
 

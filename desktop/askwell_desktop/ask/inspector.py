@@ -25,7 +25,9 @@ class Inspector(QTabWidget):
     """An answer was picked from the document."""
 
     def __init__(self, asker: Asker, types: TypePicker) -> None:
-        super().__init__(accessibleName="About the selected answer")
+        super().__init__(
+            accessibleName="About the selected answer", usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideRight
+        )
         self.asker, self.session = asker, asker.session
         self.finding: Finding | None = None
         self._found: Answers | None = None

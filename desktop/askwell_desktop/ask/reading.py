@@ -12,8 +12,8 @@ from askwell_desktop.widgets.type_picker import TypePicker
 MOST_WORDS_WITH_ARCS = 40
 """Beyond this the arcs would push the answers off the page."""
 HOW_TO_CORRECT = (
-    "The boxed words say what kind of thing to find: drag over other words to move the box.\n"
-    "The underlined words should stand near the answer: click a word to change that.\n"
+    "The boxed words say what kind of thing to find: drag over other words to move the box.\n\n"
+    "The underlined words should stand near the answer: click a word to change that.\n\n"
     "Click the type to pick another. Askwell answers again at once, and learns from it."
 )
 
