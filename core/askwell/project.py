@@ -278,7 +278,7 @@ class Project:
         """Each document's name with its own answer, if it has one."""
         chosen = None if within is None else self.library.ids_within(_several(within))
         names = [summary.name for summary in self.library.summaries() if chosen is None or summary.id in chosen]
-        rows = []
+        rows: list[tuple[str, Answer | None]] = []
         for name in names:
             progress("Asking each document", len(rows), len(names))
             rows.append((name, self.ask(question, within=name, reader=reader).best))
@@ -339,4 +339,4 @@ class Project:
 
 
 def _several(locations: Location | Iterable[Location]) -> list[str]:
-    return list(map(os.fspath, [locations] if isinstance(locations, str | os.PathLike) else locations))
+    return [os.fspath(one) for one in ([locations] if isinstance(locations, str | os.PathLike) else locations)]
