@@ -163,7 +163,7 @@ class Project:
         passwords: Mapping[str, str] | None = None,
         progress: Progress = silent,
     ) -> AddReport:
-        """Add files and folders. Without `wait` it returns once their words can be searched; `annotate` does the rest."""
+        """Add files and folders. Without `wait` it returns once they can be searched; `annotate` does the rest."""
         report = self.intake.add(_several(paths), progress, passwords)
         self._catch_up(wait, progress)
         return report
