@@ -5,8 +5,10 @@
 
 import argparse
 import json
+import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -45,9 +47,9 @@ def score(arguments: argparse.Namespace, asked: Path, output: Path) -> dict:
     return json.loads(subprocess.check_output([sys.executable, scorer, asked, output]))
 
 
-def first_lines(arguments: argparse.Namespace, name: str, count: int) -> Path:
-    path = arguments.work / f"first-{count}-{name}"
-    path.write_text("".join(json.dumps(row) + "\n" for row in records(arguments.data / "qa" / name)[:count]))
+def sample(arguments: argparse.Namespace, name: str, lines: slice) -> Path:
+    path = arguments.work / f"sample-{lines.stop}-{lines.step}-{name}"
+    path.write_text("".join(json.dumps(row) + "\n" for row in records(arguments.data / "qa" / name)[lines]))
     return path
 
 
@@ -62,18 +64,50 @@ def wiki(arguments: argparse.Namespace) -> None:
     print(f"Right answers given: {np.mean(given):.3f}")
 
 
+def copy_of_collection(arguments: argparse.Namespace, name: str) -> Project:
+    path = arguments.work / f"{name}.askwell"
+    if not path.exists():
+        collection(arguments).close()
+        shutil.copy(arguments.work / "wiki.askwell", path)
+    return Project(path)
+
+
 def left_out(arguments: argparse.Namespace) -> None:
     articles = {gold.document for gold in questions(arguments.data, TEST)}
-    rest = [row for name in WIKI for row in records(arguments.data / "qa" / name) if row["id"] not in articles]
-    (arguments.work / "rest.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rest))
-    with Project(arguments.work / "rest.askwell") as project:
-        project.add(arguments.work / "rest.jsonl")
-        lines = ask(project, arguments.data / "qa" / TEST, arguments.work / "left-out.jsonl")
-    print(f"Declined with the {len(articles)} articles left out: {np.mean([not one['answered'] for one in lines]):.3f}")
+    with copy_of_collection(arguments, "rest") as project:
+        if present := [name for name in articles if project.library.id_of(name) is not None]:
+            project.remove(present)
+        lines = ask(project, sample(arguments, TEST, slice(None, None, 2)), arguments.work / "left-out.jsonl")
+    declined = np.mean([not line["answered"] for line in lines])
+    print(f"Of {len(lines)} questions, declined with their {len(articles)} articles left out: {declined:.3f}")
+
+
+def graph(arguments: argparse.Namespace) -> None:
+    asked, output = arguments.data / "qa" / TEST, arguments.work / "wiki-test-graph.jsonl"
+    with copy_of_collection(arguments, "mined") as project:
+        project.knowledge.mine()
+        ask(project, asked, output)
+    print("With the graph", score(arguments, asked, output))
+
+
+def graph_speed(arguments: argparse.Namespace) -> None:
+    """The two projects take turns, so that any change in the machine's pace falls on both."""
+    with collection(arguments) as without, copy_of_collection(arguments, "mined") as mined:
+        mined.knowledge.mine()
+        times: dict[Project, list[float]] = {without: [], mined: []}
+        for project in times:
+            project.warm_up()
+        for number, gold in enumerate(questions(arguments.data, TEST)[:120]):
+            for project in list(times)[:: 1 if number % 2 else -1]:  # The second finds WordNet's caches warm.
+                began = time.perf_counter()
+                project.ask(gold.question)
+                times[project].append(1000 * (time.perf_counter() - began))
+    for measure in (np.median, np.mean):
+        print(f"{measure.__name__}: {measure(times[without]):.0f} ms without, {measure(times[mined]):.0f} ms with")
 
 
 def speed(arguments: argparse.Namespace) -> None:
-    asked = first_lines(arguments, TEST, 40)
+    asked = sample(arguments, TEST, slice(40))
     with collection(arguments) as project:
         ours = ask(project, asked, arguments.work / "speed.jsonl")
     theirs = ask_peer(arguments, asked, arguments.work / "speed-peer.jsonl", WIKI)
@@ -83,7 +117,7 @@ def speed(arguments: argparse.Namespace) -> None:
 
 
 def covid(arguments: argparse.Namespace) -> None:
-    asked = first_lines(arguments, "covid-questions.jsonl", 200)
+    asked = sample(arguments, "covid-questions.jsonl", slice(200))
     ours, theirs = arguments.work / "covid.jsonl", arguments.work / "covid-peer.jsonl"
     with collection(arguments, "covid", ("covid.jsonl",)) as project:
         ask(project, asked, ours)
@@ -152,8 +186,11 @@ def _by_bm25(inquiry: Inquiry, k1: float = 0.9, b: float = 0.4) -> list:
     return sorted(found, key=bm25, reverse=True)
 
 
+PARTS = wiki, left_out, graph, graph_speed, speed, covid, sentences, no_reader
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (wiki, left_out, speed, covid, sentences, no_reader)}
+    parts = {part.__name__: part for part in PARTS}
     parser = work_parser(__doc__)
     parser.add_argument("--peer", type=Path)
     parser.add_argument("parts", nargs="+", choices=parts)

@@ -18,9 +18,8 @@ class Remembered:
     def __init__(self, path: Path, load: Callable[[], neural.Reranker | neural.Reader]) -> None:
         self._load = load
         self._db = sqlite3.connect(path, timeout=60, isolation_level=None)
-        self._db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS said (key PRIMARY KEY, value)"
-        )
+        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF")
+        self._db.execute("CREATE TABLE IF NOT EXISTS said (key PRIMARY KEY, value)")
 
     def scores(self, query: str, texts: Sequence[str]) -> np.ndarray:
         return np.array(

@@ -69,7 +69,7 @@ def _overlap(one: Span, other: Span) -> float:
 
 
 def train(taught: list[Example], products: bool) -> TypeMatch:
-    """Without `products`, the two vectors stand side by side; the question's part then adds the same to every candidate."""
+    """Without `products`, the two vectors stand side by side, and the question's adds the same to every candidate."""
     asked = _common(Counter(name for one in taught for name in one.asked), LEAST_ASKED)
     seen = _common(Counter(name for one in taught for row in (one.right, *one.wrong) for name in row), LEAST_SEEN)
     columns, labels = [], []

@@ -18,7 +18,9 @@ def form_of(query: Query) -> Form:
     if analysis.answer_type in _EXPLAINED:
         return "explanation"
     words = [token.form.lower() for token in analysis.tokens]
-    is_plural = any(analysis.tokens[place].tag in ("NNS", "NNPS") for place in query.informer)
+    # In "Which countries border Kenya?" the parser may take the verb for the noun.
+    asked = [*analysis.tokens[query.informer.start : query.informer.stop], *analysis.tokens[query.wh + 1 :][:1]]
+    is_plural = any(token.tag in ("NNS", "NNPS") for token in asked)
     asks_several = words[0] == "list" or (is_plural and words[query.wh] != "how" and "one" not in words)
     return "list" if asks_several and not analysis.answer_type.startswith("NUM") else "fact"
 

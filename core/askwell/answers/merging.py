@@ -66,7 +66,9 @@ def merge(mentions: Sequence[tuple[Candidate, float]], knowledge: Knowledge | No
 
 def _is_variant(one: Candidate, other: Candidate) -> bool:
     if one.sentence is other.sentence and (one.span.contains(other.span) or other.span.contains(one.span)):
-        return one.head == other.head or all("form: reader's span" in each.features for each in (one, other))
+        is_fragment = min(one, other, key=lambda each: len(each.places)).features["form: cuts a name"]
+        are_read = all("form: reader's span" in each.features for each in (one, other))
+        return one.head == other.head or are_read or bool(is_fragment)
     if one.tokens.entity_at[one.head] == other.tokens.entity_at[other.head] == "PERSON":
         return _same_person(one.text, other.text)
     return value_of(one.text) == value_of(other.text)
