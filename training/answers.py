@@ -163,13 +163,13 @@ def _threshold(runs: Runs) -> float:
     return float(max(np.arange(0.05, 0.95, 0.01), key=lambda at: min((right >= at).mean(), (absent < at).mean())))
 
 
-def report(runs: Runs, thresholds: dict[str, float]) -> dict[str, float]:
+def report(runs: Runs) -> dict[str, float]:
     """Figures on the held-out articles, or on all if none are held out."""
     runs = {case: one for case, one in runs.items() if case.held_out} or runs
     there = [(case, one) for case, one in runs.items() if case.answer_is == "there" and case.gold.start >= 0]
     right = np.array([is_right(*pair) for pair in there])
     confidence = np.array([one.ranked[0].confidence if one.ranked else 0 for _, one in there])
-    given = {case: one.found >= thresholds.get(one.depth, 1) for case, one in runs.items()}
+    given = {case: one.is_answered for case, one in runs.items()}
     figures = {
         "questions": len(there),
         "exact match": right.mean(),
@@ -237,7 +237,7 @@ def main() -> None:
     gc.disable()  # Millions of features are alive at once, and none is garbage.
     trainer = Trainer()
     for runs in trainer.train(all_cases(arguments)):
-        print(json.dumps(report(runs, trainer.thresholds)))
+        print(json.dumps(report(runs)))
     WEIGHTS.write_bytes(pack(trainer.ranker.arrays()))
 
 

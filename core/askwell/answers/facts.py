@@ -10,7 +10,7 @@ from askwell.answers.query import Query
 from askwell.knowledge.knowledge import Knowledge
 from askwell.knowledge.model import FactAnswer
 
-TRUST = {"imported": 0.95, "inferred": 0.7, "mined": 0.6}
+TRUST = {"imported": 0.95, "inferred": 0.7, "mined": 0.5}
 """What a sure fact is worth as an answer. A mined one is worth least: the readers judge its sentence better."""
 ENOUGH = 0.4
 """The confidence at which a fact answers a question that the text left open."""
@@ -33,9 +33,9 @@ def with_facts(found: Answers, facts: Sequence[FactAnswer], query: Query, knowle
     answers.sort(key=lambda answer: -answer.confidence)
     stages = (*found.stages, ("Facts", f"{len(facts)} found"))
     if answers[0].origin == "text" or answers[0].confidence < ENOUGH:
-        # A weak fact does not take the place of an answer that the text gives.
-        kept = [one for one in answers if found.best and one.text == found.best.text]
-        return replace(found, answers=_descending(kept + [one for one in answers if one not in kept]), stages=stages)
+        # A weak fact does not take the place of the text's first answer.
+        answers.sort(key=lambda answer: all(answer.text != first.text for first in found.answers[:1]))
+        return replace(found, answers=_descending(answers), stages=stages)
     items = tuple(one for one in answers if one.origin != "text" and one.confidence >= ENOUGH)
     listed = items if found.form == "list" and len(items) > len(found.items) else found.items
     form = "fact" if found.form == "explanation" else found.form

@@ -30,6 +30,7 @@ KEPT = 100
 """Candidates that pass the soft filter."""
 ANSWERS = 8
 SEARCHED_AGAIN = 4
+SURE = 0.7
 KNOWN_KIND = 2.0
 """The log-odds gained by a name that other sentences call what is asked for: about what its own sentence's saying so
 gains it when no reader has seen that."""
@@ -66,7 +67,7 @@ NO_READER = (Round("plain", 20, Budget(0.99, 10, 18)),)
 WITH_READER = (
     Round("quick", 12, Budget(0.97, 4, 12), Budget(0.95, 2, 8), Budget(0.9, 1, 2)),
     Round("wide", 60, Budget(0.998, 20, 40), Budget(0.998, 14, 28), Budget(0.98, 3, 6), below=0.45),
-    Round("reread", 12, Budget(0, 0, 0), reread=Budget(0.95, 1, 3), below=0.7),
+    Round("reread", 12, Budget(0, 0, 0), reread=Budget(0.95, 1, 3), below=SURE),
 )
 
 
@@ -128,6 +129,12 @@ class Inquiry:
     def needs(self, step: Round) -> bool:
         return bool(self.passages) and (not self.ranked or self.ranked[0].confidence < step.below)
 
+    @property
+    def is_answered(self) -> bool:
+        """A terse question gives `found` little to go on, so a sure answer is given whatever that says."""
+        is_found = self.found >= self.ranker.thresholds.get(self.depth, 1)
+        return bool(self.ranked) and (is_found or self.ranked[0].confidence >= SURE)
+
     def gather(self, step: Round) -> None:
         self.search(step.passages)
         self.examine(step.parsed.spend(self.sentences, self.sentence_probabilities(self.sentences, "sentence")))
@@ -179,7 +186,9 @@ class Inquiry:
 
     def best_sentences(self) -> list[Sentence]:
         """The sentences examined, those likeliest to hold the answer first."""
-        return sorted(self.examined, key=lambda sentence: -self.chances.get(sentence, 0))
+        reranked = self.reranked
+        relevance = dict(zip(reranked, self.sentence_probabilities(reranked, "choice").tolist(), strict=True))
+        return sorted(self.examined, key=lambda one: -(self.chances.get(one, 0) + 1e-6) * relevance.get(one, 1e-9))
 
     def filter(self) -> dict[Sentence, float]:
         """Keep the likeliest candidates, and give each sentence's chance of holding the answer."""
@@ -197,7 +206,7 @@ class Inquiry:
     def rerank(self, sentences: Sequence[Sentence]) -> None:
         new = [sentence for sentence in sentences if "reranker: scored" not in sentence.features]
         texts = [f"{one.context}: {one.text}" if one.context else one.text for one in new]
-        for sentence, score in zip(new, self.sources.reranker().scores(self.query.text, texts).tolist(), strict=True):
+        for sentence, score in zip(new, self.sources.reranker().scores(self.query.worded, texts).tolist(), strict=True):
             sentence.features |= {
                 "reranker: scored": 1,
                 "reranker: score": score,

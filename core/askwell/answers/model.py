@@ -35,7 +35,7 @@ class Evidence:
     @property
     def source(self) -> str:
         """The title, page and date, as far as they are known."""
-        return ", ".join(filter(None, [self.title or self.document, self.page and f"p. {self.page}", self.date]))
+        return ", ".join(filter(None, [self.title or self.document, f"p. {self.page}" if self.page else "", self.date]))
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ STAGES = {
 def present(inquiry: Inquiry) -> Answers:
     query, ranked = inquiry.query, inquiry.ranked
     form = form_of(query)
-    answered = bool(ranked) and inquiry.found >= inquiry.ranker.thresholds[inquiry.depth]
+    answered = inquiry.is_answered
     differing = []
     if answered and form == "fact":
         source = ranked[0].merged.best.sentence.excerpt.id

@@ -58,6 +58,14 @@ class Query:
         return cls(analysis, tuple(terms.values()), " ".join("".join(map(str.__add__, gaps, spelled)).split()))
 
     @cached_property
+    def worded(self) -> str:
+        """For the neural models, which make little of bare keywords such as "tower height"."""
+        is_sentence = any(token.tag.startswith(("W", "VB", "MD")) for token in self.analysis.tokens)
+        if is_sentence or self.analysis.tokens[0].form.lower() in ("name", "list"):
+            return self.text
+        return f"What is the {re.sub('(?i)^the ', '', self.text).rstrip('?')}?"
+
+    @cached_property
     def emphasis(self) -> list[float]:
         other = OTHER_WORD if self.analysis.correction.ground_constants is None else REJECTED_WORD
         return [1.0 if term.is_constant else other for term in self.terms]

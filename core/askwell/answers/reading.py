@@ -45,7 +45,7 @@ class Read:
         # The readers never saw a line break in the middle of a sentence.
         text, preface = window.text, window.preface(query)
         kept = [place for place, c in enumerate(text) if not (c.isspace() and text[place - 1].isspace())]
-        reading = reader.read(query.text, preface + " ".join(text.split()))
+        reading = reader.read(query.worded, preface + " ".join(text.split()))
         starts, ends = (reading.offsets - len(preface)).T
         filled, places = (starts >= 0) & (starts < ends), np.array(kept) + window.span.start
         self._starts, self._ends = places[starts[filled]], places[ends[filled] - 1] + 1

@@ -1,7 +1,7 @@
 """Primary search: the passages that may hold the answer, cut into sentences and scored by their words."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -90,7 +90,7 @@ def sentences_of(
 ) -> list[Sentence]:
     """The sentences of some of the passages found, which come best first."""
     best = passages[0].score
-    votes = Counter[int]()
+    votes = defaultdict[int, float](float)
     for rank, passage in enumerate(passages[:20]):
         votes[passage.document] += 1 / (rank + 2)
     sentences = []

@@ -50,7 +50,7 @@ def ask(project: Project, arguments: Arguments) -> None:
         target, history = conversation({"target": arguments.target} | line)
         found = project.ask(line["question"], target, history, within=arguments.within, reader=arguments.reader)
         if arguments.batch is None:
-            project.labels.asked(found.analysis.question, found.best and found.best.text)
+            project.labels.asked(found.analysis.question, found.best.text if found.best else None)
         return _answers_json(found, arguments.why), _answers_text(found, arguments)
 
     project.warm_up(progress, reader=arguments.reader)

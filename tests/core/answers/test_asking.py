@@ -208,3 +208,11 @@ def test_the_last_fact_of_a_huge_document_is_found(project, tmp_path):
     (tmp_path / "huge.txt").write_text("Nothing of note happened on that day. " * 31_600 + "The vault code is 7741.")
     project.add(tmp_path / "huge.txt", wait=False)
     assert project.ask("What is the vault code?").best.text == "7741"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [("skarvik lighthouse height", "42 metres"), ("Who desinged the Skarvik lighthouse?", "Helen Marsh")],
+)
+def test_keywords_and_slips_are_answered(filled, question, answer):
+    assert filled.ask(question).best.text.startswith(answer)
