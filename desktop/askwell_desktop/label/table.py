@@ -187,7 +187,7 @@ class LabelTable(Tab):
         refill(self.type, {"": "Any type"} | types)
         refill(self.person, {"": "Anyone"} | {person: person for person in people})
         if self.view.selectionModel().hasSelection() and set(ids) == set(self.entries.rows):
-            ids = self.entries.rows  # Rows that were just changed stay where they are.
+            ids = list(self.entries.rows)  # Rows that were just changed stay where they are.
         self.entries.show_ids(ids, self.filter.person)
         self._count_rows()
 

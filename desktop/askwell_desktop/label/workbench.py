@@ -1,6 +1,6 @@
 """One question at a time, by keyboard."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
@@ -54,9 +54,9 @@ class Workbench(Tab):
         self.setLayout(column(top, self.stage, self.controls, spacing=10, margins=(0, 12, 0, 0), grow=self.stage))
         self.setFocusProxy(self.stage)
         self.mode.activated.connect(self._change_mode)
-        self.controls.accepted.connect(lambda: self._is_ready() and self.accept())
-        self.controls.skipped.connect(lambda: self._is_ready() and self.skip())
-        self.controls.flagged.connect(lambda state: self._is_ready() and self._save(state))
+        self.controls.accepted.connect(lambda: self._if_ready(self.accept))
+        self.controls.skipped.connect(lambda: self._if_ready(self.skip))
+        self.controls.flagged.connect(lambda state: self._if_ready(lambda: self._save(state)))
         self.controls.went_back.connect(self.back)
         session.models_changed.connect(self._pick_again)
 
@@ -127,6 +127,10 @@ class Workbench(Tab):
 
     def _is_ready(self) -> bool:
         return self.feed.current is not None and not self.is_saving
+
+    def _if_ready(self, act: Callable[[], object]) -> None:
+        if self._is_ready():
+            act()
 
     def _commented(self, *, always: bool = False) -> Label | None:
         """The saved label with the comment on the screen; None if there is nothing new in that."""
