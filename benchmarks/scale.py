@@ -142,12 +142,10 @@ def report_annotation(data: Path, work: Path, questions: Sequence[str]) -> None:
     real = scale_corpus.written(data, work / "texts", scale_corpus.write_texts)[0]
     files = sorted(real.iterdir())[:: scale_corpus.TEXT_FILES // ANNOTATED_FILES]
     words = sum(len(file.read_text(encoding="utf-8").split()) for file in files)
-    path = fresh(work / "annotated")
-    own, peer = apart(annotate, path, files), apart(annotate_by_spacy, files)
+    own, peer = apart(annotate, fresh(work / "annotated"), files), apart(annotate_by_spacy, files)
     print(
         f"Annotating {words:,} words: {words / own['seconds']:,.0f} a second with the workers' start and the index; "
-        f"spaCy, loaded, {words / peer['seconds']:,.0f}; {peer['seconds'] / own['seconds']:.2f} times; "
-        f"disk with annotations {times_the_text(path):.2f} times the text",
+        f"spaCy, loaded, {words / peer['seconds']:,.0f}; {peer['seconds'] / own['seconds']:.2f} times",
         flush=True,
     )
 
