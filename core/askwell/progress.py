@@ -18,7 +18,7 @@ def silent(activity: str, done: int, total: int) -> None:
 
 
 class Pace:
-    """A progress callback that remembers the last report, and tells from the pace so far how long the rest will take."""
+    """A progress callback that keeps the last report, and tells from the pace so far how long the rest will take."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self.state = ("", 0, 0)
