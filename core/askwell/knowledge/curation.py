@@ -32,11 +32,15 @@ class Curation:
                 )
 
     def forget(self, file: str) -> int:
-        """Take out the facts that were imported from a file of this name, and say how many."""
-        with self.graph.edit():
-            if removed := self.graph.forget("origin = ? AND note = ?", [Origin.IMPORTED, file]):
-                return removed
+        """Take out the facts imported from a file of this name, and say how many. The next mining infers anew."""
+        imported = "origin = ? AND note = ?", [Origin.IMPORTED, file]
+        if not self.store.rows(f"SELECT 1 FROM claims WHERE {imported[0]} LIMIT 1", imported[1]):
             raise AskwellError(f"No facts were imported from a file named {file}.")
+        with self.graph.edit():
+            removed = self.graph.forget(*imported)
+            self.store.set_setting("knowledge_inferred", None)
+        self.graph.forget("origin = ?", [Origin.INFERRED])
+        return removed
 
     def merge(self, name: str, into: str) -> None:
         """Make one entity of two. It goes by the second one's name."""

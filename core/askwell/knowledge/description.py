@@ -167,7 +167,7 @@ class Description:
     ) -> Iterator[list[Word]]:
         """The names that the pronouns stand for, and the classes of all that the sentence names and does not deny."""
         for name, span in referents:
-            steps = (f"“{span.of(sentence)}” is {name}",)
+            steps: tuple[str, ...] = (f"“{span.of(sentence)}” is {name}",)
             yield [replace(word, span=span, steps=steps) for word in content_words(name)]
         runs = (words[a:b] for a in range(len(words)) for b in range(a + 1, min(a + _LONGEST_NAME, len(words)) + 1))
         spans = (Span(run[0].span.start, run[-1].span.end) for run in runs if not run[0].denial)

@@ -76,7 +76,8 @@ def infer(project: Path, last_stamp: str | None) -> tuple[str, Inferred | None]:
         return stamp, None
     from_text = {*edges.mined[:, 1].tolist(), *edges.textual[:, 1].tolist()}
     settled = {tuple(row) for row in np.vstack([edges.rejected, edges.textual]).tolist()}
-    ids, probabilities, notes, textual = [np.empty((0, 3), np.int64)], [np.empty(0)], [], [np.empty(0, bool)]
+    ids, probabilities, textual = [np.empty((0, 3), np.int64)], [np.empty(0)], [np.empty(0, bool)]
+    notes: list[str] = []
     for links in rank_links(np.vstack([edges.given, edges.mined]), edges.textual, LEAST_PROBABILITY):
         is_textual = np.array([*(uses_any(path, from_text) for path in links.paths), False])[links.reasons].any(axis=1)
         is_textual |= links.relation in from_text

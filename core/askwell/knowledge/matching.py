@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from askwell.errors import AskwellError
@@ -104,7 +104,7 @@ def _joined(graph: Graph, partials: list[_Partial], clause: _Clause) -> list[_Pa
 Edges = Iterator[tuple[tuple[int, ...], Fact]]
 
 
-def _edges(graph: Graph, known: dict[int, Collection[int]], relation: str) -> Edges:
+def _edges(graph: Graph, known: Mapping[int, Collection[int]], relation: str) -> Edges:
     edges = []
     for id, backward in graph.relations(relation):
         sides = "th" if backward else "ht"
@@ -115,7 +115,7 @@ def _edges(graph: Graph, known: dict[int, Collection[int]], relation: str) -> Ed
     return ((pair, fact) for pair, fact in edges if fact.confidence >= _LEAST_CONFIDENCE and pair not in rejected)
 
 
-def _typed(graph: Graph, known: dict[int, Collection[int]], wanted: str) -> Edges:
+def _typed(graph: Graph, known: Mapping[int, Collection[int]], wanted: str) -> Edges:
     yield from ((pair, fact) for pair, fact in _edges(graph, known, IS_A) if is_kind_of(fact.tail, wanted))
     for entity, text, label, spread, confidence in graph.store.rows(
         "SELECT entity, text, label, spread, spread_confidence FROM names WHERE coalesce(label, spread) IS NOT NULL"

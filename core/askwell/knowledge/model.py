@@ -123,7 +123,7 @@ class Counts:
         )
 
 
-def fact_json(fact: Fact) -> dict[str, str | float | bool]:
+def fact_json(fact: Fact) -> dict[str, object]:
     values = {"head": fact.head, "relation": fact.relation, "tail": fact.tail, "confidence": fact.confidence}
     return {**values, "source": fact.source, **({} if fact.verdict is None else {"accepted": fact.verdict})}
 

@@ -164,6 +164,6 @@ def _by_feature(inputs: csr_array, gradient: np.ndarray) -> tuple[np.ndarray, np
 def _packed(relations: Sequence[str], known: Arrays, layers: Arrays, squares: Arrays) -> dict[str, np.ndarray]:
     arrays = {"relations": np.array(relations, str)} | {f"known_{name}": known[name] for name in known}
     for name, layer in layers.items():
-        arrays[name] = np.rint(layer / _STEP).clip(-127, 127).astype(np.int8) if name in known else np.float32(layer)
+        arrays[name] = np.rint(layer / _STEP).clip(-127, 127).astype(np.int8) if name in known else layer.astype("f4")
         arrays[f"{name}_squares"] = squares[name].astype(np.float32)
     return arrays

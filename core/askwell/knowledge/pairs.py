@@ -59,7 +59,9 @@ class Pairs:
         thing_bounds, pair_bounds = (np.append(0, sizes.cumsum()) for sizes in (self.thing_sizes, self.pair_sizes))
         for a, b, c, d in zip(things, things[1:], pairs, pairs[1:], strict=False):
             yield type(self)(
-                *(column[a:b] for column in (self.names, self.passages, self.vectors)),
+                self.names[a:b],
+                self.passages[a:b],
+                self.vectors[a:b],
                 self.thing_features[thing_bounds[a] : thing_bounds[b]],
                 self.thing_sizes[a:b],
                 self.ends[c:d] - a,

@@ -1,5 +1,6 @@
 """The facts that answer a question."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +18,8 @@ from askwell.spans import Span
 _LONGEST_NAME = 8
 _LEAST_COVERAGE, _LEAST_CONFIDENCE = 0.6, 0.25
 _MOST_ANSWERS, _MOST_FACTS = 8, 40
+_NUMBER = re.compile(r"^\W*\d[\d.,:/-]*(?!\w)|\b\d{4}$")
+"""As in "12 km" and "May 1815", but not "Apollo 11"."""
 _KINDS = {
     "HUM:ind": {"person", "organisation", "thing"},
     "HUM:gr": {"organisation", "nationality", "person", "place", "thing"},
@@ -119,7 +122,7 @@ def _asks_for_head(wording: _Wording, role: str) -> bool:
 def _fits(graph: Graph, entity: int, kind: str, analysis: Analysis) -> bool:
     kinds = _KINDS.get(analysis.answer_type, _KINDS.get(analysis.answer_type.partition(":")[0]))
     if kind == "":  # Of an imported name that no document mentions, there is only the spelling to go by.
-        return kinds is None or any(map(str.isdigit, graph.text(entity))) == analysis.answer_type.startswith("NUM")
+        return kinds is None or bool(_NUMBER.search(graph.text(entity))) == analysis.answer_type.startswith("NUM")
     return kind != "date" if kinds is None else kind in kinds
 
 

@@ -6,6 +6,7 @@ It learns from a rehearsal: a part of the facts is hidden, and what is left must
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -26,7 +27,7 @@ _LEAST_FIT = 0.02
 _NEGATIVES, _POPULAR = 3000, 30
 _STARTS_A_HEAD, _LEAST_STARTS, _MOST_STARTS, _STARTS_SAMPLED = 20, 500, 5000, 250
 _PULL = 1.0
-_PATHS_SHOWN = 3
+_PATHS_SHOWN, _AGAINST = 3, -1.0
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,8 @@ def rank_links(facts: np.ndarray, edges: np.ndarray, least: float, *, blind: boo
         general, walked = np.split(weights, [found.general.shape[1]])
         probabilities = expit(found.general @ general + found.walked @ walked)
         likely = np.flatnonzero(probabilities >= least)
-        votes = found.walked[likely].toarray() * walked.astype(np.float32)
+        # A path that every candidate has gets no weight, yet may be the best explanation.
+        votes = found.walked[likely].toarray() * np.where(walked > _AGAINST, walked.clip(0.01), 0).astype(np.float32)
         reasons = np.argsort(-votes, axis=1)[:, :_PATHS_SHOWN]
         reasons[np.take_along_axis(votes, reasons, axis=1) <= 0] = -1
         yield Links(relation, found.heads[likely], found.tails[likely], probabilities[likely], paths[relation], reasons)
@@ -129,7 +131,7 @@ class _Graph:
     def likely_heads(self, relation: int) -> np.ndarray:
         """The nodes most like those that head a relation's facts. Only walks from these are worth their time."""
         counts = np.bincount(self.of(relation)[:, 0], minlength=self.size)
-        wanted = np.clip(_STARTS_A_HEAD * np.count_nonzero(counts), _LEAST_STARTS, _MOST_STARTS)
+        wanted = int(np.clip(_STARTS_A_HEAD * np.count_nonzero(counts), _LEAST_STARTS, _MOST_STARTS))
         return np.sort(np.argpartition(-self._fit(counts), min(wanted, self.size - 1))[:wanted])
 
     def candidates(
@@ -208,7 +210,7 @@ def _regressions(
     examples: dict[int, list[tuple[_Candidates, np.ndarray, np.ndarray]]],
 ) -> Iterator[tuple[int, np.ndarray]]:
     """Each relation's weights, pulled toward those that one regression finds for the general features of all."""
-    joined = {
+    joined: dict[int, tuple[Any, ...]] = {
         relation: (
             np.vstack([found.general for found, _, _ in parts]),
             vstack([found.walked for found, _, _ in parts]),

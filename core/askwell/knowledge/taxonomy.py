@@ -68,7 +68,8 @@ def _of_graph(graph: Graph, revision: tuple[int, ...]) -> Taxonomy:
         id for (id,) in graph.store.rows(f"SELECT id FROM relations WHERE {among('key')}", [listed(IS_A_KEYS)])
     )
     believed = graph.store.rows(
-        f"""SELECT a.key, a.text, t.text FROM claims c CROSS JOIN names h ON h.id = c.head
+        f"""SELECT a.key, a.text, iif(min(origin) = {Origin.PATTERN:d}, lower(t.text), t.text)
+            FROM claims c CROSS JOIN names h ON h.id = c.head
                 CROSS JOIN names t ON t.id = c.tail CROSS JOIN names a ON a.entity = h.entity
             WHERE origin IN (0, 1, 2, 3, 4) AND {among("relation")} GROUP BY a.id, t.entity
             HAVING min(origin) != {Origin.REJECTED:d} AND max(confidence) >= {_LEAST_CONFIDENCE}

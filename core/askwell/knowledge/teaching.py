@@ -156,7 +156,8 @@ def _chosen(passages: Sequence[_Passage]) -> list[tuple[_Passage, bool]]:
     if not sizes.any():
         return []
     is_covered = coverage >= 0.6 * np.median(coverage.repeat(sizes))
-    chosen, examples = [], Counter[str]()
+    chosen: list[tuple[_Passage, bool]] = []
+    examples = Counter[str]()
     for place in np.argsort(-coverage, kind="stable").tolist():
         said = [(name, origin) for labels in passages[place].labels.values() for name, origin in labels.items()]
         is_needed = any(examples[name] < _ENOUGH_EXAMPLES or origin != Origin.IMPORTED for name, origin in said)

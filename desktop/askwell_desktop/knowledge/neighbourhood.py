@@ -56,13 +56,11 @@ class Neighbourhood(QWidget):
             if len(sides[is_tail]) < room and not any(name in side for side in sides):
                 sides[is_tail][name] = fact
         found = []
-        for is_tail, side in enumerate(sides):
+        for is_tail, side in zip((False, True), sides, strict=True):
             left = self.width() - _MARGIN - width if is_tail else _MARGIN
             top = (self.height() - len(side) * (height + 6) + 6) // 2
             for place, (name, fact) in enumerate(side.items()):
-                found.append(
-                    _Neighbour(name, fact, bool(is_tail), QRect(left, top + place * (height + 6), width, height))
-                )
+                found.append(_Neighbour(name, fact, is_tail, QRect(left, top + place * (height + 6), width, height)))
         return found
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -2,9 +2,11 @@ import json
 
 import numpy as np
 
+from askwell.knowledge.inference import Inferred, save
 from askwell.knowledge.ranking import rank_links
 from askwell.knowledge.spreading import spread_labels
 from askwell.knowledge.walks import Walks
+from askwell.progress import silent
 
 NO_EDGES = np.empty((0, 3), np.int64)
 
@@ -36,6 +38,16 @@ def test_a_missing_fact_is_inferred_explained_and_exported(askwell, askwell_json
 
     askwell_json("facts", "forget", "known.csv")
     assert askwell_json("facts", "status")[0]["inferred"] == 0
+
+
+def test_an_inferred_fact_goes_with_a_document_that_it_rests_on(mined):
+    graph = mined.knowledge.graph
+    ids = graph.entity("Marie Curie"), graph.relation_ids({"homeland": "homeland"})["homeland"], graph.entity("Poland")
+    premises = {0: {mined.library.id_of("curie"), mined.library.id_of("warsaw")}}
+    save(graph, Inferred(np.array([ids]), np.array([0.9]), [""], premises), silent)
+    assert graph.fact(ids).source == "inferred"
+    mined.remove("warsaw")
+    assert graph.fact(ids) is None
 
 
 def test_edges_from_text_bring_back_a_fact():
