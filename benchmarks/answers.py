@@ -14,8 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from askwell import Project
-from askwell.answers.inquiry import NO_READER, WITH_READER, Inquiry, Round
+from askwell.answers.inquiry import Inquiry
 from askwell.answers.query import Query
+from askwell.answers.rounds import NO_READER, WITH_READER, Round
 from askwell.answers.sentences import sentences_of
 from askwell.language.words import STOPWORDS, normal_words, stem
 from askwell.spans import Span

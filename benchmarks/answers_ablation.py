@@ -9,12 +9,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from askwell.answers.inquiry import NO_READER, WITH_READER, Inquiry, Round
+from askwell.answers.inquiry import Inquiry
 from askwell.answers.linear import Linear, softmax
 from askwell.answers.merging import merge
 from askwell.answers.presenting import STAGES
 from askwell.answers.query import Query
 from askwell.answers.ranking import Ranker
+from askwell.answers.rounds import NO_READER, WITH_READER, Round
 from training.answers import Case, Runs, Trainer, is_right, training_parser
 from training.answers_cache import remembering
 from training.answers_data import collection, questions

@@ -15,10 +15,11 @@ from typing import Literal
 import numpy as np
 
 from askwell import Project
-from askwell.answers.inquiry import NO_READER, WITH_READER, Inquiry, Round, Sources
+from askwell.answers.inquiry import Inquiry, Sources
 from askwell.answers.linear import Linear
 from askwell.answers.query import Query
 from askwell.answers.ranking import ODDS, WEIGHTS, Ranker
+from askwell.answers.rounds import NO_READER, WITH_READER, Round
 from askwell.answers.sentences import Sentence
 from askwell.store.arrays import pack
 from training.answers_cache import remembering

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from askwell.answers.facts import with_facts
-from askwell.answers.inquiry import NO_READER, WITH_READER, Inquiry, Sources
+from askwell.answers.inquiry import Inquiry, Sources
 from askwell.answers.merging import value_of
 from askwell.answers.model import Answers, Step, Verdict
 from askwell.answers.presenting import present
 from askwell.answers.query import Query
 from askwell.answers.ranking import Ranker
+from askwell.answers.rounds import NO_READER, WITH_READER
 from askwell.answers.sentences import Excerpts
 from askwell.answers.splitting import constraints, nested
 from askwell.answers.type_match import TypeMatch

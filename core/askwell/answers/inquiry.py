@@ -1,10 +1,9 @@
-"""One question's way through the stages. Each round costs more than the last, and runs only if that left doubt."""
+"""One question's way through the stages."""
 
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from askwell.answers.merging import Merged, merge
 from askwell.answers.query import Query
 from askwell.answers.ranking import ODDS, Ranker
 from askwell.answers.reading import Read, Window
+from askwell.answers.rounds import SURE, Budget, Round
 from askwell.answers.sentences import Excerpt, Excerpts, Features, Sentence, sentences_of
 from askwell.answers.type_match import TypeMatch, question_features
 from askwell.documents.annotations import Annotations
@@ -23,52 +23,14 @@ from askwell.language import neural
 from askwell.language.words import STOPWORDS, normal_words
 from askwell.search.snapshot import Snapshot
 
-Item = TypeVar("Item")
-
 PASSAGES = 300
 KEPT = 100
 """Candidates that pass the soft filter."""
 ANSWERS = 8
 SEARCHED_AGAIN = 4
-SURE = 0.7
 KNOWN_KIND = 2.0
 """The log-odds gained by a name that other sentences call what is asked for: about what its own sentence's saying so
 gains it when no reader has seen that."""
-
-
-@dataclass(frozen=True)
-class Budget:
-    """Take the likeliest until they hold this much of the probability, but no fewer and no more than so many."""
-
-    probability: float
-    least: int
-    most: int
-
-    def spend(self, items: Sequence[Item], probabilities: np.ndarray) -> list[Item]:
-        order = np.argsort(-probabilities, kind="stable")
-        enough = int(probabilities[order].cumsum().searchsorted(self.probability)) + 1
-        return [items[place] for place in order[: min(max(enough, self.least), self.most)]]
-
-
-@dataclass(frozen=True)
-class Round:
-    depth: str
-    """Which of the ranker's models judge it."""
-    passages: int
-    parsed: Budget
-    reranked: Budget | None = None
-    read: Budget | None = None
-    reread: Budget | None = None
-    below: float = math.inf
-    """It runs only while the first answer's confidence is under this."""
-
-
-NO_READER = (Round("plain", 20, Budget(0.99, 10, 18)),)
-WITH_READER = (
-    Round("quick", 12, Budget(0.97, 4, 12), Budget(0.95, 2, 8), Budget(0.9, 1, 2)),
-    Round("wide", 60, Budget(0.998, 20, 40), Budget(0.998, 14, 28), Budget(0.98, 3, 6), below=0.45),
-    Round("reread", 12, Budget(0, 0, 0), reread=Budget(0.95, 1, 3), below=SURE),
-)
 
 
 @dataclass(frozen=True)
