@@ -133,8 +133,9 @@ class Conversation:
         if aside and self.subject:
             order.insert(0 if not answers and not new[0].mention.is_name else 1, self.subject)
         # A named topic holds first place through follow-ups once it has a pronoun, and never falls below second.
-        order.insert(0 if used and self._fixed and self._fixed.pronoun else 1, self._fixed)
-        self._salient = [referent for referent in dict.fromkeys([*order, *self._salient]) if referent]
+        if self._fixed:
+            order.insert(0 if used and self._fixed.pronoun else 1, self._fixed)
+        self._salient = list(dict.fromkeys([*order, *self._salient]))
         self._answer = answers[0].text if answers else ""
         self._year = next((year[0] for text in (answer, question) if (year := YEAR.search(text))), self._year)
 

@@ -124,7 +124,9 @@ def _name_agreements(name: str) -> np.ndarray:
         return chances
     kinds = wordnet().ancestors(senses[0])
     being = not kinds.keys().isdisjoint({"person.n.01", "spiritual_being.n.01", "imaginary_being.n.01"})
-    chances = (chances + 0.02) * ([1, 1, 0.05, 0.05] if being else [0.01, 0.01, 1, 1 if "group.n.01" in kinds else 0.05])
+    chances = (chances + 0.02) * (
+        [1, 1, 0.05, 0.05] if being else [0.01, 0.01, 1, 1 if "group.n.01" in kinds else 0.05]
+    )
     return chances / chances.sum()
 
 

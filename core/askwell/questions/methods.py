@@ -137,7 +137,7 @@ def compare(
 
     A part that a method does not predict is None. Only "true spans" looks at the test's labels.
     """
-    labels, parsed = [*training, *test], []
+    labels, parsed = [*training, *test], list[tuple[Parsed, Correction]]()
     for question, (_, label) in zip(parse_all([text for text, _ in labels]), labels, strict=True):
         progress("Reading questions", len(parsed), len(labels))
         parsed.append((question, label))

@@ -126,7 +126,11 @@ def _tokens(typed: Sequence["Word"], doc: "Doc") -> tuple[Token, ...]:
     return tuple(
         Token(
             Span(word.idx, word.idx + len(word)),
-            *map(sys.intern, (word.text, token.text, token.lemma_.lower(), token.tag_, token.dep_)),
+            text=sys.intern(word.text),
+            form=sys.intern(token.text),
+            lemma=sys.intern(token.lemma_.lower()),
+            tag=sys.intern(token.tag_),
+            dependency=sys.intern(token.dep_),
             head=token.head.i if token.head.i < len(typed) else token.i,
             entity=sys.intern(token.ent_type_),
         )

@@ -96,7 +96,7 @@ def _main_verb(tokens: Sequence[Token], words: Sequence[str], focus: range) -> i
 
 
 def _roles(question: Parsed, governor: int, focus: range) -> list[Role]:
-    tokens, words, roles = question.tokens, question.words, []
+    tokens, words, roles = question.tokens, question.words, list[Role]()
     for child in _children(tokens, governor):
         arc, places = tokens[child].dependency, _subtree(tokens, child)
         name = _ROLES.get(arc) or (words[child] if arc == "prep" else None)

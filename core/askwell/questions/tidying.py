@@ -46,7 +46,7 @@ def _vocabulary() -> dict[str, tuple[int, str]]:
 
 def tidy(words: Sequence[str]) -> list[str]:
     """Mend slips and apostrophes, and restore the case if the typist's says nothing."""
-    forms, caseless = [], _is_caseless(words)
+    forms, caseless = list[str](), _is_caseless(words)
     for place, word in enumerate(word.replace("’", "'") for word in words):
         lower = word.lower()
         if lower == "s" and place and forms[-1].lower() in WH_WORDS:

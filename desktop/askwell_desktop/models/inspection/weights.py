@@ -37,7 +37,7 @@ class WeightsTab(Tab):
         page = self.parentWidget()
         while page and not isinstance(page, TabbedPage):
             page = page.parentWidget()
-        if page:
+        if isinstance(page, TabbedPage):
             page.show_tab(self)
         self.question.setText(question)
         self.explain(answer_type, against)
@@ -53,7 +53,7 @@ class WeightsTab(Tab):
             analyzer.warm_up(progress)
             # The odds shown are the model's own, even where a saved label overrules them.
             analysis = analyzer.analyze(question, replace(self.project.labels.correction(question), answer_type=None))
-            chosen = answer_type if answer_type in analyzer.types else analysis.answer_type
+            chosen = answer_type if answer_type and answer_type in analyzer.types else analysis.answer_type
             return analysis, chosen, analyzer.explain(analysis, chosen, against if against in analyzer.types else None)
 
         self.session.run(work, lambda found: self._show(*found, against), key="weights")
