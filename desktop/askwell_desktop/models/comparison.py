@@ -74,6 +74,7 @@ class ComparisonTab(Tab):
 
     def _show_results(self, results: Results) -> None:
         self.results = results
+        self.rows.setColumnHidden(1, all(score.group == ALL for score in results.scores))
         self.rows.fill(
             (
                 score,
@@ -82,7 +83,6 @@ class ComparisonTab(Tab):
             )
             for score in results.scores
         )
-        self.rows.setColumnHidden(1, all(score.group == ALL for score in results.scores))
         self._basis.setText(
             str(results) + f" Rows that could not be read: {len(results.problems):,}." * bool(results.problems)
         )
