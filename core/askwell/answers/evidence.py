@@ -10,8 +10,9 @@ from askwell.answers.candidates import Candidate, Tokens
 from askwell.answers.query import PLACES, Query
 from askwell.answers.sentences import Features, Sentence, label_stems
 from askwell.answers.type_fit import Profile, type_fit
-from askwell.answers.type_match import candidate_features, word_features
+from askwell.answers.type_match import candidate_features
 from askwell.knowledge.knowledge import Knowledge
+from askwell.language.wordnet import wordnet
 from askwell.language.words import stem
 from askwell.spans import Span
 
@@ -103,13 +104,13 @@ class Examined:
     def _type(self, candidate: Candidate, features: Features) -> None:
         tokens, head, analysis = self.tokens, candidate.head, self.query.analysis
         seen = candidate_features(tokens, candidate.places, head)
-        features["type: match"] = sum(self._wanted.get(name, 0) for name in seen)
+        features["type: match"] = sum(filter(None, map(self._wanted.get, seen)))
         features["type: fits"] = type_fit(analysis.answer_type, candidate, self._profiles)
         if informer := self.query.informer_stem:
             above = tokens.heads[head]
             named = informer in self._stems[candidate.places.start : candidate.places.stop]
             features["type: holds the informer"] = named
-            features["type: is a kind of the informer"] = f"is a {analysis.sense}" in word_features(tokens.words[head])
+            features["type: is a kind of the informer"] = analysis.sense in wordnet().kinds(tokens.words[head])
             features["type: called the informer"] = not named and (
                 (self._stems[above] == informer and tokens.parse.dependencies[head] in _LINKS | {"amod", "nummod"})
                 or any(word == informer and tokens.heads[place] == head for place, word in enumerate(self._stems))

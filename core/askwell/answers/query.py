@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from askwell.language.wordnet import part_of_speech, wordnet
-from askwell.language.words import STOPWORDS, normal, normal_words, split_words, stem
+from askwell.language.words import STOPWORDS, normal, normal_words, stem, word_bounds
 from askwell.questions.analysis import Analysis, Token
 from askwell.questions.parsing import places_of
 from askwell.questions.rules import outline
@@ -154,8 +154,9 @@ class Query:
         return edges
 
     def constants_in(self, text: str) -> list[Span]:
-        numbered = ((word, self.term_of.get(stem(word.of(text)))) for word in split_words(text))
-        return [word for word, number in numbered if number is not None and self.terms[number].is_constant]
+        constants = {word for word, number in self.term_of.items() if self.terms[number].is_constant}
+        bounds = zip(*(side.tolist() for side in word_bounds(text)), strict=True)
+        return [Span(start, end) for start, end in bounds if stem(text[start:end]) in constants]
 
 
 def _spelled(token: Token, snapshot: Snapshot) -> str:

@@ -12,7 +12,7 @@ from askwell.documents.library import Library
 from askwell.documents.model import Document
 from askwell.knowledge.knowledge import Knowledge
 from askwell.language.sentences import split_sentences
-from askwell.language.words import stem, word_bounds
+from askwell.language.words import normal_words, stem
 from askwell.search.passages import Passage
 from askwell.spans import Span
 
@@ -77,8 +77,7 @@ class Excerpts:
 
 
 def _stems(text: str) -> list[str]:
-    starts, ends = word_bounds(text)
-    return [stem(text[start:end]) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    return list(map(stem, normal_words(text)))
 
 
 label_stems = lru_cache(1 << 12)(_stems)

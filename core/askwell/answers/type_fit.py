@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from askwell.answers.candidates import Candidate
 from askwell.answers.type_match import word_features
+from askwell.language.wordnet import wordnet
 from askwell.language.words import split_words
 from askwell.questions.scheme import TYPES, coarse
 
@@ -31,7 +32,7 @@ _ENTITIES = {
     "ENTY:veh": ("PRODUCT",),
 }
 _UNMISTAKABLE = frozenset({"PERSON", "GPE", "DATE", "TIME", "MONEY", "PERCENT", *_NUMBERS})
-_PLACE_KINDS = {code: {f"is a {sense}" for sense in TYPES[code].senses[:1]} for code in _ENTITIES if code[:4] == "LOC:"}
+_PLACE_KINDS = {code: set(TYPES[code].senses[:1]) for code in _ENTITIES if code[:4] == "LOC:"}
 
 
 @dataclass(frozen=True)
@@ -74,8 +75,8 @@ def type_fit(answer_type: str, candidate: Candidate, profiles: Mapping[str, Prof
     entity = candidate.tokens.entity_at[candidate.head]
     if not entity and candidate.tokens.parse.tags[candidate.head] == "CD":
         entity = "CARDINAL"
-    kinds = word_features(candidate.tokens.words[candidate.head])
-    is_kind = any(f"is a {sense}" in kinds for sense in TYPES[answer_type].senses)
+    kinds = wordnet().kinds(candidate.tokens.words[candidate.head])
+    is_kind = not kinds.isdisjoint(TYPES[answer_type].senses)
     if entity in _ENTITIES.get(answer_type, _ENTITIES.get(coarse(answer_type), ())):
         is_other_place = answer_type in _PLACE_KINDS and any(not one.isdisjoint(kinds) for one in _PLACE_KINDS.values())
         return -1 if is_other_place and not is_kind else 1

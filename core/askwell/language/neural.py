@@ -1,7 +1,7 @@
 """The neural models: a sentence encoder, a reranker and two readers, run by ONNX Runtime."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +14,9 @@ from askwell.workers import cores
 
 if TYPE_CHECKING:
     from tokenizers import Encoding
+
+Embedding = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""A text's unit vector, then the vector and the character offsets of each word piece."""
 
 # One sequence for each core keeps the cores busier than all of them on one sequence.
 _threads = once(lambda: ThreadPoolExecutor(cores(), "neural"))
@@ -61,8 +64,10 @@ class Encoder(_Transformer):
         vectors = [vector for vector, _, _ in _threads().map(self.embed_tokens, texts)]
         return np.array(vectors, np.float32).reshape(len(texts), 384)
 
-    def embed_tokens(self, text: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The text's unit vector, then the vector and the character offsets of each word piece."""
+    def start_embedding(self, text: str) -> Future[Embedding]:
+        return _threads().submit(self.embed_tokens, text)
+
+    def embed_tokens(self, text: str) -> Embedding:
         tokens = self.tokenizer.encode(text)
         rows = self.run(tokens)
         mean = rows.mean(axis=0)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from askwell.errors import AskwellError
-from askwell.language.neural import encoder
+from askwell.language.neural import Embedding, encoder
 from askwell.language.pipeline import nlp
 from askwell.questions.analysis import Token
 from askwell.questions.rules import Outline, outline
@@ -35,15 +35,12 @@ class Parsed:
     """A unit vector for each token, in its context."""
 
     @classmethod
-    def of(cls, text: str, tokens: tuple[Token, ...]) -> "Parsed":
-        count = 1 + max((place for place, token in enumerate(tokens) if token.text.strip(_CLOSING_MARKS)), default=0)
-        tokens = tuple(
-            token if token.head < count else replace(token, head=place) for place, token in enumerate(tokens[:count])
-        )
-        written = spaced_forms(tokens)
-        vector, pieces, offsets = encoder().embed_tokens("".join(written) + "?")
-        owners = np.searchsorted(np.cumsum(list(map(len, written))), offsets.reshape(-1, 2)[:, 0], side="right")
-        return cls(text, tokens, vector, unit((owners == np.arange(count)[:, None]).astype(np.float32) @ pieces))
+    def of(cls, text: str, tokens: tuple[Token, ...], embedding: Embedding | None = None) -> "Parsed":
+        tokens = _unclosed(tokens)
+        vector, pieces, offsets = embedding or encoder().embed_tokens(_encoded_text(tokens))
+        ends = np.cumsum(list(map(len, spaced_forms(tokens))))
+        owners = np.searchsorted(ends, offsets.reshape(-1, 2)[:, 0], side="right")
+        return cls(text, tokens, vector, unit((owners == np.arange(len(tokens))[:, None]).astype(np.float32) @ pieces))
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -52,6 +49,15 @@ class Parsed:
     @cached_property
     def outline(self) -> Outline:
         return outline(self.tokens, self.words)
+
+
+def _unclosed(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
+    count = 1 + max((place for place, token in enumerate(tokens) if token.text.strip(_CLOSING_MARKS)), default=0)
+    return tuple(one if one.head < count else replace(one, head=place) for place, one in enumerate(tokens[:count]))
+
+
+def _encoded_text(tokens: tuple[Token, ...]) -> str:
+    return "".join(spaced_forms(_unclosed(tokens))) + "?"
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -94,7 +100,10 @@ def tokenize(text: str) -> tuple[Token, ...]:
 
 @lru_cache(256)
 def parse(question: str) -> Parsed:
-    return Parsed.of(question, tokenize(question))
+    """The encoder needs only the words, so it runs while spaCy parses them."""
+    typed = _typed(question)
+    embedding = encoder().start_embedding(_encoded_text(_tokens(typed, _tidied(typed))))
+    return Parsed.of(question, tokenize(question), embedding.result())
 
 
 def parse_all(questions: Sequence[str]) -> Iterator[Parsed]:
