@@ -1,8 +1,8 @@
 """The follow-up strategies, compared.
 
-python -m benchmarks.followups rewrites --data ../shared/data
+python -m benchmarks.followups rewrites --data DATA
     F1 of the words that each adds to a question, against those that a person's rewrite adds.
-python -m benchmarks.followups answers --data ../shared/data --project FILE
+python -m benchmarks.followups answers --data DATA --project FILE
     Answers found in conversations made from wiki-tune, with a project that holds wiki-train and wiki-dev.
 """
 

@@ -1,6 +1,6 @@
 """F1 of each way to pick ground constants, over the content words of wiki-tune.
 
-python -m benchmarks.ground_constants --data ../shared/data
+python -m benchmarks.ground_constants --data DATA
 """
 
 from pathlib import Path

@@ -1,6 +1,6 @@
 """How well name mentions are grouped into entities, against exact string match.
 
-    python -m benchmarks.knowledge_aliases --data ../shared/data [--half known]
+    python -m benchmarks.knowledge_aliases --data DATA [--half known]
 
 The mentions are Re-DocRED's own, without its dates and numbers; their kinds come from Askwell's tagger.
 """

@@ -1,6 +1,6 @@
 """Distant supervision on Re-DocRED, through the command line, and what each kind of feature adds.
 
-    python -m benchmarks.knowledge_facts --shared ../shared --work /tmp/facts [--ablate]
+    python -m benchmarks.knowledge_facts --shared DATA/.. --work FOLDER [--ablate]
 
 The facts of every other document are imported, and `tools/score_facts.py` judges new facts about the rest.
 `--ablate` trains each row from nothing, without the shipped model, and leaves out inference.

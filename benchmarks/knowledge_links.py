@@ -1,6 +1,6 @@
 """Filtered MRR of missing links, through `facts import`, `facts mine` and `facts export`.
 
-    python -m benchmarks.knowledge_links --data ../shared/data umls kinship fb15k-237 [--split valid]
+    python -m benchmarks.knowledge_links --data DATA umls kinship fb15k-237 [--split valid]
 
 Only the training triples are imported. Each triple of the split asks for its tail and for its head. Other true triples
 are left out of the ranking, ties get their mean rank, and an answer that was not exported scores 0.

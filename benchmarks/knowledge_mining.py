@@ -1,6 +1,6 @@
 """The cost of mining an annotated project, and then of using its graph.
 
-    python -m benchmarks.knowledge_mining wiki.askwell --questions ../shared/data/qa/wiki-test-questions.jsonl
+    python -m benchmarks.knowledge_mining wiki.askwell --questions DATA/qa/wiki-test-questions.jsonl
 
 The project is mined in place, unless it is mined already. The times of the calls are CPU times.
 """

@@ -1,6 +1,6 @@
 """Path ranking on Re-DocRED with facts only, text only, and both.
 
-    python -m benchmarks.knowledge_paths --data ../shared/data --work /tmp/facts [--half known]
+    python -m benchmarks.knowledge_paths --data DATA --work FOLDER [--half known]
 
 `--work` is the folder that `knowledge_facts` left. A fifth of the facts of half the documents are hidden, and each asks
 for its tail. Text is what mining stored apart from the relation model: mentions, patterns and the words between names.

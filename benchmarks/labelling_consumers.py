@@ -1,6 +1,6 @@
 """Give each export to the tool that it is meant for.
 
-python -m benchmarks.labelling_consumers --data ../shared/data --python OTHER/bin/python
+python -m benchmarks.labelling_consumers --data DATA --python OTHER/bin/python
 
 `--python` is an interpreter that has `label-studio-sdk` and `datasets`, whose dependencies Askwell does not share.
 """

@@ -1,8 +1,8 @@
 """How many labels the queue needs, with the data's own labels standing in for a person.
 
-python -m benchmarks.labelling_learning carry --data ../shared/data
-python -m benchmarks.labelling_learning scratch --data ../shared/data [--described]
-python -m benchmarks.labelling_learning domain --data ../shared/data --weights uiuc-only.npz
+python -m benchmarks.labelling_learning carry --data DATA
+python -m benchmarks.labelling_learning scratch --data DATA [--described]
+python -m benchmarks.labelling_learning domain --data DATA --weights uiuc-only.npz
 
 The last needs weights that never saw `wiki-labelled`: python -m training.questions --uiuc-only --output FILE
 """

@@ -1,7 +1,7 @@
 """Times of the labels without a window: a correction's effect, and a project of 100,000 labels.
 
-python -m benchmarks.labelling_speed correction --data ../shared/data
-python -m benchmarks.labelling_speed table --data ../shared/data
+python -m benchmarks.labelling_speed correction --data DATA
+python -m benchmarks.labelling_speed table --data DATA
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """Labelling through the real window: how many keys a question takes, and how soon the next question shows.
 
-xvfb-run -a python -m benchmarks.labelling_window keys --data ../shared/data
-xvfb-run -a python -m benchmarks.labelling_window delay --data ../shared/data
+xvfb-run -a python -m benchmarks.labelling_window keys --data DATA
+xvfb-run -a python -m benchmarks.labelling_window delay --data DATA
 """
 
 import argparse

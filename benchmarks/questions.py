@@ -1,6 +1,6 @@
 """Accuracy and speed of question analysis.
 
-python -m benchmarks.questions WHAT --data ../shared/data
+python -m benchmarks.questions WHAT --data DATA
 
 shipped          the shipped weights on each test
 cross-validate   the same training, on four folds of the training data

@@ -1,6 +1,6 @@
 """25 million words in 20,000 text files against a tenth of that, 2,000 PDF and DOCX files, and annotation.
 
-python -m benchmarks.scale --data ../shared/data --work FOLDER [--only text bound annotation]
+python -m benchmarks.scale --data DATA --work FOLDER [--only text bound annotation]
 
 The files are made once and kept in FOLDER. Each measurement has a process of its own, so none finds a model loaded.
 """

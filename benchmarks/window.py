@@ -1,6 +1,6 @@
 """On 2.5 million words: how soon the window is ready, the longest that it keeps a person waiting, and its memory.
 
-xvfb-run -a -s "-screen 0 1920x1080x24" python benchmarks/window.py --data ../shared/data
+xvfb-run -a -s "-screen 0 1920x1080x24" python benchmarks/window.py --data DATA
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Train the two models behind follow-ups: which pronoun a name takes, and whether a question needs the topic.
 
-python -m training.followups --data ../shared/data
+python -m training.followups --data DATA
 """
 
 import random

@@ -1,6 +1,6 @@
 """Train the shipped informer tagger and answer type classifier.
 
-python -m training.questions --data ../shared/data [--uiuc-only] [--output FILE]
+python -m training.questions --data DATA [--uiuc-only] [--output FILE]
 """
 
 from collections.abc import Sequence

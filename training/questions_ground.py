@@ -1,6 +1,6 @@
 """Train the ground constant model, on labels derived from where the answers stand in their articles.
 
-python -m training.questions_ground --data ../shared/data
+python -m training.questions_ground --data DATA
 """
 
 import random

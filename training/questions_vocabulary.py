@@ -1,6 +1,6 @@
 """List the words that questions are tidied by: commonest first, each in its usual case.
 
-python -m training.questions_vocabulary --data ../shared/data
+python -m training.questions_vocabulary --data DATA
 """
 
 import re

@@ -1,6 +1,6 @@
 """Trains the shipped relation model.
 
-    python -m training.relations --data ../shared/data
+    python -m training.relations --data DATA
 
 It learns from every other document of Re-DocRED's development set, starting with the first, so that the rest are free
 to score it; and from model-written sentences about everyday relations, filled in with those documents' names.
