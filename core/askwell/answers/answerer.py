@@ -10,9 +10,9 @@ from askwell.answers.model import Answers, Step, Verdict
 from askwell.answers.presenting import present
 from askwell.answers.query import Query
 from askwell.answers.ranking import Ranker
-from askwell.answers.rounds import NO_READER, WITH_READER
+from askwell.answers.rounds import NO_READER, SURE, WITH_READER
 from askwell.answers.sentences import Excerpts
-from askwell.answers.splitting import constraints, nested
+from askwell.answers.splitting import Nested, constraints, nested
 from askwell.answers.type_match import TypeMatch
 from askwell.answers.verdicts import with_verdicts
 from askwell.documents.library import DocumentGone
@@ -72,13 +72,16 @@ class Answerer:
     def _answer(self, analysis: Analysis, request: Request, on_partial: Callable[[Answers], object] | None) -> Answers:
         query = Query.of(analysis, self.index.snapshot(request.progress))
         found = self._directly(query, request, on_partial)
-        first = found.answers[0] if found.answers else None
-        if first and (
-            first.verdict or (first.confidence >= SPLIT_BELOW and not first.features.get("overlap: names missing"))
-        ):
+        first, parts = found.answers[0] if found.answers else None, nested(query)
+        quotation = first.evidence[0].quotation if first and first.evidence else ""
+        is_sure = first and first.confidence >= SPLIT_BELOW and not first.features.get("overlap: names missing")
+        if (first and first.verdict) or (is_sure and not (parts and parts.is_mistaken(quotation))):
             return found
-        in_steps = self._nested(query, request) or self._constrained(query, request)
-        if in_steps and in_steps.answers[0].confidence > (found.best.confidence if found.best else 0):
+        in_steps, is_refuted = self._nested(parts, request) if parts else None, False
+        if parts and in_steps and (link := in_steps.steps[0].answer):
+            is_refuted = link.confidence >= SURE and parts.is_mistaken(quotation, link.text)
+        in_steps = in_steps or self._constrained(query, request)
+        if in_steps and (is_refuted or _confidence(in_steps) > _confidence(found)):
             return self._judged(replace(in_steps, analysis=analysis), query, request)
         return found
 
@@ -104,15 +107,12 @@ class Answerer:
     def _step(self, question: str, request: Request) -> Answers:
         return self._directly(Query.of(request.analyze(question), self.index.snapshot()), request)
 
-    def _nested(self, query: Query, request: Request) -> Answers | None:
-        parts = nested(query)
-        link = self._step(parts.inner, request).best if parts else None
-        if not (parts and link and link.text != link.text.lower() and len(link.text) < 100):
+    def _nested(self, parts: Nested, request: Request) -> Answers | None:
+        link = self._step(parts.inner, request).best
+        if not (link and link.text != link.text.lower() and len(link.text) < 100):
             return None
         question = parts.outer(" ".join(link.text.split()))
         outer = self._step(question, request)
-        if not outer.best:
-            return None
         answers = tuple(
             replace(answer, confidence=answer.confidence * link.confidence, verdict=None) for answer in outer.answers
         )
@@ -142,6 +142,10 @@ class Answerer:
         if not both or both[0].confidence < 0.1:
             return None
         return replace(first, answers=tuple(both), items=(), steps=tuple(map(Step, questions, pairs[0])))
+
+
+def _confidence(found: Answers) -> float:
+    return found.best.confidence if found.best else 0
 
 
 def _insistence(analysis: Analysis) -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from askwell.answers.query import Query
 from askwell.language.wordnet import wordnet
+from askwell.language.words import STOPWORDS, normal_words, stem
 from askwell.questions.analysis import Token
 from askwell.spans import Span
 
@@ -19,9 +20,21 @@ class Nested:
     question: str
     phrase: Span
     inner: str
+    noun: str
+    """The word that says what the phrase stands for: "author"."""
 
     def outer(self, answer: str) -> str:
         return self.question[: self.phrase.start] + answer + self.question[self.phrase.end :]
+
+    def is_mistaken(self, quotation: str, link: str = "") -> bool:
+        """Whether a sentence speaks of Dune, with no word of an author or of the name that was found for one."""
+        names = " ".join(word for word in self.phrase.of(self.question).split() if word[0].isupper())
+        said = _content(quotation)
+        return bool(said & _content(names)) and not said & _content(f"{self.noun} {link}")
+
+
+def _content(text: str) -> set[str]:
+    return {stem(word) for word in normal_words(text) if word not in STOPWORDS}
 
 
 def nested(query: Query) -> Nested | None:
@@ -40,7 +53,7 @@ def nested(query: Query) -> Nested | None:
             inner = f"Which {noun.text}{question[after.span.end : phrase.end]}?"
         else:
             inner = f"{'Who' if _PERSON in kinds else 'What'} is {phrase.of(question)}?"
-        return Nested(question, phrase, inner)
+        return Nested(question, phrase, inner, noun.text)
     return None
 
 

@@ -136,6 +136,15 @@ def test_a_nested_question_is_answered_in_steps(filled):
     assert found.best.text == "Porto"
 
 
+def test_a_person_is_not_taken_for_their_father(project, write_jsonl):
+    text = "Mira Holt was born in Leeds on 3 May 1901. Her father was the painter Owen Rusk."
+    project.add(write_jsonl("mira.jsonl", [{"id": "mira", "text": text}]), wait=False)
+    question = "Where was the father of Mira Holt born?"
+    assert project.ask(question).best is None
+    project.add(write_jsonl("owen.jsonl", [{"id": "owen", "text": "Owen Rusk was born in Cork."}]), wait=False)
+    assert project.ask(question).best.text == "Cork"
+
+
 def test_two_constraints_must_both_hold(filled):
     assert filled.ask("Which company runs a ferry and owns the Grand Hotel?").best.text == "Bluefin"
 
