@@ -4,10 +4,12 @@ import math
 import random
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pytest
 
 from askwell import Project
-from askwell.search.indri import matching
+from askwell.search.extents import Extents
+from askwell.search.indri import matching, windows
 
 WORDS = ["dog", "dog", "dot", "cat", "cat", "the", "the", "the", "fox", "red"]
 CHILDREN = {None: ["title", "section", "section"], "section": ["title", "para", "para", "section"], "para": ["name"]}
@@ -341,6 +343,28 @@ def corpus(tmp_path_factory):
             project.add(folder / f"{n}.trectext")
         project.remove(docs.pop(3).name)
         yield project, docs
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_an_unordered_window_of_many_and_repeated_operands_is_as_written(seed):
+    rng = random.Random(seed)
+
+    def matches():
+        begins = sorted(rng.choices(range(60), k=rng.randint(10, 25)))
+        return [(begin, begin + rng.choice([1, 1, 1, 2, 12]), rng.choice([1, 0.5, 0.9])) for begin in begins]
+
+    lists = rng.choices([matches() for _ in range(4)], k=rng.randint(2, 20))
+    for limit in (4, 10, 20, None):
+        found = windows.unordered([Extents(*map(np.array, zip(*one, strict=True))) for one in lists], limit)
+        expected = list(unordered(lists, limit or math.inf))
+        assert list(zip(found.begins, found.ends, strict=True)) == [match[:2] for match in expected]
+        assert list(found.weights) == pytest.approx([match[2] for match in expected])
+
+
+def test_a_window_of_490_copies_of_a_word_scores_as_the_word(project, fill):
+    fill(**{f"d{n}": "x cat " * (n + 1) + "dog " * (100 - n) for n in range(100)})
+    word, copies = (project.search(query, limit=100) for query in ("#combine(x)", f"#uw({'x ' * 490})"))
+    assert len(word) == 100 and list(copies) == list(word)
 
 
 def check(project, docs, seed):
