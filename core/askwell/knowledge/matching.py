@@ -1,16 +1,20 @@
 """Patterns with variables, such as `?x is-a physicist; ?x born-in ?y; ?y located-in Poland`."""
 
+import heapq
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from askwell.errors import AskwellError
 from askwell.knowledge.graph import Graph, among, listed
 from askwell.knowledge.model import Fact, Origin
 from askwell.knowledge.relations import IS_A, is_kind_of, meanings
 
-_MOST_CLAUSES, _MOST_ROWS = 8, 20_000
+_MOST_CLAUSES = 8
+MOST_ROWS = 200_000
+"""That may be held at once. It bounds the memory."""
 _LEAST_CONFIDENCE = 0.2
 _PART = re.compile(r'["“]([^"”]+)["”]|(\S+)')
 
@@ -35,6 +39,9 @@ class _Clause:
     """Each a variable or a name."""
     relation: str
 
+    def __str__(self) -> str:
+        return f" {self.relation} ".join(self.ends)
+
 
 @dataclass(frozen=True)
 class _Partial:
@@ -58,8 +65,13 @@ def match(graph: Graph, pattern: str, limit: int) -> Table:
         # The clause with most ends already known narrows the rows most.
         clause = max(clauses, key=lambda clause: sum(end in partials[0].entities for end in clause.ends))
         clauses.remove(clause)
-        partials = _joined(graph, partials, clause)
-    rows = (Row(tuple(graph.text(p.entities[v]) for v in variables), p.confidence, p.facts) for p in partials[:limit])
+        # Any row may yet be completed by the clauses to come; after the last, only the surest are needed.
+        wanted = MOST_ROWS + 1 if clauses else min(max(limit, 0), MOST_ROWS + 1)
+        partials = list(islice(_joined(graph, partials, clause), wanted))
+        if len(partials) > MOST_ROWS:
+            way_out = "Put a narrower clause first, or name an entity" if clauses else "Ask for fewer"
+            raise AskwellError(f"More than {MOST_ROWS:,} rows fit “{clause}”. {way_out}.")
+    rows = (Row(tuple(graph.text(p.entities[v]) for v in variables), p.confidence, p.facts) for p in partials)
     return Table(variables, tuple(rows))
 
 
@@ -78,7 +90,8 @@ def _clause(graph: Graph, text: str) -> _Clause:
     raise AskwellError(f"“{text.strip()}” {problem}.")
 
 
-def _joined(graph: Graph, partials: list[_Partial], clause: _Clause) -> list[_Partial]:
+def _joined(graph: Graph, partials: list[_Partial], clause: _Clause) -> Iterator[_Partial]:
+    """Surest first, and made only as they are taken."""
     known = {
         side: {p.entities[end] for p in partials} for side, end in enumerate(clause.ends) if end in partials[0].entities
     }
@@ -88,17 +101,16 @@ def _joined(graph: Graph, partials: list[_Partial], clause: _Clause) -> list[_Pa
     found = _typed(graph, known, clause.ends[1]) if is_typing else _edges(graph, known, clause.relation)
     ends = clause.ends[:1] if is_typing else clause.ends
     best: dict[tuple[int, ...], dict[tuple[int, ...], Fact]] = defaultdict(dict)
-    for pair, fact in sorted(found, key=lambda edge: edge[1].confidence):
-        best[tuple(pair[side] for side in known)][pair[: len(ends)]] = fact
-    joined: list[_Partial] = []
-    for partial in partials:
-        for pair, fact in best[tuple(partial.entities[ends[side]] for side in known)].items():
-            if ends[0] != ends[-1] or pair[0] == pair[-1]:
-                entities = partial.entities | dict(zip(ends, pair, strict=True))
-                joined.append(_Partial(entities, partial.confidence * fact.confidence, (*partial.facts, fact)))
-        if len(joined) > 10 * _MOST_ROWS:
-            break
-    return sorted(joined, key=lambda partial: -partial.confidence)[:_MOST_ROWS]
+    for pair, fact in sorted(found, key=lambda edge: -edge[1].confidence):
+        if ends[0] != ends[-1] or pair[0] == pair[len(ends) - 1]:
+            best[tuple(pair[side] for side in known)].setdefault(pair[: len(ends)], fact)
+
+    def extended(partial: _Partial) -> Iterator[_Partial]:
+        for pair, fact in best.get(tuple(partial.entities[ends[side]] for side in known), {}).items():
+            entities = partial.entities | dict(zip(ends, pair, strict=True))
+            yield _Partial(entities, partial.confidence * fact.confidence, (*partial.facts, fact))
+
+    return heapq.merge(*map(extended, partials), key=lambda partial: -partial.confidence)
 
 
 Edges = Iterator[tuple[tuple[int, ...], Fact]]
