@@ -1,20 +1,19 @@
-"""Fetches the pretrained models, once. Nothing else in Askwell touches the network."""
+"""Fetches the pretrained models, once, and again if their files are damaged."""
 
-import hashlib
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 
 from askwell.errors import ModelUnavailable
+from askwell.language.model_files import SPACY_SIZES, has_files, has_graph
 from askwell.progress import Progress, silent
 
-CHUNK = 1 << 18
-TIMEOUT_SECONDS = (10, 300)
-SPACY_PACKAGE = "spacy-model-en_core_web_sm ==3.8.0"
+SPACY_PACKAGE = "spacy-model-en_core_web_sm-3.8.0-pyhd8ed1ab_0.conda"
 SPACY_SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 
 
@@ -27,7 +26,7 @@ class HubFile:
 
     @property
     def url(self) -> str:
-        hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co")
+        hub = _mirror("HF_ENDPOINT") or "https://huggingface.co"
         return f"{hub}/{self.repository}/resolve/{self.revision}/{self.name}"
 
 
@@ -37,7 +36,13 @@ class Model:
     folder: str
     """Its number rises when the files or their conversion change."""
     megabytes: int
+    sizes: Mapping[str, int]
+    """Of the files that are kept as they were downloaded."""
     files: tuple[HubFile, ...] = ()
+
+
+def _mirror(variable: str) -> str:
+    return os.environ.get(variable, "").strip().rstrip("/")
 
 
 def _hub(repository: str, revision: str, **digests: str) -> tuple[HubFile, ...]:
@@ -73,11 +78,13 @@ _RERANKER = _hub(
     tokenizer="d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
 )
 MODELS = {
-    "spacy": Model("English parser", "en_core_web_sm-3.8.0", 13),
-    "encoder": Model("sentence encoder", "encoder-1", 91, _ENCODER),
-    "reranker": Model("reranker", "reranker-1", 92, _RERANKER),
-    "reader": Model("reader", "reader-1", 327, _TINY_ROBERTA),
-    "large-reader": Model("large reader", "large-reader-1", 498, (*_ROBERTA, _TINY_ROBERTA[-1])),
+    "spacy": Model("English parser", "en_core_web_sm-3.8.0", 13, SPACY_SIZES),
+    "encoder": Model("sentence encoder", "encoder-1", 91, {"tokenizer.json": 466_247}, _ENCODER),
+    "reranker": Model("reranker", "reranker-1", 92, {"tokenizer.json": 711_396}, _RERANKER),
+    "reader": Model("reader", "reader-1", 327, {"tokenizer.json": 1_355_881}, _TINY_ROBERTA),
+    "large-reader": Model(
+        "large reader", "large-reader-1", 498, {"tokenizer.json": 1_355_881}, (*_ROBERTA, _TINY_ROBERTA[-1])
+    ),
 }
 
 
@@ -86,7 +93,10 @@ def models_folder() -> Path:
 
 
 def is_fetched(name: str) -> bool:
-    return (models_folder() / MODELS[name].folder).is_dir()
+    """Whether the model is here, with no file missing or cut short."""
+    model = MODELS[name]
+    folder = models_folder() / model.folder
+    return has_files(folder, model.sizes) and (not model.files or has_graph(folder))
 
 
 def needed(reader: bool) -> list[str]:
@@ -103,54 +113,53 @@ def fetch(name: str, progress: Progress = silent) -> Path:
     """The model's folder, downloaded first if need be. It appears only when complete."""
     model = MODELS[name]
     folder = models_folder() / model.folder
-    if folder.is_dir():
+    if is_fetched(name):
         return folder
     from filelock import FileLock
+
+    from askwell.language.transfer import TransferFailed
 
     partial = folder.with_name(folder.name + ".partial")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_name(folder.name + ".lock")):
-            if not folder.is_dir():
+            if not is_fetched(name):
                 partial.mkdir(exist_ok=True)
-                prepare = _prepare_checkpoint if model.files else _prepare_spacy
-                prepare(model, partial, progress).rename(folder)
+                ready = (_prepare_checkpoint if model.files else _prepare_spacy)(model, partial, progress)
+                if folder.is_dir() and not folder.is_symlink():
+                    shutil.rmtree(folder)
+                folder.unlink(missing_ok=True)
+                ready.rename(folder)
                 shutil.rmtree(partial)
-    except OSError as error:
-        # The errors of `requests` are OSErrors with no `strerror`, and their text is no help to a reader.
-        cause = error.strerror or ("the connection failed" if type(error) is not OSError else str(error))
+    except (TransferFailed, OSError) as error:
+        cause = str(error)
+        if isinstance(error, OSError) and error.strerror:
+            cause = f"{error.strerror}. Make room in the models folder, or name another in ASKWELL_MODELS."
+        state = ", whose files are incomplete," if os.path.isdir(folder) else ""  # noqa: PTH112 (it never raises)
         raise ModelUnavailable(
-            f"Askwell needs its {model.title} ({model.megabytes} MB) and could not download it: {cause}. "
-            "Connect to the internet and try again; the download resumes where it stopped. Or run "
-            f"`askwell models fetch` on another computer and copy its models folder to {folder.parent}."
+            f"Askwell needs its {model.title} ({model.megabytes} MB){state} and could not download it: "
+            f"{cause.rstrip('.')}. Or run `askwell models fetch` on another computer and copy its models folder to "
+            f"{folder.parent}."
         ) from error
     return folder
 
 
-def download(url: str, sha256: str, target: Path, activity: str, progress: Progress) -> None:
-    """Continue `target` from where it ends, then check it."""
-    import requests
-
-    have = target.stat().st_size if target.exists() else 0
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
-    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
-        if response.status_code != requests.codes.range_not_satisfiable:  # That one says it is all here.
-            if not response.ok:
-                raise OSError(f"the server answered {response.status_code}")
-            with target.open("ab" if response.status_code == requests.codes.partial_content else "wb") as file:
-                total = file.tell() + int(response.headers.get("Content-Length", 0))
-                for chunk in response.iter_content(CHUNK):
-                    file.write(chunk)
-                    progress(activity, file.tell(), max(total, file.tell()))
-    with target.open("rb") as file:
-        intact = hashlib.file_digest(file, "sha256").hexdigest() == sha256
-    if not intact:
-        target.unlink()
-        raise OSError("it arrived damaged")
+@contextmanager
+def loading(name: str) -> Iterator[Path]:
+    """Gives the model's folder, and names it if the block cannot read its files."""
+    folder = fetch(name)
+    try:
+        yield folder
+    except Exception as error:  # The libraries' errors share no narrower base.
+        raise ModelUnavailable(
+            f"The {MODELS[name].title} could not be loaded ({str(error) or 'out of memory'}). If its files are "
+            f"damaged, delete {folder} and run `askwell models fetch`."
+        ) from error
 
 
 def _prepare_checkpoint(model: Model, partial: Path, progress: Progress) -> Path:
     from askwell.language.onnx_graph import convert
+    from askwell.language.transfer import download
     from askwell.workers import Workers
 
     for file in model.files:
@@ -165,23 +174,15 @@ def _prepare_checkpoint(model: Model, partial: Path, progress: Progress) -> Path
 
 
 def _prepare_spacy(model: Model, partial: Path, progress: Progress) -> Path:
-    import asyncio
-
-    from rattler import Gateway
+    from rattler import Channel
     from rattler.package_streaming import extract
 
-    async def locate() -> list[str]:
-        gateway = Gateway(cache_dir=partial / "repodata")
-        (records,) = await gateway.query(["conda-forge"], ["noarch"], [SPACY_PACKAGE], recursive=False)
-        return [record.url for record in records if record.sha256 == bytes.fromhex(SPACY_SHA256)]
+    from askwell.language.transfer import download
 
-    activity = f"Downloading the {model.title}"
-    progress(activity, 0, 0)
-    try:
-        (url,) = asyncio.run(locate())
-    except Exception as error:  # rattler's errors share no narrower base.
-        raise OSError("the connection failed") from error
-    archive = partial / url.rpartition("/")[2]
-    download(url, SPACY_SHA256, archive, activity, progress)
+    # The checksum fixes the file, so there is nothing to look up, and it comes by the same way as the other models.
+    mirror = _mirror("CONDA_CHANNEL_ALIAS")
+    channel = f"{mirror}/conda-forge/" if mirror else Channel("conda-forge").base_url
+    archive = partial / SPACY_PACKAGE
+    download(f"{channel}noarch/{SPACY_PACKAGE}", SPACY_SHA256, archive, f"Downloading the {model.title}", progress)
     extract(archive, partial / "package")
     return next((partial / "package").rglob("config.cfg")).parent

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from askwell.language.downloads import fetch
+from askwell.language.downloads import loading
 from askwell.once import once
 from askwell.workers import cores
 
@@ -24,7 +24,10 @@ _threads = once(lambda: ThreadPoolExecutor(cores(), "neural"))
 
 class _Transformer:
     def __init__(self, name: str, max_tokens: int, threads: int = 1, layers: int | None = None) -> None:
-        folder = fetch(name)
+        with loading(name) as folder:
+            self._load(folder, max_tokens, threads, layers)
+
+    def _load(self, folder: Path, max_tokens: int, threads: int, layers: int | None) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from askwell.language.downloads import fetch
+from askwell.language.downloads import loading
 from askwell.once import once
 
 if TYPE_CHECKING:
@@ -11,10 +11,10 @@ if TYPE_CHECKING:
 
 @once
 def nlp() -> "Language":
-    folder = fetch("spacy")
-    import spacy
+    with loading("spacy") as folder:
+        import spacy
 
-    return spacy.load(folder, exclude=["senter"])
+        return spacy.load(folder, exclude=["senter"])
 
 
 @once
