@@ -5,19 +5,25 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
 from types import ModuleType, TracebackType
 
 from askwell.errors import AskwellError
 
 _BELOW_NORMAL_PRIORITY = 0x4000  # Windows' name for it.
+_MOST_WORKERS = 61  # Windows can wait for no more.
 _starting = threading.Lock()
 
 
 def cores() -> int:
-    """How many cores Askwell may keep busy: `ASKWELL_THREADS`, or else those it may run on, up to 8."""
+    """How many cores Askwell may keep busy: those it may run on, up to `ASKWELL_THREADS` or else 8."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return int(os.environ.get("ASKWELL_THREADS") or min(allowed, 8))
+    wanted = os.environ.get("ASKWELL_THREADS", "").strip() or "8"
+    if not wanted.isdecimal() or float(wanted) < 1:
+        raise AskwellError(f"ASKWELL_THREADS is “{wanted}”. Set it to a whole number of 1 or more, or unset it.")
+    return int(min(float(wanted), allowed, _MOST_WORKERS))
 
 
 class Workers(ProcessPoolExecutor):
@@ -46,12 +52,25 @@ class Workers(ProcessPoolExecutor):
 class _Process(multiprocessing.context.SpawnProcess):
     def start(self) -> None:
         # A spawned child runs the parent's main script again, which would repeat a user's `project.add(...)`.
-        with _starting:
+        with _starting, _interruptions_held():
             main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
             try:
                 super().start()
             finally:
                 sys.modules["__main__"] = main
+
+
+@contextmanager
+def _interruptions_held() -> Iterator[None]:
+    """A child inherits this, so Ctrl+C cannot reach it while it starts, before `_settle_in`."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class _Context(multiprocessing.context.SpawnContext):

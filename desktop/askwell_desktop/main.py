@@ -1,19 +1,24 @@
 """The `askwell` command: the window when it is given at most a project, otherwise the command line."""
 
-import multiprocessing
+import signal
 import sys
-from pathlib import Path
 
 
 def main() -> int:
-    multiprocessing.freeze_support()  # First of all, or each worker of a frozen app would start the app again.
+    # While libraries load there is nothing to put away, and a KeyboardInterrupt inside one would be a traceback.
+    # The window and the command line each take Ctrl+C over once they are ready.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    import multiprocessing
+
+    multiprocessing.freeze_support()  # Before the rest, or each worker of a frozen app would start the app again.
     match sys.argv[1:]:
         case []:
             return _open_window(None)
         case ["-p" | "--project", project]:
-            return _open_window(Path(project))
+            return _open_window(project)
         case [project] if project.lower().endswith(".askwell") and not project.startswith("-"):
-            return _open_window(Path(project))
+            return _open_window(project)
         case arguments:
             from askwell.cli.main import main as command_line
             from askwell_desktop import launcher
@@ -21,7 +26,9 @@ def main() -> int:
             return command_line(arguments, launcher.register)
 
 
-def _open_window(project: Path | None) -> int:
+def _open_window(project: str | None) -> int:
+    from pathlib import Path
+
     from askwell_desktop.application import run
 
-    return run(project)
+    return run(None if project is None else Path(project))

@@ -1,10 +1,11 @@
 """search and searches."""
 
-import sys
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
 
 from askwell.cli.output import Arguments, Commands, Json, add_command, add_input, progress, run_lines, show, warn
 from askwell.errors import AskwellError
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from askwell.search.searcher import Searcher
 
 _OPTIONS = ("limit", "rule", "dependence", "best", "entities", "file_type", "since", "until", "mentioning")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def register(commands: Commands) -> None:
@@ -145,7 +147,8 @@ def _write_run(searcher: "Searcher", experiment: "Experiment", arguments: Argume
     if arguments.run:
         exchange.write_lines(arguments.run, lines())
     else:
-        sys.stdout.writelines(lines())
+        for line in lines():  # `show` would make a space of a control character, and so two columns of one name.
+            show(arguments, {}, _CONTROLS.sub(lambda control: quote(control[0]), line.rstrip("\n")))
     for topic, cause in failures.items():
         warn(f"Query {topic}: {cause}")
     if failures:
