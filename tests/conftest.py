@@ -9,14 +9,26 @@ from askwell.cli.main import main
 from askwell.language import downloads
 
 
+@pytest.fixture(scope="session")
+def move_folders():
+    """Call it with a monkeypatch and a folder, to have the user's data there on any system, in child processes too."""
+
+    def move(patch, home):
+        # platformdirs reads the XDG names on Linux and macOS. On Windows it ignores LOCALAPPDATA, and has its own.
+        for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA", "WIN_PD_OVERRIDE_APPDATA"):
+            patch.setenv(name, str(home / "data"))
+        for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME"):
+            patch.setenv(name, str(home / name))
+
+    return move
+
+
 @pytest.fixture(autouse=True, scope="session")
-def own_folders(tmp_path_factory):
+def own_folders(tmp_path_factory, move_folders):
     """Tests share the user's downloaded models, and nothing else of theirs."""
-    home = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ASKWELL_MODELS", str(downloads.models_folder()))
-        for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
-            patch.setenv(name, str(home / name))
+        move_folders(patch, tmp_path_factory.mktemp("home"))
         yield
 
 

@@ -1,6 +1,7 @@
 """The real window, on a real project. It is drawn off screen unless QT_QPA_PLATFORM says otherwise."""
 
 import os
+import signal
 
 import pytest
 from PySide6.QtCore import Qt
@@ -14,10 +15,18 @@ from askwell_desktop.knowledge.miner import Miner
 PATIENCE_MS = 180_000
 
 
+@pytest.fixture(autouse=True)
+def own_interruptions():
+    """The `askwell` program takes Ctrl+C over; this gives it back to pytest."""
+    handler = signal.getsignal(signal.SIGINT)
+    yield
+    signal.signal(signal.SIGINT, handler)
+
+
 @pytest.fixture
-def desktop(qapp, tmp_path, monkeypatch):
+def desktop(qapp, tmp_path, monkeypatch, move_folders):
     """Opens windows as the application does, for a person who has never run it."""
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    move_folders(monkeypatch, tmp_path)
     monkeypatch.setattr(Miner, "is_automatic", False)  # Each run starts a worker process.
     desktop = Desktop()
     yield desktop

@@ -225,7 +225,7 @@ def test_each_document_answers_into_a_table_to_export(page, press, tmp_path, mon
 def test_the_history_is_searched_by_answer(page, press):
     press(BORN)
     press(OPENED)
-    press(Key.Key_H, CONTROL)
+    press(Key.Key_H, CONTROL | Qt.KeyboardModifier.ShiftModifier)
     press("london")
     assert page.asker.analysis.question == BORN
 

@@ -130,7 +130,7 @@ def test_filters(page, press, settle):
 
 def test_a_marked_result_adds_words_that_can_be_removed(page, press, settle):
     press("park")
-    press(Qt.Key.Key_M, CONTROL)
+    press(Qt.Key.Key_B, CONTROL)
     assert sorted(page.added.chips) == ["geese", "pond"] and len(listed(page)) == 3
     page.added.chips["geese"].click()
     settle()

@@ -57,7 +57,7 @@ class QuestionBar(QWidget):
         self.forget = Button(
             "New topic", self.new_topic, "quiet", icon="close", tip="Forget the conversation (Ctrl+Shift+N)"
         )
-        self._history = Button("History", self.search_history, "quiet", icon="history", tip="Ctrl+H")
+        self._history = Button("History", self.search_history, "quiet", icon="history", tip="Ctrl+Shift+H")
         self.forget.hide()
         topic = row(Label("Topic", "muted"), self.topic, self.forget, spacing=4, margins=(11, 0, 8, 0), grow=self.topic)
         self.setLayout(
@@ -74,7 +74,7 @@ class QuestionBar(QWidget):
         self.reader.toggled.connect(self._set_reader)
         asker.topic_found.connect(self._show_topic)
         add_action(self, "Go to the question box", "Ctrl+L", self.focus_box)
-        add_action(self, "Search the questions asked before", "Ctrl+H", self.search_history)
+        add_action(self, "Search the questions asked before", "Ctrl+Shift+H", self.search_history)
         add_action(self, "Choose the documents to look in", "Ctrl+K", self.choose_scope)
         add_action(self, "Start a new topic", "Ctrl+Shift+N", self.new_topic)
 

@@ -39,8 +39,8 @@ class EntitiesView(QWidget):
         for title in ("Facts", "Mentions"):
             self._tabs.addTab(title)
         self._back = Button("", self.go_back, "quiet", icon="left", tip="Back (Alt+Left)")
-        self._merge = Button("Merge", self._choose_merge, "quiet", tip="Merge it into another entity (Ctrl+M)")
-        self._split = Button("Split", self._choose_split, "quiet", tip="Make one of its names an entity (Ctrl+Shift+M)")
+        self._merge = Button("Merge", self._choose_merge, "quiet", tip="Merge it into another entity (Ctrl+B)")
+        self._split = Button("Split", self._choose_split, "quiet", tip="Make one of its names an entity (Ctrl+Shift+B)")
         label = Button("Type", self._ask_type, "quiet", icon="label", tip="Give it a type, which spreads (Ctrl+T)")
 
         names = column(self.name, self.about, spacing=0)
@@ -57,8 +57,8 @@ class EntitiesView(QWidget):
         self.setFocusProxy(self.filter)
 
         add_action(self, "Go back to the last entity", "Alt+Left", self._back.click)
-        add_action(self, "Merge the entity into another", "Ctrl+M", self._merge.click)
-        add_action(self, "Split a name off the entity", "Ctrl+Shift+M", self._split.click)
+        add_action(self, "Merge the entity into another", "Ctrl+B", self._merge.click)
+        add_action(self, "Split a name off the entity", "Ctrl+Shift+B", self._split.click)
         add_action(self, "Give the entity a type", "Ctrl+T", label.click)
         self.filter.textChanged.connect(lambda: self._find(follow=True))
         self.filter.returnPressed.connect(self.list.setFocus)

@@ -29,7 +29,7 @@ class ResultPane(QSplitter):
         self._at = 0
 
         self.viewer, self.why = DocumentView(session, "The selected result opens here."), Why()
-        self.mark = Button("More like this", toggle_mark, "quiet", tip="Add words from this result (Ctrl+M)")
+        self.mark = Button("More like this", toggle_mark, "quiet", tip="Add words from this result (Ctrl+B)")
         self._explain = Button("Why", self._load, "quiet", icon="info", tip="How the score was reached (Ctrl+I)")
         self._explain.setCheckable(True)
         for tool in (self._explain, self.mark):
@@ -43,7 +43,7 @@ class ResultPane(QSplitter):
         on = Button("", partial(self.step, 1), "quiet", icon="right", tip="Next match (F3)")
         self.stepper = Panel(row(back, self.place, on, spacing=0))
         """For the page to place."""
-        add_action(self, "More results like the selected one", "Ctrl+M", toggle_mark)
+        add_action(self, "More results like the selected one", "Ctrl+B", toggle_mark)
         add_action(self, "Show how the score was reached", "Ctrl+I", self._explain.click)
         add_action(self, "Go to the next match", "F3", on.click)
         add_action(self, "Go to the previous match", "Shift+F3", back.click)
