@@ -11,10 +11,20 @@ python run.py ask "Who ...?"  any other arguments go to the command line
 import ctypes.util
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 import venv
 from pathlib import Path
+
+OLDEST, NEWEST = (3, 11), (3, 14)  # The Pythons for which every dependency has a wheel.
+# Checked before the definitions, whose annotations an older Python cannot evaluate.
+if not OLDEST <= sys.version_info[:2] <= NEWEST:
+    this, oldest, newest = (".".join(map(str, version[:2])) for version in (sys.version_info, OLDEST, NEWEST))
+    sys.exit(
+        f"Askwell needs Python {oldest} to {newest}, for which its libraries come ready-built, and this is {this}. "
+        f"Install one of those and run this with it, as in: python{newest} run.py"
+    )
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
@@ -46,7 +56,9 @@ def install(extra: str = "") -> None:
     print("Installing Askwell in .venv; the first time takes a minute or two.", file=sys.stderr)
     if not any(PROGRAMS.glob("pip*")):
         venv.create(ENVIRONMENT, with_pip=True)
-    run("python", "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".", cwd=ROOT)
+    # A library's newest release may have no wheel for this system, and building one takes a compiler.
+    target = f".[{extra}]" if extra else "."
+    run("python", "-m", "pip", "install", "--quiet", "--prefer-binary", "--editable", target, cwd=ROOT)
     stamp.write_text(wanted)
 
 
@@ -63,8 +75,13 @@ def provide(libraries: dict[str, str]) -> None:
 
 
 def run(program: str, *arguments: str, cwd: Path | None = None) -> None:
-    if status := subprocess.call([PROGRAMS / program, *arguments], cwd=cwd):
-        sys.exit(status)
+    with subprocess.Popen([PROGRAMS / program, *arguments], cwd=cwd) as process:
+        # Ctrl+C reaches the program too, which needs time to put its work away.
+        before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        status = process.wait()
+        signal.signal(signal.SIGINT, before)
+    if status:
+        sys.exit(status if status > 0 else 128 - status)
 
 
 def main(arguments: list[str]) -> None:
@@ -90,8 +107,6 @@ def main(arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Askwell needs Python 3.11 or newer.")
     try:
         main(sys.argv[1:])
     except KeyboardInterrupt:
