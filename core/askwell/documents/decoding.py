@@ -1,28 +1,28 @@
 """Files as bytes, and bytes as text."""
 
 import gzip
-import re
+import logging
 import stat
+import sys
 import zlib
 from pathlib import Path
+from zipfile import ZipFile
 
 from askwell.documents import limits
 from askwell.errors import AskwellError
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-WESTERN = "Windows-1252"
-CODE_PAGES = (
-    *(f"cp{n}" for n in range(1250, 1258)),
-    "iso8859-2",
-    "koi8-r",
-    "cp932",
-    "euc-jp",
-    "gb18030",
-    "big5",
-    "cp949",
+WESTERN = "windows-1252"
+# chardet takes English with a few accents or a £ for one of these more often than a file is in one.
+NEVER_GUESSED = frozenset(
+    """windows-1250 windows-1257 cp1258 iso-8859-1 iso-8859-2 iso8859-3 iso8859-4 iso-8859-5 iso-8859-6 iso8859-10
+    iso-8859-13 iso8859-14 iso8859-15 iso8859-16 macroman maclatin2 maciceland macturkish macgreek maccyrillic cp437
+    cp720 cp737 cp775 cp850 cp852 ibm855 cp856 cp857 cp858 cp860 cp861 cp862 cp863 cp864 cp865 ibm866 cp869 cp1006
+    cp1125 cp273 cp424 cp500 cp875 cp1026 cp1140 koi8-t koi8-u kz1048 ptcp154 hp-roman8 johab""".split()  # noqa: SIM905
 )
-# No Western text has five accented letters in a row, the pairs that UTF-8 leaves in it, or ³, ¹ or ¿ inside a word.
-GARBLED = re.compile(rb"[\xc0-\xff]{5}|\xc3[\x80-\xbf]|\xe2\x80|[a-z][\xb3\xb9\xbf][a-z\xe0-\xff]")
+MOST_NULS = 0.05
+"""Of a text's characters. Fixed-width exports and the logs of a crash hold a few."""
+
+logging.getLogger("bs4.dammit").disabled = True  # It would print what `Unreadable` says, without the file's name.
 
 
 class Unreadable(AskwellError):
@@ -60,32 +60,44 @@ def read_bytes(path: Path) -> bytes:
         raise Unreadable(cause_of(error)) from error
 
 
-def decode(data: bytes) -> str:
-    import chardet
-
-    uncoloured = data.replace(b"\x1b[", b" [")  # A terminal's codes would pass for binary.
-    encoding = chardet.detect(uncoloured, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"]
-    if encoding is None:
-        raise Unreadable("it is not a text file")
+def unzipped(archive: ZipFile, name: str) -> bytes:
     try:
-        return data.decode(_code_page(data) if encoding == WESTERN else encoding)
-    except ValueError as error:
-        raise Unreadable("the encoding of its text is mixed, or cannot be told; save it as UTF-8") from error
+        return archive.read(name)
+    except KeyError as error:
+        raise Unreadable(f"{name} is missing from the archive") from error
+    except MemoryError:
+        raise
+    except Exception as error:  # Each way to compress has an error of its own.
+        raise Unreadable(f"{name} is damaged or locked") from error
 
 
-def _code_page(data: bytes) -> str:
-    """A few bytes fit many code pages, so another must be far likelier than the Western one to be believed."""
-    import chardet
+def read_standard_input() -> str:
+    """Read like a file, whatever the console's code page."""
+    try:
+        return decode(sys.stdin.buffer.read() if sys.stdin else b"")
+    except Unreadable as error:
+        raise AskwellError(f"Cannot read standard input: {error}.") from error
 
-    guesses = chardet.detect_all(data, ignore_threshold=True, include_encodings=CODE_PAGES)
-    western = max((guess["confidence"] for guess in guesses if guess["encoding"] == WESTERN), default=0)
-    best, confidence = guesses[0]["encoding"] or WESTERN, guesses[0]["confidence"]
-    has_rival = confidence > western + 0.02
-    if has_rival and confidence > 3 * western:
-        return best
-    if GARBLED.search(data) or (has_rival and data.decode(best) != data.decode(WESTERN)):
-        raise ValueError("ambiguous")
-    return WESTERN
+
+def decode(data: bytes) -> str:
+    return decode_declared(data, None)
+
+
+def decode_declared(data: bytes, charset: str | None) -> str:
+    """The first that fits of a byte order mark, UTF-8, the declared `charset`, chardet's guess and Windows-1252."""
+    from bs4 import UnicodeDammit
+
+    declared = meant_by(charset or "utf-8")
+    found = UnicodeDammit(data, user_encodings=["utf-8", declared], exclude_encodings=NEVER_GUESSED - {declared})
+    text = found.unicode_markup or ""
+    if (text and found.contains_replacement_characters) or text.count("\0") > MOST_NULS * len(text):
+        raise Unreadable("it is not a text file, or its encoding cannot be told; if it is text, save it as UTF-8")
+    return text
+
+
+def meant_by(charset: str) -> str:
+    """Pages and messages that declare Latin-1 use the quotes and dashes that Windows added to it."""
+    return WESTERN if charset.lower() in ("iso-8859-1", "latin1") else charset.lower()
 
 
 def check_unpacked_size(size: int) -> None:

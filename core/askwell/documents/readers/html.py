@@ -2,8 +2,10 @@
 
 import re
 
+from bs4.dammit import EncodingDetector
 from lxml import etree
 
+from askwell.documents.decoding import decode_declared
 from askwell.documents.readers.dates import iso_date
 from askwell.documents.readers.markup import Cell, count, raised, spread
 from askwell.documents.readers.outline import Outline
@@ -27,13 +29,17 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGN
 
 def read(source: Source) -> Findings:
     outline = Outline()
-    root = write_html(outline, source, source.text())
+    root = write_html(outline, source, page_text(source.data))
     metadata = {
         (meta.get("name") or meta.get("property") or "").lower(): meta.get("content", "") for meta in root.iter("meta")
     }
     fields = {name: metadata.get(name, "") for name in ("author", "description", "keywords")}
     fields["date"] = next((iso_date(metadata[name]) for name in DATE_NAMES if name in metadata), "")
     return [outline.document(source, root.findtext("head/title") or "", fields)]
+
+
+def page_text(data: bytes) -> str:
+    return decode_declared(data, EncodingDetector.find_declared_encoding(data, is_html=True))
 
 
 def write_html(outline: Outline, source: Source, markup: str) -> Element:
