@@ -2,13 +2,14 @@
 
 import argparse
 import re
-import sys
 from dataclasses import asdict
 from pathlib import Path
 
 from askwell.cli import labels_editing, labels_models, labels_team, labels_types
 from askwell.cli.labels_editing import add_filter, filter_of
 from askwell.cli.output import Arguments, Commands, add_command, progress, show, warn
+from askwell.documents.decoding import read_standard_input
+from askwell.documents.tables import STANDARD_INPUT
 from askwell.errors import AskwellError
 from askwell.labels.formats.reading import READABLE, NoQuestionColumn
 from askwell.labels.formats.writing import FORMATS
@@ -50,8 +51,8 @@ def _import(project: Project, arguments: Arguments) -> None:
     options = {name: getattr(arguments, name) for name in ("format", "column", "person", "test")}
     if arguments.asked:
         report = project.exchange.import_history(progress)
-    elif str(arguments.file) == "-":
-        report = project.exchange.import_text(sys.stdin.read(), **options, progress=progress)
+    elif arguments.file == STANDARD_INPUT:
+        report = project.exchange.import_text(read_standard_input(), **options, progress=progress)
     else:
         try:
             report = project.exchange.import_file(arguments.file, **options, progress=progress)

@@ -5,11 +5,11 @@ import json
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from askwell.documents.tables import Row, json_rows, numbered_rows
+from askwell.documents.tables import numbered_rows
 from askwell.errors import AskwellError, ModelUnavailable
 from askwell.progress import Pace
 from askwell.project import Project
@@ -63,7 +63,7 @@ def run_lines(arguments: Arguments, name: str, answer: Callable[[Json], tuple[Js
     if arguments.batch is None:
         show(arguments, *_timed(answer, {name: getattr(arguments, name)}))
         return
-    for row in _batch_rows(arguments.batch, name):
+    for row in numbered_rows(arguments.batch, ("id", name)):
         try:
             if row.problem:
                 raise AskwellError(f"Line {row.line} {row.problem}.")
@@ -91,10 +91,6 @@ def _is_turn(turn: Any) -> bool:
     return (
         isinstance(turn, dict) and isinstance(turn.get("question"), str) and isinstance(turn.get("answer"), str | None)
     )
-
-
-def _batch_rows(path: Path, name: str) -> Iterator[Row]:
-    return json_rows(sys.stdin.read()) if str(path) == "-" else numbered_rows(path, ("id", name))
 
 
 def _timed(answer: Callable[[Json], tuple[Json, str]], line: Json) -> tuple[Json, str]:

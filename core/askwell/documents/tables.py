@@ -2,26 +2,33 @@
 
 import csv
 import io
+import itertools
 import json
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from askwell.documents import limits
-from askwell.documents.decoding import read_text, suffix_of
+from askwell.documents.decoding import read_standard_input, read_text, suffix_of
 from askwell.errors import AskwellError
 
 DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
+STANDARD_INPUT = Path("-")
 SEPARATORS = "\t;,|"
 ROWS_SAMPLED = 50
 CHARACTERS_SAMPLED = 1_000_000
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r"""(?<![^\t;,|\r\n]) ?"(?:[^"]|"")*+(?:"(?![^\t;,|\r\n])|\Z)""")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_TOO_DEEP = "is nested too deeply or holds too long a number"
 _NOT_JSON = ("```", "//", "#")
-_OPENING_NOTES = re.compile(r"\A(?:\s*+(?:```|//|#)[^\r\n]*+)*+")
+_NOTES = r"(?:\s*+(?:```|//|#)[^\r\n]*+)*+\s*+"
+_OPENING_NOTES = re.compile(rf"\A{_NOTES}")
+_NOT_BY_LINES = re.compile(_NOTES + r"(?=\[\s*\{|\{ *[\r\n])")
+_NEXT_VALUE = re.compile(rf"(?:{_NOTES}[\[\],])*+{_NOTES}(?=.)")
 
 csv.field_size_limit(limits.DOCUMENT_CHARACTERS)
 
@@ -54,17 +61,32 @@ def read_rows(path: Path, expected: Collection[str] = ()) -> list[dict[str, Any]
 
 
 def numbered_rows(path: Path, expected: Collection[str] = ()) -> Iterator[Row]:
-    """Every record of a file, bad lines among them. `expected` names columns by which to know the header."""
-    text = read_text(path)
+    """Every record of a file or of `STANDARD_INPUT`, bad lines among them.
+
+    `expected` names columns by which to know the header.
+    """
+    text = read_standard_input() if path == STANDARD_INPUT else read_text(path)
     if suffix_of(path) in DELIMITED_SUFFIXES:
         return keyed_rows(delimited_cells(text), expected)
-    return json_rows(text)
+    return map(_checked_for_surrogates, json_rows(text))
+
+
+def _checked_for_surrogates(row: Row) -> Row:
+    """JSON can spell half of a surrogate pair, which no tokenizer, database or file takes."""
+    try:
+        half = _SURROGATE.search(json.dumps(row.values, ensure_ascii=False))
+    except RecursionError:
+        return Row(row.line, problem=_TOO_DEEP)
+    return replace(row, problem=f"holds \\u{ord(half[0]):x}, which is only half of a character") if half else row
 
 
 def json_rows(text: str) -> Iterator[Row]:
-    """The objects of JSON Lines, or of one JSON array or indented object, which are numbered from 1."""
+    """The objects of JSON Lines, or of a JSON array or indented objects, which are numbered from 1."""
     if whole := _whole_json(text):
         yield from (Row(number, values) for number, values in enumerate(whole, 1))
+        return
+    if opening := _NOT_BY_LINES.match(text):
+        yield from _json_values(text, opening.end())
         return
     # Not splitlines(), which also breaks at U+2028 inside a string.
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
@@ -82,14 +104,42 @@ def _whole_json(text: str) -> list[dict[str, Any]]:
     return records if all(isinstance(record, dict) for record in records) else []
 
 
+def _json_values(text: str, start: int) -> Iterator[Row]:
+    """One value at a time. After a bad one, the next is the first object that is indented as it was."""
+    decoder = json.JSONDecoder(strict=False)
+    for number in itertools.count(1):
+        if not (found := _NEXT_VALUE.match(text, start)):
+            return
+        start = found.end()
+        try:
+            values, start = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            problem = _fault(error, f"line {getattr(error, 'lineno', 1)}, ")
+            indent = start - text.rfind("\n", 0, start) - 1
+            if not (following := re.compile(rf"\n[ \t]{{0,{indent}}}(?=\{{)").search(text, start)):
+                yield Row(number, problem=f"{problem}, and nothing after it was read")
+                return
+            yield Row(number, problem=problem)
+            start = following.end()
+        else:
+            yield _row_of(number, values)
+
+
 def _json_row(number: int, line: str) -> Row:
     try:
-        values = json.loads(line, strict=False)
-    except json.JSONDecodeError as error:
-        return Row(number, problem=f"is not JSON ({error.msg.removesuffix(' at').lower()} at column {error.colno})")
-    except (ValueError, RecursionError):
-        return Row(number, problem="is nested too deeply or holds too long a number")
+        return _row_of(number, json.loads(line, strict=False))
+    except (ValueError, RecursionError) as error:
+        return Row(number, problem=_fault(error))
+
+
+def _row_of(number: int, values: object) -> Row:
     return Row(number, values) if isinstance(values, dict) else Row(number, problem="is not a JSON object")
+
+
+def _fault(error: Exception, line: str = "") -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return _TOO_DEEP
+    return f"is not JSON ({error.msg.removesuffix(' at').lower()} at {line}column {error.colno})"
 
 
 def delimited_cells(text: str) -> list[Cells]:
@@ -133,7 +183,10 @@ def _oddly_quoted(number: int, line: str, separator: str) -> Cells:
         return Cells(number, line.rstrip("\r\n").split("\t"))
     if line.count('"') % 2:
         return Cells(number, problem="has a quotation mark that is never closed")
-    return Cells(number, next(csv.reader([line.rstrip()], delimiter=separator, skipinitialspace=True)))
+    try:
+        return Cells(number, next(csv.reader([line.rstrip()], delimiter=separator, skipinitialspace=True)))
+    except csv.Error:
+        return Cells(number, problem=f"has a cell past the limit of {csv.field_size_limit():,} characters")
 
 
 def column_key(heading: str) -> str:

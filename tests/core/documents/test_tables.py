@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 from hypothesis import given, settings
@@ -75,3 +76,25 @@ def test_what_a_spreadsheet_writes_is_read_back(rows, separator):
     saved = io.StringIO()
     csv.writer(saved, delimiter=separator).writerows(table)
     assert [row.cells for row in delimited_cells(saved.getvalue())] == table
+
+
+@pytest.mark.parametrize("indent", [1, 4, "\t"])
+@pytest.mark.parametrize("bad", ['"two",', "two", '"two'])
+def test_a_bad_record_of_an_indented_array_costs_only_itself(indent, bad):
+    records = [{"parts": [{"n": 0}], "n": n} for n in ("one", "two", "three")]
+    first, second, third = json_rows(json.dumps(records, indent=indent).replace('"two"', bad))
+    assert [first.values, third.values] == records[::2]
+    assert (second.line, "is not JSON" in second.problem) == (2, True)
+
+
+def test_values_that_are_not_one_array_of_objects_are_read_one_by_one():
+    assert [row.values for row in json_rows('[{"a": 1}, null, {"a": 2},]')] == [{"a": 1}, {}, {"a": 2}]
+    assert [row.values for row in json_rows('{\n  "a": 1\n}\n{\n  "a": 2\n}\n')] == [{"a": 1}, {"a": 2}]
+    whole, cut = json_rows('[{"a": 1}, {"a": 2')
+    assert (whole.values, cut.problem.endswith("nothing after it was read")) == ({"a": 1}, True)
+
+
+def test_a_cell_past_the_limit_costs_only_its_row():
+    rows = delimited_cells(f"a,b\n1,{'x' * (csv.field_size_limit() + 1)}\n2,y\n")
+    assert [row.cells for row in rows] == [["a", "b"], [], ["2", "y"]]
+    assert "past the limit" in rows[1].problem
