@@ -1,12 +1,12 @@
 """One reader for each kind of file. A reader's libraries load when it is first used."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
 from askwell.documents.decoding import Unreadable, suffix_of
 from askwell.documents.model import Document
-from askwell.documents.readers.source import Loss, Source
+from askwell.documents.readers.source import Loss, Source, failure
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,14 @@ class Format:
         """Raises `Unreadable`, however the reader fails."""
         module, function = self.reader.split(".")
         reader = getattr(import_module(f"{__name__}.{module}"), function)
+        source = replace(source, losses=[])
         try:
-            return list(reader(source)) if source.data else []
+            findings = list(reader(source)) if source.data else []
         except Unreadable:
             raise
-        except MemoryError as error:
-            raise Unreadable("reading it takes more memory than there is") from error
-        except Exception as error:  # Each format's library has its own ways to fail on a damaged file.
-            raise Unreadable(f"it is not a readable {self.name} file ({error!r:.200})") from error
+        except Exception as error:
+            raise Unreadable(failure(error, f"it is not a readable {self.name} file")) from error
+        return findings + source.losses
 
 
 TEXT = Format("Text", ".txt .text .rst .log .tex .org .adoc", "plain.read")

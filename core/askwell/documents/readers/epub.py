@@ -4,9 +4,9 @@ import posixpath
 from dataclasses import replace
 from urllib.parse import unquote
 
-from askwell.documents.decoding import Unreadable, decode
+from askwell.documents.decoding import Unreadable, unzipped
 from askwell.documents.readers.dates import iso_date
-from askwell.documents.readers.html import write_html
+from askwell.documents.readers.html import page_text, write_html
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.packages import open_package, parse_xml
 from askwell.documents.readers.source import Findings, Source
@@ -18,18 +18,23 @@ def read(source: Source) -> Findings:
     package = open_package(source)
     contents_path = parse_xml(package.read("META-INF/container.xml")).find(".//{*}rootfile").get("full-path")
     contents = parse_xml(package.read(contents_path))
-    addresses = {item.get("id"): unquote(item.get("href", "")) for item in contents.iter("{*}item")}
-    chapters = [
-        posixpath.normpath(posixpath.join(posixpath.dirname(contents_path), addresses[entry.get("idref")]))
-        for entry in contents.iter("{*}itemref")
-    ]
+    folder = posixpath.dirname(contents_path)
+    paths = {
+        item.get("id"): posixpath.normpath(posixpath.join(folder, unquote(item.get("href", ""))))
+        for item in contents.iter("{*}item")
+    }
+    chapters = [paths.get(id := entry.get("idref"), id) for entry in contents.iter("{*}itemref")]
+    encrypted: set[str] = set()
     if _ENCRYPTION in package.namelist():
-        encrypted = parse_xml(package.read(_ENCRYPTION)).iter("{*}CipherReference")
-        if any(unquote(part.get("URI", "")) in chapters for part in encrypted):
-            raise Unreadable("it is copy-protected (DRM)")
+        with source.part(_ENCRYPTION):
+            references = parse_xml(unzipped(package, _ENCRYPTION)).iter("{*}CipherReference")
+            encrypted = {unquote(reference.get("URI", "")) for reference in references}
+    if not encrypted.isdisjoint(chapters):
+        raise Unreadable("it is copy-protected (DRM)")
     outline = Outline()
-    for chapter in dict.fromkeys(chapters):
-        write_html(outline, source, decode(package.read(chapter)))
+    for number, chapter in enumerate(dict.fromkeys(chapters), 1):
+        with source.part(f"chapter {number}"):
+            write_html(outline, source, page_text(unzipped(package, chapter)))
     title, author, date = (
         contents.findtext(f"{{*}}metadata//{{*}}{name}", "") for name in ("title", "creator", "date")
     )

@@ -1,12 +1,13 @@
 """What Word, PowerPoint and Excel files have in common: their properties, charts and diagrams."""
 
-from typing import Any
+from typing import IO, Any
 from zipfile import ZipFile
 
 from askwell.documents.readers.dates import iso_date
 from askwell.documents.readers.markup import raised
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.packages import Element, parse_xml
+from askwell.documents.readers.source import Source
 
 DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 CHART = "{http://schemas.openxmlformats.org/drawingml/2006/chart}"
@@ -16,8 +17,9 @@ GRAPHICS = (f"{CHART}chart", f"{DIAGRAM}relIds")
 _PROPERTIES = "docProps/core.xml"
 
 
-def properties(package: ZipFile) -> tuple[str, dict[str, str]]:
+def properties(file: IO[bytes]) -> tuple[str, dict[str, str]]:
     """The title that a file states, and its fields."""
+    package = ZipFile(file)
     if _PROPERTIES not in package.namelist():
         return "", {}
     stated = parse_xml(package.read(_PROPERTIES))
@@ -41,12 +43,15 @@ def _run_text(run: Element) -> str:
     return raised(text) if style is not None and style.get("baseline", "0")[0] not in "0-" else text
 
 
-def write_graphic(outline: Outline, reference: Element, part: Any) -> None:
+def write_graphic(outline: Outline, source: Source, reference: Element, part: Any) -> None:
     """Add the chart or diagram that one of the `GRAPHICS` elements of a `part` refers to."""
     relation = part.rels.get(reference.get(f"{RELATION}id") or reference.get(f"{RELATION}dm"))
-    if relation is None or relation.is_external:
-        return
-    graphic = parse_xml(relation.target_part.blob)
+    if relation is not None and not relation.is_external:
+        with source.part("a chart or diagram"):
+            _write_graphic(outline, parse_xml(relation.target_part.blob))
+
+
+def _write_graphic(outline: Outline, graphic: Element) -> None:
     labels = drawn_paragraphs(graphic)
     for label in labels:
         outline.paragraph(label)

@@ -1,8 +1,9 @@
 """ODT, ODP and ODS. A note, comment or frame follows its paragraph."""
 
 from collections.abc import Iterator
+from zipfile import ZipFile
 
-from askwell.documents.decoding import Unreadable
+from askwell.documents.decoding import Unreadable, unzipped
 from askwell.documents.readers.dates import iso_date
 from askwell.documents.readers.markup import Cell, count, raised, spread
 from askwell.documents.readers.opendocument_lists import STYLE, TEXT, Numbering
@@ -20,13 +21,10 @@ CHARACTERS = {TEXT + "s": " ", TEXT + "tab": " ", TEXT + "line-break": "\n"}
 
 def read(source: Source) -> Findings:
     package = open_package(source)
-    members = set(package.namelist())
-    if "META-INF/manifest.xml" in members and b"encryption-data" in package.read("META-INF/manifest.xml"):
+    if _side_part(source, package, "META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
         raise Unreadable("it is encrypted; save a copy without the password")
     content = parse_xml(package.read("content.xml"))
-    styles, meta = (
-        parse_xml(package.read(name) if name in members else b"<none/>") for name in ("styles.xml", "meta.xml")
-    )
+    styles, meta = (_side_part(source, package, name) for name in ("styles.xml", "meta.xml"))
     writer = _Writer(source, content, styles)
     writer.blocks(content.find(OFFICE + "body"))
     writer.outline.close_sections()
@@ -37,6 +35,14 @@ def read(source: Source) -> Findings:
         meta.findtext(f"*/{{*}}{name}", "") for name in ("title", "initial-creator", "creation-date")
     )
     return [writer.outline.document(source, title, {"author": author, "date": iso_date(created)})]
+
+
+def _side_part(source: Source, package: ZipFile, name: str) -> Element:
+    """A part that the text can do without."""
+    if name in package.namelist():
+        with source.part(f"its part {name}"):
+            return parse_xml(unzipped(package, name))
+    return parse_xml(b"<none/>")
 
 
 class _Writer:
@@ -54,21 +60,26 @@ class _Writer:
 
     def blocks(self, container: Element) -> None:
         for block in container:
-            if block.tag == TEXT + "h":
-                self.outline.heading(self._line(block), count(block.get(TEXT + "outline-level")))
-            elif block.get(TEXT + "style-name") == "Title":
-                self.outline.heading(self._inline(block), 0)
-            elif block.tag == TEXT + "p":
-                self.outline.paragraph(self._line(block))
-            elif block.tag == TABLE + "table" and block.find(f".//{TABLE}table") is None:
-                self._table(block)
-            elif block.tag not in UNSEEN:
-                if block.tag == DRAW + "page":
-                    self.outline.new_page()
-                self.blocks(block)
+            name = f"table {block.get(TABLE + 'name', '')}".strip() if block.tag == TABLE + "table" else "a paragraph"
+            with self._source.part(name):
+                self._block(block)
             asides, self._asides = self._asides, []
             for aside in asides:
                 self.blocks(aside)
+
+    def _block(self, block: Element) -> None:
+        if block.tag == TEXT + "h":
+            self.outline.heading(self._line(block), count(block.get(TEXT + "outline-level")))
+        elif block.get(TEXT + "style-name") == "Title":
+            self.outline.heading(self._inline(block), 0)
+        elif block.tag == TEXT + "p":
+            self.outline.paragraph(self._line(block))
+        elif block.tag == TABLE + "table" and block.find(f".//{TABLE}table") is None:
+            self._table(block)
+        elif block.tag not in UNSEEN:
+            if block.tag == DRAW + "page":
+                self.outline.new_page()
+            self.blocks(block)
 
     def _line(self, paragraph: Element) -> str:
         number, text = self._numbering.number(paragraph), self._inline(paragraph)

@@ -10,7 +10,7 @@ from askwell.documents.model import Document, FieldValue
 from askwell.documents.readers.dates import AS_TYPED, date_field, puts_day_first
 from askwell.documents.readers.grids import check_cell_count
 from askwell.documents.readers.numbers import has_decimal_commas, typed
-from askwell.documents.readers.outline import BLOCK_BREAK, Outline
+from askwell.documents.readers.outline import BLOCK_BREAK, Outline, check_length
 from askwell.documents.readers.plain import paragraphs
 from askwell.documents.readers.source import Findings, Loss, Source
 from askwell.documents.tables import Cells, Row, column_key, delimited_cells, json_rows, keyed_rows
@@ -82,19 +82,24 @@ def _records(source: Source, rows: Sequence[Row], id_keys: Sequence[str] = ID_KE
     dates = [str(value) for row in rows for key, value in row.values.items() if column_key(key) == "date"]
     day_first = puts_day_first(dates)
     for number, row in enumerate(rows, 1):
-        values = dict(row.values)
-        id = _as_text(_take(values, id_keys)).strip()
-        title = _as_text(_take(values, ["title"]))
-        text = _as_text(_take(values, TEXT_KEYS), BLOCK_BREAK)
-        if date := _take(values, ["date"]):
-            values |= date_field(date, day_first)
-            if AS_TYPED in values:
-                yield Loss(f"line {row.line} has a date, {date}, that reads in two ways; write it as YYYY-MM-DD")
-        if not (id or title or text):
-            yield Loss(f"line {row.line} has no id, title or text", may_hide_records=True)
-            continue
-        name = id or f"{source.path}:{number}"
-        yield Document(name, text, title, str(source.path), dict(_flattened(values)), tuple(paragraphs(text)))
+        with source.part(f"line {row.line}", may_hide_records=True):
+            yield from _record(source, row, f"{source.path}:{number}", id_keys, day_first)
+
+
+def _record(source: Source, row: Row, place: str, id_keys: Sequence[str], day_first: bool | None) -> Findings:
+    values = dict(row.values)
+    id = _as_text(_take(values, id_keys)).strip()
+    title = _as_text(_take(values, ["title"]))
+    text = _as_text(_take(values, TEXT_KEYS), BLOCK_BREAK)
+    check_length(len(text))
+    if date := _take(values, ["date"]):
+        values |= date_field(date, day_first)
+        if AS_TYPED in values:
+            yield Loss(f"line {row.line} has a date, {date}, that reads in two ways; write it as YYYY-MM-DD")
+    if id or title or text:
+        yield Document(id or place, text, title, str(source.path), dict(_flattened(values)), tuple(paragraphs(text)))
+    else:
+        yield Loss(f"line {row.line} has no id, title or text", may_hide_records=True)
 
 
 def _take(values: dict[str, Any], names: Sequence[str]) -> Any:

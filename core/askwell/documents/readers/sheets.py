@@ -1,18 +1,19 @@
 """XLSX: each visible sheet under its name, with values as its cells show them."""
 
-import io
 import re
 import warnings
 from datetime import datetime, time
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
+from zipfile import ZipFile
 
-from openpyxl import load_workbook
+from openpyxl.reader.excel import ExcelReader
 
 from askwell.documents.readers.grids import Grid, check_cell_count
 from askwell.documents.readers.ooxml import drawn_paragraphs, properties
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.packages import open_package, parse_xml, unlocked
+from askwell.documents.readers.packages import parse_xml
+from askwell.documents.readers.salvage import salvaged
 from askwell.documents.readers.source import Findings, Source
 
 _DIGITS = re.compile(r"(?P<before>[^#0?]*)(?P<whole>[#,]*0*)(?:\.(?P<decimals>0+))?(?P<after>[^#0?,]*)")
@@ -20,23 +21,36 @@ _PADDING = re.compile(r'[_*].|\[(?!\$)[^\]]*\]|["\\]')
 _CURRENCY = re.compile(r"\[\$([^\]-]*)[^\]]*\]")
 
 
+class _CellsOnly(ExcelReader):
+    """openpyxl refuses a workbook for a fault in any of these, and none of them holds a cell."""
+
+    def _skip(self, *arguments: object) -> None:
+        pass
+
+    read_properties = read_custom = read_chartsheet = _skip
+
+
 def read(source: Source) -> Findings:
-    source = unlocked(source)
-    package = open_package(source)
-    title, fields = properties(package)
+    file = salvaged(source)
+    title, fields = properties(file)
     title = title or source.plain_title
     outline = Outline()
     with warnings.catch_warnings(action="ignore"):  # Of features that openpyxl would lose on saving.
-        for sheet in load_workbook(io.BytesIO(source.data), read_only=True, data_only=True).worksheets:
-            if sheet.sheet_state == "visible" and (grid := _grid(sheet)):
-                outline.sheet(sheet.title, grid, title)
+        book = _CellsOnly(file, read_only=True, data_only=True, keep_links=False)
+        book.read()
+        for sheet in book.wb.worksheets:
+            with source.part(f"sheet {sheet.title}"):
+                if sheet.sheet_state == "visible" and (grid := _grid(sheet)):
+                    outline.sheet(sheet.title, grid, title)
     outline.close_sections()
+    package = ZipFile(file)
     for name in package.namelist():
         if re.fullmatch(r"xl/(comments|drawings/drawing).*\.xml", name):
-            tree = parse_xml(package.read(name))
-            comments = ("".join(comment.itertext("{*}t")) for comment in tree.iter("{*}comment"))
-            for text in [*comments, *drawn_paragraphs(tree)]:
-                outline.paragraph(text)
+            with source.part(f"its part {name}"):
+                tree = parse_xml(package.read(name))
+                comments = ("".join(comment.itertext("{*}t")) for comment in tree.iter("{*}comment"))
+                for text in [*comments, *drawn_paragraphs(tree)]:
+                    outline.paragraph(text)
     return [outline.document(source, title, fields)]
 
 

@@ -1,7 +1,7 @@
 """PPTX. A slide is a page: its title, then its shapes from the top down, then the speaker's notes."""
 
-import io
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from pptx import Presentation
@@ -10,37 +10,52 @@ from pptx.shapes.group import GroupShape
 from askwell.documents.readers.markup import Cell, count, spread
 from askwell.documents.readers.ooxml import DRAWING, GRAPHICS, drawn_paragraphs, properties, write_graphic
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.packages import Element, open_package, unlocked
+from askwell.documents.readers.packages import Element
+from askwell.documents.readers.salvage import is_stand_in, salvaged
 from askwell.documents.readers.source import Findings, Source
 
 
 def read(source: Source) -> Findings:
-    source = unlocked(source)
-    title, fields = properties(open_package(source))
+    file = salvaged(source)
+    title, fields = properties(file)
     outline = Outline()
-    for slide in Presentation(io.BytesIO(source.data)).slides:
+    slides = Presentation(file).slides
+    for index in range(len(slides)):
         outline.close_sections()
         outline.new_page()
-        heading = slide.shapes.title
-        if heading is not None:
-            outline.heading(" ".join(drawn_paragraphs(heading.element)), 1)
-        _write_shapes(outline, (shape for shape in slide.shapes if shape != heading))
-        if slide.has_notes_slide:
-            _write_shapes(outline, slide.notes_slide.shapes)
+        with source.part(f"slide {index + 1}"):
+            _write_slide(outline, source, slides[index])
     return [outline.document(source, title, fields)]
 
 
-def _write_shapes(outline: Outline, shapes: Iterable[Any]) -> None:
-    for shape in sorted(shapes, key=lambda shape: (shape.top or 0, shape.left or 0)):
+def _write_slide(outline: Outline, source: Source, slide: Any) -> None:
+    if is_stand_in(slide.element):
+        return
+    heading = slide.shapes.title
+    if heading is not None:
+        outline.heading(" ".join(drawn_paragraphs(heading.element)), 1)
+    _write_shapes(outline, source, (shape for shape in slide.shapes if shape != heading))
+    if slide.has_notes_slide and not is_stand_in(slide.notes_slide.element):
+        _write_shapes(outline, source, slide.notes_slide.shapes)
+
+
+def _place(shape: Any) -> tuple[int, int]:
+    with suppress(AttributeError, KeyError, ValueError):  # It may be taken from a layout that is damaged.
+        return shape.top or 0, shape.left or 0
+    return 0, 0
+
+
+def _write_shapes(outline: Outline, source: Source, shapes: Iterable[Any]) -> None:
+    for shape in sorted(shapes, key=_place):
         if isinstance(shape, GroupShape):
-            _write_shapes(outline, shape.shapes)
+            _write_shapes(outline, source, shape.shapes)
         elif (table := shape.element.find(f".//{DRAWING}tbl")) is not None:
             _write_table(outline, table)
         else:
             for paragraph in drawn_paragraphs(shape.element):
                 outline.paragraph(paragraph)
             for reference in shape.element.iter(*GRAPHICS):
-                write_graphic(outline, reference, shape.part)
+                write_graphic(outline, source, reference, shape.part)
 
 
 def _write_table(outline: Outline, table: Element) -> None:

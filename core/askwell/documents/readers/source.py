@@ -1,7 +1,8 @@
 """What a reader is given, and what it gives back."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from askwell.documents import limits
@@ -16,6 +17,14 @@ class Locked(Unreadable):
 
 
 @dataclass(frozen=True)
+class Loss:
+    """A part of a file that could not be read, such as one line or a scanned page."""
+
+    cause: str
+    may_hide_records: bool = False
+
+
+@dataclass(frozen=True)
 class Source:
     path: Path
     data: bytes
@@ -26,6 +35,19 @@ class Source:
     seconds: float = limits.READING_SECONDS
     still_working: Callable[[], None] = lambda: None
     """Tells the watchdog that a page or a message is done, which allows the reader another `seconds`."""
+    losses: list[Loss] = field(default_factory=list)
+    """The parts given up so far, which `Format.read` adds to what the reader finds."""
+
+    @contextmanager
+    def part(self, name: str, *, may_hide_records: bool = False) -> Iterator[None]:
+        """Around the reading of one message, page, sheet or the like: if that fails, it is named and the rest go on."""
+        try:
+            yield
+        except Exception as error:
+            self.lose(f"{name}: {failure(error, 'it is damaged')}", may_hide_records=may_hide_records)
+
+    def lose(self, cause: str, *, may_hide_records: bool = False) -> None:
+        self.losses.append(Loss(cause, may_hide_records))
 
     def text(self) -> str:
         return decode(self.data)
@@ -40,12 +62,11 @@ class Source:
         return name[: len(name) - len(suffix_of(self.path))].replace("_", " ")
 
 
-@dataclass(frozen=True)
-class Loss:
-    """A part of a file that could not be read, such as one line or a scanned page."""
-
-    cause: str
-    may_hide_records: bool = False
-
-
 Findings = Iterable[Document | Loss]
+
+
+def failure(error: Exception, otherwise: str) -> str:
+    """Why reading failed. Each format's library has its own ways to fail on a damaged file."""
+    if isinstance(error, MemoryError):
+        return "reading it takes more memory than there is"
+    return str(error) if isinstance(error, Unreadable) else f"{otherwise} ({error!r:.200})"

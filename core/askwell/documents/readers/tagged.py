@@ -94,7 +94,8 @@ def read_trec(source: Source) -> Findings:
         body, *after = _DOC_END.split(entry, maxsplit=1)
         name = html.unescape(found[1]).strip() if (found := _DOCNO.search(body)) else ""
         if after:
-            yield _trec_text(_UNINDEXED.sub(" ", body)).document(name or f"{source.path}:{number}", source)
+            with source.part(f"document {name or number}", may_hide_records=True):
+                yield _trec_text(_UNINDEXED.sub(" ", body)).document(name or f"{source.path}:{number}", source)
         else:
             yield Loss(f"document {name or number} has no closing </DOC>", may_hide_records=True)
 

@@ -1,6 +1,5 @@
 """DOCX as Word shows it with every change accepted. A note, comment or text box follows its paragraph."""
 
-import io
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -8,10 +7,12 @@ from typing import Any
 
 from docx.package import Package
 
+from askwell.documents.decoding import Unreadable
 from askwell.documents.readers.markup import Cell, count, raised, spread
 from askwell.documents.readers.ooxml import GRAPHICS, RELATION, properties, write_graphic
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.packages import Element, open_package, parse_xml, unlocked
+from askwell.documents.readers.packages import Element, parse_xml
+from askwell.documents.readers.salvage import is_stand_in, salvaged
 from askwell.documents.readers.source import Findings, Loss, Source
 from askwell.documents.readers.word_styles import Styles, W, is_on, value_of
 
@@ -26,10 +27,12 @@ _PAGE_NUMBER = re.compile(r"\W*(page)?[\W\d]*(of)?[\W\d]*", re.IGNORECASE)
 
 
 def read(source: Source) -> Findings:
-    source = unlocked(source)
-    title, fields = properties(open_package(source))
-    part = Package.open(io.BytesIO(source.data)).main_document_part
+    file = salvaged(source)
+    title, fields = properties(file)
+    part = Package.open(file).main_document_part
     body = _tree(part)
+    if is_stand_in(body):
+        raise Unreadable("its text is damaged")
     writer = _Writer(source, part)
     writer.blocks(body)
     writer.running_heads()
@@ -67,16 +70,12 @@ class _Writer:
 
     def blocks(self, container: Element) -> None:
         for block in _within(container, PARAGRAPH, TABLE):
-            if block.tag == TABLE:
-                self._table(block)
-            elif level := self._styles.heading_level(block):
-                self.outline.heading(self._line(block), level)
-            else:
-                self.outline.paragraph(self._line(block))
+            with self._source.part("a table" if block.tag == TABLE else "a paragraph"):
+                self._block(block)
             asides, self._asides = self._asides, []
             for aside in asides:
                 if aside.tag in GRAPHICS:
-                    write_graphic(self.outline, aside, self._part)
+                    write_graphic(self.outline, self._source, aside, self._part)
                 else:
                     self.blocks(aside)
 
@@ -85,11 +84,20 @@ class _Writer:
         self.outline.close_sections()
         lines = []
         for margin in self._related("header") + self._related("footer"):
-            lines += [self._inline(paragraph) for paragraph in _within(margin, PARAGRAPH)]
+            with self._source.part("a header or footer"):
+                lines += [self._inline(paragraph) for paragraph in _within(margin, PARAGRAPH)]
         lines += [self._inline(box) for box in self._asides[:]]
         for line in dict.fromkeys(lines):
             if not _PAGE_NUMBER.fullmatch(line[:100]):
                 self.outline.paragraph(line)
+
+    def _block(self, block: Element) -> None:
+        if block.tag == TABLE:
+            self._table(block)
+        elif level := self._styles.heading_level(block):
+            self.outline.heading(self._line(block), level)
+        else:
+            self.outline.paragraph(self._line(block))
 
     def _related(self, kind: str) -> list[Element]:
         relations = self._part.rels.values()

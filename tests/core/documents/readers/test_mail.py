@@ -1,5 +1,7 @@
 from email.message import EmailMessage
 
+import pytest
+
 from askwell.documents import limits
 
 
@@ -47,3 +49,77 @@ def test_forwarded_messages_are_read_down_to_the_limit(reading):
     result = reading("a.eml", mail.as_bytes())
     assert len(result.documents) == limits.ATTACHMENT_NESTING + 1
     assert "nest deeper than the limit" in result.problem
+
+
+def mailbox(middle, line_end=b"\n"):
+    mails = [b"Subject: One\n\nFirst.", middle, b"Subject: Three\n\nThird."]
+    return b"".join(b"From - Tue\n" + mail + b"\n\n" for mail in mails).replace(b"\n", line_end)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "To: bob@",
+        "To: undisclosed-recipients:; ",
+        "From: .NET Team <a@example.org>",
+        'Cc: "Lee, Ann <ann@example.org>, <>',
+        "From: José <j@example.org>",
+        "Date: Tue, 4 Jul 99999999999999999999 09:00 +0200",
+        "Date: last week",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_odd_header_is_kept_as_written(reading, read, texts, header, encoding):
+    mail = f"{header}\n\nSecond.".encode(encoding)
+    result = reading("box.mbox", mailbox(mail))
+    assert (result.problem, len(result.documents)) == ("", 3)
+    assert texts(result.documents[1]) == [header.strip(), "Second."]
+    forwarded = reading("a.eml", b"Content-Type: message/rfc822\n\n" + mail)
+    assert texts(forwarded.documents[-1]) == [header.strip(), "Second."]
+
+
+@pytest.mark.parametrize(
+    ("mail", "text"),
+    [
+        (b"Subject: Two\n\nCaf\xc3\xa9 at five?\n> The caf\xe9 is shut.", "Café at five?\n> The café is shut."),
+        (b"Content-Type: text/plain; charset=iso-8859-1\n\n\x93Caf\xe9\x94", "“Café”"),
+        (b"Content-Type: text/plain; charset=unknown-8bit\n\nCaf\xe9 at five", "Café at five"),
+        (b"Content-Type: text/plain; charset=base64\n\nAt five", "At five"),
+        (b"Content-Type: text/plain; name*\n\nAt five", "At five"),
+        (b"Content-Type: multipart/mixed; boundary=lost\n\nAt five", "At five"),
+        (b"From: =?utf-8?q?Jos=C3=A9?= <j@>\n\nAt five", "From: José <j@>\n\nAt five"),
+    ],
+)
+def test_a_message_with_odd_encodings_is_read(reading, mail, text):
+    result = reading("box.mbox", mailbox(mail))
+    assert (result.problem, result.documents[1].text.removeprefix("Two\n\n")) == ("", text)
+
+
+@pytest.mark.parametrize(
+    ("mail", "text"),
+    [
+        (b"Subject: Two\n\n" + bytes(99), "Two"),
+        (b"Content-Type: text/plain; charset=utf-8\n\nCaf\xc3\xa9, caf\xe9.", "Café, caf\ufffd."),
+    ],
+)
+def test_a_body_that_cannot_be_read_whole_is_named(reading, mail, text):
+    result = reading("box.mbox", mailbox(mail))
+    assert (result.documents[1].text, result.problem.startswith("the text of message 2")) == (text, True)
+
+
+def test_a_lost_message_is_named_and_the_others_keep_their_numbers(reading):
+    result = reading("box.mbox", mailbox(b"Content-Type: message/rfc822\n\n" * 2000))
+    assert [(one.name[-2:], one.title) for one in result.documents] == [(":1", "One"), (":3", "Three")]
+    assert [(loss.cause[:10], loss.may_hide_records) for loss in result.losses] == [("message 2:", True)]
+
+
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r"])
+def test_a_mailbox_is_split_whatever_its_line_ends(reading, line_end):
+    result = reading("box.mbox", b"\xef\xbb\xbf" + mailbox(b"Subject: Two\n\n>From me.", line_end))
+    assert [one.text for one in result.documents] == ["One\n\nFirst.", "Two\n\nFrom me.", "Three\n\nThird."]
+
+
+def test_an_attachment_is_read_in_the_encoding_that_the_message_declares(reading):
+    mail = message()
+    mail.add_attachment("Łódź", filename="town.txt", charset="windows-1250")
+    assert reading("a.eml", mail.as_bytes()).documents[1].text.strip() == "Łódź"

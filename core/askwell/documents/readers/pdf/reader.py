@@ -27,6 +27,7 @@ STAMP_CHARACTERS = 60
 SCAN_PIXELS = 3300
 """The longer side of a page as Tesseract gets it: about 300 to the inch."""
 HEADING_CHARACTERS = 150
+_PROPERTIES = ("Title", "Author", "Keywords", "CreationDate")
 _REMARK_KEYS = {raw.FPDF_ANNOT_TEXT: b"Contents", raw.FPDF_ANNOT_FREETEXT: b"Contents", raw.FPDF_ANNOT_WIDGET: b"V"}
 
 
@@ -40,23 +41,23 @@ class _Page:
 
 def read(source: Source) -> Findings:
     pages, unread = [], []
+    title, fields = "", {}
     with closing(_open(source)) as pdf:
-        metadata = pdf.get_metadata_dict()
+        with source.part("its properties"):
+            title, author, keywords, created = map(pdf.get_metadata_value, _PROPERTIES)
+            fields = {"author": author, "keywords": keywords, "date": iso_date(created)}
         for index in range(len(pdf)):
-            with closing(pdf[index]) as page:
-                pages.append(_Page(list(PageText(page).lines()), list(_remarks(page))))
-                if _is_scan(page, pages[-1].lines):
+            pages.append(found := _Page([], []))  # A page that is lost keeps its number.
+            with source.part(f"page {index + 1}"), closing(pdf[index]) as page:
+                found.lines += PageText(page).lines()
+                found.asides += _remarks(page)
+                if _is_scan(page, found.lines):
                     if scans.has_tesseract():
-                        pages[-1].asides += scans.recognize(source, _picture_of(page))[0]
+                        found.asides += scans.recognize(source, _picture_of(page))
                     else:
                         unread.append(str(index + 1))
             source.still_working()
-    fields = {
-        "author": metadata["Author"],
-        "keywords": metadata["Keywords"],
-        "date": iso_date(metadata["CreationDate"]),
-    }
-    yield _Typesetter(pages).outline().document(source, metadata["Title"], fields)
+    yield _Typesetter(pages).outline().document(source, title, fields)
     if unread:
         where = "" if len(unread) == len(pages) else f" on page {some_of(unread)}"
         yield Loss(f"it has no text{where}, only pictures; {scans.ADVICE}")
