@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import zipfile
 from contextlib import suppress
 
@@ -107,6 +108,58 @@ def test_brat_breaks_a_span_at_a_newline(exchange):
     folder = exported(exchange, "brat", "Which capital\r\ncity?", Correction(Span(6, 19), "Big town"))
     assert (folder / "question-000001.ann").read_bytes() == b"T1\tBig_town 6 13;15 19\tcapital city\n"
     assert exchange.import_file(folder).skipped == 1
+
+
+def test_brat_gets_names_that_it_allows_and_gives_back_the_same_types(exchange, new_exchange, tmp_path):
+    codes = ["LOC:city", "LOC-city", "LOC.city", "LOC/city", "Café: thé", "город", "улица", "-", "SEPARATOR", "!x"]
+    exchange.import_text(
+        json.dumps([{"question": f"Who {n}?", "informer": "Who", "answer_type": code} for n, code in enumerate(codes)])
+    )
+    exchange.export(folder := tmp_path / "out", "brat")
+    names = [path.read_text().split()[1] for path in sorted(folder.glob("*.ann"))]
+    configured = (folder / "annotation.conf").read_text().split("\n\n")[0].split("\n")[1:]
+    assert all(re.fullmatch(r"[A-Za-z0-9_-]+", name) for name in configured)
+    assert names[0] == "LOC-city" and len(set(names) & set(configured) - {"-", "SEPARATOR"}) == len(codes)
+    (other := new_exchange()).import_file(folder)
+    assert [record.said.answer_type for record in records(other.labels)] == codes
+
+
+@pytest.mark.parametrize(
+    ("name", "has_listing", "code"),
+    [("HUM:ind", True, "HUM:ind"), ("HUM-ind", True, "HUM-ind"), ("HUM-ind", False, "HUM:ind")],
+    ids=["release 0.1", "a type of one's own in release 0.1", "only the .txt and .ann came back"],
+)
+def test_a_brat_folder_that_lists_no_types_is_read(tmp_path, name, has_listing, code):
+    (tmp_path / "question-000001.txt").write_bytes(DUNE.encode())
+    (tmp_path / "question-000001.ann").write_text(f"T1\t{name} 12 16\tDune\n")
+    if has_listing:
+        (tmp_path / "askwell.jsonl").write_text('{"file": "question-000001", "values": {}}\n')
+    assert [record.said for record in reading.read(tmp_path).records] == [Correction(Span(12, 16), code)]
+
+
+def test_control_characters_come_back_from_brat(exchange):
+    folder = exported(exchange, "brat", "Who\f wrote\x17 it?", Correction(Span(0, 11), "HUM:ind"))
+    (record,) = reading.read(folder).records
+    assert (record.question, record.said) == ("Who\f wrote\x17 it?", Correction(Span(0, 11), "HUM:ind"))
+
+
+def test_a_bad_line_or_file_in_a_brat_folder_costs_only_itself(tmp_path):
+    files = {
+        "a.txt": b"Who won?\nWhich city?\nWhen?\n",
+        "a.ann": b"T1\tHUM:ind 0 3\tWhy\nT2\tLOC:city 15 19\tcity\nT3 NUM:date 21 25 When\n",
+        "._a.ann": bytes(99),
+        "b.ann": b"",
+        "askwell.jsonl": b'{"file": "x/y"}\n{oops\n',
+        "more/askwell.jsonl": bytes(99),
+    }
+    (tmp_path / "more").mkdir()
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    contents = reading.read(tmp_path)
+    said = [(record.question, record.said.answer_type) for record in contents.records]
+    assert said == [("Who won?", None), ("Which city?", "LOC:city"), ("When?", None)]
+    places = ["askwell.jsonl, line 2", "askwell.jsonl", "a.ann, line 1", "a.ann, line 3", "b.ann"]
+    assert [problem.split(":")[0] for problem in contents.problems] == places
 
 
 def test_a_spreadsheet_never_sees_a_formula(exchange):
@@ -235,6 +288,18 @@ def test_a_doccano_zip_keeps_each_persons_labels(exchange, tmp_path):
             archive.writestr(f"{person}.jsonl", json.dumps({"id": 1, "text": DUNE, "label": [code]}))
     assert exchange.import_file(tmp_path / "export.zip").labels == 2
     assert exchange.labels.get(DUNE, "second").correction.answer_type == "HUM:gr"
+
+
+def test_a_bad_member_of_a_doccano_zip_costs_only_itself(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "export.zip", "w") as archive:
+        archive.writestr("binary.jsonl", bytes(99))
+        archive.writestr("damaged.jsonl", '{"text": "Spoilt"}')
+        archive.writestr("good.jsonl", json.dumps({"text": DUNE, "label": ["HUM:ind"]}))
+        archive.writestr("__MACOSX/._good.jsonl", bytes(99))
+    path.write_bytes(path.read_bytes().replace(b"Spoilt", b"spoilt"))
+    contents = reading.read(path)
+    assert [(record.question, record.label.person) for record in contents.records] == [(DUNE, "good")]
+    assert [problem.split(":")[0] for problem in contents.problems] == ["binary.jsonl", "damaged.jsonl"]
 
 
 @pytest.mark.parametrize(

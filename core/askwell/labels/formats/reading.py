@@ -9,11 +9,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from askwell.documents.decoding import Unreadable, check_unpacked_size, decode, read_bytes, suffix_of
+from askwell.documents.decoding import Unreadable, check_unpacked_size, decode, read_bytes, suffix_of, unzipped
 from askwell.documents.tables import DELIMITED_SUFFIXES, ROWS_SAMPLED, Row, column_key, json_rows
 from askwell.errors import AskwellError
 from askwell.labels.formats import brat, docbin, doccano, label_studio, lines, prodigy, sheets, squad
-from askwell.labels.formats.record import OWN_KEYS, QUESTION_KEYS, Item, Json, Record, from_json
+from askwell.labels.formats.record import (
+    OWN_KEYS,
+    QUESTION_KEYS,
+    Item,
+    Json,
+    Record,
+    apart,
+    from_json,
+    is_mac_companion,
+)
 from askwell.labels.model import loosely
 from askwell.questions.scheme import TYPES
 
@@ -88,28 +97,27 @@ def _items(rows: Iterable[Row], format: str, prefix: str = "", defaults: Json | 
         )
         if row.problem or format == "jsonl":
             yield Item(place, row.values, row.problem and f"It {row.problem}.")
-            continue
-        try:
-            yield from _JSON_TOOLS[format].read(place, values)
-        except AskwellError as error:
-            yield Item(place, problem=str(error))
-        except (AttributeError, LookupError, TypeError, ValueError):
-            yield Item(place, problem=f"It is not in the shape that {format} writes.")
+        else:
+            yield from apart(place, format, _JSON_TOOLS[format].read, place, values)
 
 
 def _zipped(data: bytes) -> Iterator[Item]:
     """doccano exports a zip with a file for each person, or one called `all`."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = [member for member in archive.infolist() if member.filename.endswith((".jsonl", ".json"))]
-            check_unpacked_size(sum(member.file_size for member in members))
-            if not members:
-                raise Unreadable("it is not a doccano export; save a spreadsheet as CSV, and unpack any other zip")
-            for member in members:
-                person = {"labelled_by": Path(member.filename).stem} if len(members) > 1 else {}
-                yield from _items(json_rows(decode(archive.read(member))), "doccano", f"{member.filename}, ", person)
-    except (zipfile.BadZipFile, RuntimeError) as error:
-        raise Unreadable("it is a damaged or locked zip file") from error
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise Unreadable("it is a damaged zip file") from error
+    names = [name for name in archive.namelist() if name.endswith((".jsonl", ".json")) and not is_mac_companion(name)]
+    check_unpacked_size(sum(archive.getinfo(name).file_size for name in names))
+    if not names:
+        raise Unreadable("it is not a doccano export; save a spreadsheet as CSV, and unpack any other zip")
+    for name in names:
+        person = {"labelled_by": Path(name).stem} if len(names) > 1 else {}
+        yield from apart(name, "doccano", _member, archive, name, person)
+
+
+def _member(archive: zipfile.ZipFile, name: str, person: Json) -> Iterator[Item]:
+    return _items(json_rows(decode(unzipped(archive, name))), "doccano", f"{name}, ", person)
 
 
 def _contents(format: str, items: Iterable[Item], column: str) -> Contents:

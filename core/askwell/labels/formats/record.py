@@ -1,13 +1,14 @@
 """One row of an exchanged file, and Askwell's own JSON for it, through which every format passes."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from askwell.answers.model import Verdict
+from askwell.documents.decoding import Unreadable
 from askwell.documents.tables import column_key
 from askwell.errors import AskwellError
 from askwell.labels.model import (
@@ -62,6 +63,23 @@ class Item:
     place: str
     values: Json = field(default_factory=dict)
     problem: str = ""
+
+
+def apart(place: str, format: str, read: Callable[..., Iterable[Item]], *arguments: object) -> Iterator[Item]:
+    """The items of one row or file of many. If reading it fails, that is its problem, and the rest go on."""
+    try:
+        yield from read(*arguments)
+    except Unreadable as error:
+        yield Item(place, problem=f"It cannot be read: {error}.")
+    except AskwellError as error:
+        yield Item(place, problem=str(error))
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        yield Item(place, problem=f"It is not in the shape that {format} writes.")
+
+
+def is_mac_companion(path: str | Path) -> bool:
+    """macOS puts a `._NAME` beside each file that it zips, or copies to another system's disk."""
+    return Path(path).name.startswith("._")
 
 
 def to_json(record: Record) -> Json:
