@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -15,9 +15,11 @@ import platformdirs
 
 from askwell.answers.model import Answer, Answers
 from askwell.documents.annotations import Annotations
+from askwell.documents.filing import UNSWEPT
 from askwell.documents.intake import AddReport, FileState, Intake, Location
 from askwell.documents.library import Library
 from askwell.documents.model import Document
+from askwell.documents.short_names import ShortNames
 from askwell.errors import AskwellError
 from askwell.knowledge.negation import is_description
 from askwell.labels.labels import Labels
@@ -30,6 +32,8 @@ from askwell.search.model import Implication, Options
 from askwell.search.model import Request as SearchRequest
 from askwell.search.saved import SavedSearches
 from askwell.store.database import Store
+from askwell.store.journal import GRAPH_TABLES
+from askwell.store.output import output, write_lines
 from askwell.upkeep.backups import Backups
 
 if TYPE_CHECKING:
@@ -45,6 +49,7 @@ if TYPE_CHECKING:
     from askwell.search.results import Results
     from askwell.search.searcher import Searcher
     from askwell.upkeep.checking import Fault
+    from askwell.upkeep.erasure import Erasure, Remnants
     from askwell.upkeep.recovery import Recovery
 
 
@@ -61,24 +66,32 @@ class Status:
     """Documents that can be searched and asked, but are still waiting for their parse."""
     problems: int
     """Files that could not be read, or only in part."""
+    missing: tuple[str, ...] = ()
+    """Watched folders that are not there."""
 
 
 class Project:
     """Documents, labels and models in one file, which is created if missing. Any thread may call any method."""
 
     def __init__(self, path: Location | None = None) -> None:
-        self.path = Path(os.path.abspath(path)) if path else default_path()  # noqa: PTH100 (also folds "..")
-        self.store = Store(self.path)
+        self._opened_as = Path(os.path.abspath(path)) if path else default_path()  # noqa: PTH100 (also folds "..")
+        self.store = Store(self._opened_as)
+        self._first_place = self.store.path
         self.library = Library(self.store)
         self.intake = Intake(self.library)
         self.annotations = Annotations(self.library)
         self.index = Index(self.library, self.annotations)
-        self.saved_searches = SavedSearches(self.store)
-        self._others = ExitStack()
+        self._searched_too: list[Project] = []
         self._pooled: dict[tuple[Path, ...], Searcher] = {}
-        self.labels = Labels(self.store)
+        self.labels = Labels(self.store, self._follow_journal)
+        self.saved_searches = SavedSearches(self.labels.journal)
         self.models = Models(self.labels)
         self.backups = Backups(self.labels.journal)
+
+    @property
+    def path(self) -> Path:
+        """It changes if the file is renamed or moved while the project is open."""
+        return self._opened_as if self.store.path == self._first_place else self.store.path
 
     def __enter__(self) -> Self:
         return self
@@ -87,10 +100,11 @@ class Project:
         self.close()
 
     def close(self) -> None:
-        self._others.close()
-        if self.store.is_open:
-            self.backups.take_if_due(timedelta())
-        self.store.close()
+        while self._searched_too:
+            self._searched_too.pop().close()
+        with closing(self.store):
+            if self.store.is_open:
+                self.backups.take_if_due(timedelta())
 
     # These parts load large libraries, so they wait for their first use.
 
@@ -142,6 +156,12 @@ class Project:
 
         return Evaluation(self.models)
 
+    @cached_property
+    def _erasure(self) -> Erasure:
+        from askwell.upkeep.erasure import Erasure
+
+        return Erasure(self.index, self.labels.journal, self.backups)
+
     def init(
         self,
         *,
@@ -174,15 +194,34 @@ class Project:
         self._catch_up(wait, progress)
         return report
 
+    def relocate(self, old: Location, new: Location, progress: Progress = silent) -> AddReport:
+        """Say where a folder or file that was added is now, and rescan."""
+        report = self.intake.relocate(old, new, progress)
+        self._catch_up(False, progress)
+        return report
+
     def annotate(self, progress: Progress = silent) -> None:
         self.annotations.run(progress)
         self.index.sync(progress)
 
     def remove(self, names: Location | Iterable[Location], progress: Progress = silent) -> int:
-        """Take out documents, files or folders, and say how many documents went. The files stay on disk."""
-        removed = self.intake.remove(_several(names), progress)
-        self.index.sync(progress)
+        """Take out documents, files or folders, and say how many documents went. The files stay on disk.
+
+        Their text is wiped, but for what `remnants` counts.
+        """
+        names = _several(names)
+        self._erasure.trace(self.intake.documents_in(names))
+        removed = self.intake.remove(names, progress)
+        self._erasure.sweep(progress)
         return removed
+
+    def remnants(self, names: Location | Iterable[Location] = ()) -> Remnants:
+        """Count what people said that still quotes these removed documents, files or folders, or any that are gone."""
+        return self._erasure.remnants(_several(names))
+
+    def erase(self, names: Location | Iterable[Location] = (), progress: Progress = silent) -> Remnants:
+        """Wipe what `remnants` counts from the project, its undo history and its backups. It cannot be undone."""
+        return self._erasure.erase(_several(names), progress)
 
     def files(self) -> list[FileState]:
         return self.intake.files()
@@ -196,7 +235,7 @@ class Project:
     def status(self) -> Status:
         waiting = len(self.annotations.pending()) if self.annotations.enabled else 0
         problems = sum(file.state != "skipped" and bool(file.problem) for file in self.files())
-        return Status(len(self.library), len(self.labels), waiting, problems)
+        return Status(len(self.library), len(self.labels), waiting, problems, self.intake.missing())
 
     def check(self, progress: Progress = silent, *, rebuild: bool = False) -> list[Fault]:
         """Verify everything, and say what was mended. Raises `ProjectDamaged` for what only `recover` can help."""
@@ -209,6 +248,7 @@ class Project:
         from askwell.upkeep.recovery import Recovery, recover
 
         incomplete, backup = recover(Path(damaged), self.store, progress)
+        self.knowledge.curate.apply()
         self.backups.take()
         self.rescan(progress)
         return Recovery(len(self.library), len(self.labels), incomplete, backup)
@@ -234,8 +274,8 @@ class Project:
             for path in paths:
                 if not path.is_file():
                     raise AskwellError(f"There is no project at {path}.")
-            opened = [self._others.enter_context(Project(path)) for path in paths]
-            self._pooled[paths] = Searcher(self.index, *(other.index for other in opened))
+                self._searched_too.append(Project(path))
+            self._pooled[paths] = Searcher(self.index, *(other.index for other in self._searched_too[-len(paths) :]))
         return self._pooled[paths] if paths else self.searcher
 
     def analyze(self, question: str, target: str | None = None, history: Sequence[Turn] = ()) -> Analysis:
@@ -264,7 +304,7 @@ class Project:
 
         downloads.fetch_all(downloads.needed(reader), progress)
         documents = None if within is None else self.library.ids_within(_several(within))
-        request = Request(self.models.ranker(), self.analyze, self.labels.verdicts, documents, reader, progress)
+        request = Request(self.models.ranker(), self.analyze, self.labels.judgements, documents, reader, progress)
         return self.answerer.answer(self.analyze(question, target, history), request, on_partial)
 
     def ask_each(
@@ -284,11 +324,29 @@ class Project:
             rows.append((name, self.ask(question, within=name, reader=reader).best))
         return rows
 
-    def export_table(self, rows: Iterable[tuple[str, Answer | None]], path: Location) -> None:
-        """Write what `ask_each` gave as CSV."""
+    def export_table(
+        self, rows: Iterable[tuple[str, Answer | None]], path: Location, *, full_paths: bool = False
+    ) -> None:
+        """Write what `ask_each` gave as CSV. Without `full_paths`, exports name a file from its added folder down."""
         from askwell.answers.table import write_table
 
-        write_table(rows, Path(path))
+        with output(self.store, Path(path)) as scratch:
+            write_table(rows, scratch, self._names_for_export(full_paths))
+
+    def export_results(self, results: Results, path: Location, *, full_paths: bool = False) -> None:
+        """Write what `search` gave. By the file's ending it is `.csv`, `.jsonl`, `.json`, or else a TREC run."""
+        from askwell.search.exchange import export
+
+        export(self.store, results, Path(path), self._names_for_export(full_paths))
+
+    def export_run(
+        self, topics: Iterable[tuple[str, Results]], name: str, path: Location, *, full_paths: bool = False
+    ) -> None:
+        """Write the results of each topic as a TREC run of that `name`."""
+        from askwell.search.exchange import run_lines
+
+        named = self._names_for_export(full_paths)
+        write_lines(self.store, Path(path), (line for topic in topics for line in run_lines(*topic, name, named)))
 
     def looks_for(self, opening: str) -> list[tuple[str, float]]:
         """The features of an answer that a question beginning so, such as "how far", has learned to look for."""
@@ -332,8 +390,18 @@ class Project:
     def _implied(self, query: str) -> Mapping[str, Implication]:
         return self.knowledge.implied(query) if is_description(query) else {}
 
+    def _names_for_export(self, full_paths: bool) -> Callable[[str], str]:
+        others = {other.store.path: other.store for other in self._searched_too}
+        return str if full_paths else cache(ShortNames(self.store, *others.values()).shorten)
+
+    def _follow_journal(self, tables: Collection[str]) -> None:
+        if not set(GRAPH_TABLES).isdisjoint(tables):
+            self.knowledge.curate.apply()
+
     def _catch_up(self, wait: bool, progress: Progress) -> None:
         self.index.sync(progress)
+        if self.store.setting(UNSWEPT):
+            self._erasure.sweep(progress)
         if wait:
             self.annotate(progress)
 

@@ -7,8 +7,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from askwell.files import replacing
-
 # A leading apostrophe keeps a spreadsheet from running a cell; a word joiner keeps spaces at its end from being cut.
 _RUNS = re.compile(r"(?!-[\d.]+\Z)'*[=+\-@\s]")
 _JOINER = "\u2060"
@@ -16,7 +14,7 @@ _JOINER = "\u2060"
 
 def write_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
     # Without the byte order mark, Excel reads UTF-8 as Windows-1252.
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(inert, header))
         writer.writerows([inert(cell_text(value)) for value in row] for row in rows)

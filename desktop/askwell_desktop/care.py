@@ -1,5 +1,6 @@
-"""Looking after a project: checking it, restoring its labels from a backup, and recovering a damaged one."""
+"""Looking after a project: checking, restoring, recovering, erasing, and finding a folder that has moved."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,9 +15,16 @@ from askwell_desktop.widgets.chooser import Choice, Chooser
 if TYPE_CHECKING:
     from askwell.upkeep.backups import Backup
     from askwell.upkeep.checking import Fault
+    from askwell.upkeep.erasure import Remnants
 
 RECOVER = "Recover into a new project…"
-RESTORING = "They replace the present labels and judged answers. Edit > Undo brings those back."
+RESTORING = "They replace the present labels, verdicts and saved searches. Edit > Undo brings those back."
+ERASING = (
+    "They still hold words of the removed documents. Erasing wipes them from the project, its undo history and its "
+    "backups, and cannot be undone."
+)
+CLEARING = "The questions that you asked, and their answers, are forgotten for good. Labels and verdicts stay."
+FIND = "Find it…"
 
 
 def check(session: Session, window: QWidget) -> None:
@@ -41,7 +49,7 @@ def choose_backup(session: Session, opener: QWidget) -> None:
 
     def ask(choice: Choice) -> None:
         restore = partial(session.project.backups.restore, Path(choice.value))
-        restored = partial(session.edit, restore, lambda _: session.notified.emit(f"Restored {choice.detail}"))
+        restored = partial(session.rewrite, restore, lambda _: f"Restored {choice.detail}")
         dialogs.confirm(opener, f"Restore the labels of {choice.title}?", RESTORING, "Restore", restored)
 
     session.run(lambda _: session.project.backups.all(), offer, key="backups")
@@ -59,7 +67,44 @@ def recover(session: Session, window: QWidget, damaged: Path) -> None:
     session.run(partial(session.project.recover, damaged), tell, title="Recovering", lane="documents")
 
 
+def offer_erasure(session: Session, window: QWidget, names: Sequence[str] = ()) -> None:
+    """For some documents that were just removed, or else for all that are gone."""
+
+    def offer(remnants: "Remnants") -> None:
+        if remnants:
+            dialogs.confirm(window, f"Erase {remnants}?", ERASING, "Erase", erase, is_final=True)
+        elif not names:
+            session.notified.emit("Nothing that you said quotes a removed document")
+            erase()  # The index may still have the words of files that were deleted.
+
+    def erase() -> None:
+        session.miner.stop()
+        session.run(partial(session.project.erase, names), erased, title="Erasing", lane="documents")
+
+    def erased(remnants: "Remnants") -> None:
+        if remnants:
+            session.notified.emit(f"Erased {remnants}")
+        for signal in (session.rewritten, session.labels_changed):
+            signal.emit()
+        session.miner.follow()
+
+    session.run(lambda _: session.project.remnants(names), offer, lane="documents")
+
+
+def clear_history(session: Session, window: QWidget) -> None:
+    def cleared(count: int) -> None:
+        session.notified.emit(f"Cleared {counted(count, 'question')} from the history")
+        session.history_cleared.emit()
+
+    clear = partial(session.run, lambda _: session.project.labels.clear_history(), cleared, lane="history")
+    dialogs.confirm(window, "Clear the Ask history?", CLEARING, "Clear", clear, is_final=True)
+
+
+def find_folder(session: Session, window: QWidget, folder: str) -> None:
+    if place := dialogs.folder_to_open(window, f"Where is {Path(folder).name} now?"):
+        session.upkeep.relocate(folder, place)
+
+
 def _describe(backup: "Backup") -> Choice:
     at = backup.at.astimezone()
-    held = f"{counted(backup.labels, 'label')} and {counted(backup.verdicts, 'judged answer')}"
-    return Choice(str(backup.path), f"{at.day} {at:%B %Y, %H:%M}", held)
+    return Choice(str(backup.path), f"{at.day} {at:%B %Y, %H:%M}", str(backup))

@@ -26,12 +26,17 @@ def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> QM
     return box
 
 
-def confirm(parent: QWidget, title: str, text: str, verb: str, confirmed: Callable[[], object]) -> None:
+def confirm(
+    parent: QWidget, title: str, text: str, verb: str, confirmed: Callable[[], object], *, is_final: bool = False
+) -> None:
+    """If it `is_final`, Enter keeps things as they are."""
     box = _message(parent, title, text)
-    box.addButton(QMessageBox.StandardButton.Cancel)
+    cancel = box.addButton(QMessageBox.StandardButton.Cancel)
+    if is_final:
+        cancel.setText("Keep")
     go_ahead = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
     box.finished.connect(lambda: box.clickedButton() is go_ahead and confirmed())
-    box.setDefaultButton(go_ahead)
+    box.setDefaultButton(cancel if is_final else go_ahead)
     box.open()
 
 

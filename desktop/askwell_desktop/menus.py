@@ -47,6 +47,12 @@ class Menus(QObject):
             file, "Restore labels from a backup…", "", partial(care.choose_backup, self.session, window.menuBar())
         )
         file.addSeparator()
+        add_action(file, "Clear the Ask history…", "", partial(care.clear_history, self.session, window))
+        add_action(file, "Erase what quotes removed documents…", "", partial(care.offer_erasure, self.session, window))
+        paths = add_action(file, "Full paths in exports", "", lambda: preferences.save("full paths", paths.isChecked()))
+        paths.setCheckable(True)
+        paths.setChecked(preferences.exports_full_paths())
+        file.addSeparator()
         add_action(file, "Quit", "Ctrl+Q", window.close).setMenuRole(QAction.MenuRole.QuitRole)
 
         self.undo = add_action(edit, "Undo", "Ctrl+Z", self.session.undo)

@@ -47,6 +47,10 @@ def uses_reader() -> bool:
     return flag("reader", True)
 
 
+def exports_full_paths() -> bool:
+    return flag("full paths", False)
+
+
 def remember_sizes(splitter: QSplitter, key: str) -> None:
     splitter.restoreState(state(key))
     at_rest = QTimer(splitter, singleShot=True, interval=300)  # Each save waits for the disk.

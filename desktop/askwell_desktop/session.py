@@ -27,6 +27,11 @@ class Session(QObject):
     documents_changed = Signal()
     labels_changed = Signal()
     models_changed = Signal()
+    rewritten = Signal()
+    """An undo, a redo, a restoration or an erasure may have changed anything that a person said."""
+    history_cleared = Signal()
+    moved = Signal()
+    """The project's file was renamed or moved."""
     notified = Signal(str)
     """Emit it to say something briefly in the status bar."""
     warned = Signal(str)
@@ -44,7 +49,7 @@ class Session(QObject):
     def __init__(self, project: Project) -> None:
         super().__init__()
         self.project = project
-        self.name = "My documents" if project.path == default_path() else project.path.stem
+        self._path = project.path
         self.is_sample = project.path == preferences.sample_project()
         self.jobs = Jobs(self)
         self.upkeep, self.miner = Upkeep(self), Miner(self)
@@ -54,7 +59,12 @@ class Session(QObject):
         self._retraining = QTimer(self, singleShot=True, interval=RETRAIN_DELAY_MS)
         self._retraining.timeout.connect(self.retrain)
         self.labels_changed.connect(self._retraining.start)
+        self.jobs.changed.connect(self._notice_move)
         self.upkeep.ready.connect(self._take_up_training)
+
+    @property
+    def name(self) -> str:
+        return "My documents" if self.project.path == default_path() else self.project.path.stem
 
     @property
     def is_idle(self) -> bool:
@@ -93,21 +103,32 @@ class Session(QObject):
 
         self.jobs.start(Job(), lambda _: change(), saved, self._report, EDITS)
 
+    def rewrite(self, change: Callable[[], Result], told: Callable[[Result], str]) -> None:
+        """An `edit` that may reach the graph too. `told` words its result for the status bar."""
+
+        def done(result: Result) -> None:
+            self.notified.emit(told(result))
+            self.rewritten.emit()
+            self.miner.follow()
+
+        self.edit(change, done)
+
     def undo(self) -> None:
-        self.edit(
-            self.project.labels.undo, lambda step: self.notified.emit(f"Undone: {step}" if step else "Nothing to undo")
-        )
+        self.rewrite(self.project.labels.undo, lambda step: f"Undone: {step}" if step else "Nothing to undo")
 
     def redo(self) -> None:
-        self.edit(
-            self.project.labels.redo, lambda step: self.notified.emit(f"Redone: {step}" if step else "Nothing to redo")
-        )
+        self.rewrite(self.project.labels.redo, lambda step: f"Redone: {step}" if step else "Nothing to redo")
 
     def retrain(self) -> None:
         """A training under way is left to finish, or steady labelling would never see one through."""
         self._retraining.stop()
         if self._training is None or self._training.started or self._training.cancelled:
             self._training = self.run(self.project.train, self._trained, title="Learning", lane="train")
+
+    def _notice_move(self) -> None:
+        if self._path != self.project.path:
+            self._path = self.project.path
+            self.moved.emit()
 
     def _trained(self, version: Version) -> None:
         if version != self._version:

@@ -29,6 +29,10 @@ class Upkeep(QObject):
     """Carries the `AddReport` of an intake that was asked for, or that has news."""
     passwords_needed = Signal(object)
     """Carries the paths of the locked files among those that the person has just added."""
+    went_missing = Signal(str)
+    """Carries a watched folder that was there at the last rescan, or of which nothing has been said yet."""
+    removed = Signal(object)
+    """Carries the names that were taken out."""
     ready = Signal()
     """The models are loaded, if there are documents to use them on."""
 
@@ -41,6 +45,7 @@ class Upkeep(QObject):
         self._warm: set[bool] = set()
         """Whether it is with the reader, without, or both that the models have been loaded."""
         self._intake: Job | None = None
+        self._missing: tuple[str, ...] = ()
 
     @property
     def is_annotating(self) -> bool:
@@ -68,8 +73,11 @@ class Upkeep(QObject):
         """Follow the watched folders. After the person stops an intake, it waits until they have `asked`."""
 
         def tell_news(report: AddReport) -> None:
-            if asked or report.changed or report.problems:
+            before, self._missing = self._missing, report.missing
+            if asked or report.changed or report.problems or before != report.missing:
                 self.reported.emit(report)
+            for folder in [folder for folder in report.missing if asked or folder not in before][:1]:
+                self.went_missing.emit(folder)
 
         last = self._intake
         if asked:
@@ -77,12 +85,20 @@ class Upkeep(QObject):
         if asked or last is None or not (last.cancelled or last in self.session.jobs.active):
             self._take_in(self.project.rescan, "Looking for changed files", tell_news)
 
+    def relocate(self, old: str, new: Path) -> None:
+        self.session.jobs.resume()
+        self._take_in(
+            partial(self.project.relocate, old, new), "Following the folder", self.reported.emit, pausable=False
+        )
+
     def remove(self, names: Sequence[str]) -> None:
         def removed(count: int) -> None:
             self.session.documents_changed.emit()
             self.session.notified.emit(f"Removed {counted(count, 'document')}")
             self.session.miner.follow()
+            self.removed.emit(names)
 
+        self.session.miner.stop()  # Wiping their names waits for mining.
         self.session.jobs.resume()  # Or a paused intake would bring these back when it carried on.
         self.session.run(partial(self.project.remove, names), removed, title="Removing documents", lane="documents")
 
@@ -120,7 +136,14 @@ class Upkeep(QObject):
             self.session.jobs.cancel(ANNOTATING)  # It could keep the lane for hours, and `loaded` takes it up again.
         self.session.run(load, loaded, title="Getting ready", lane="upkeep", failed=failed, pausable=True)
 
-    def _take_in(self, work: Callable[[Progress], AddReport], title: str, done: Callable[[AddReport], object]) -> None:
+    def _take_in(
+        self,
+        work: Callable[[Progress], AddReport],
+        title: str,
+        done: Callable[[AddReport], object],
+        *,
+        pausable: bool = True,
+    ) -> None:
         library, changed = self.project.library, False
 
         def take_in(progress: Progress) -> AddReport:
@@ -138,4 +161,4 @@ class Upkeep(QObject):
             if changed:
                 self.get_ready()
 
-        self._intake = self.session.run(take_in, taken, title=title, lane="documents", pausable=True)
+        self._intake = self.session.run(take_in, taken, title=title, lane="documents", pausable=pausable)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QTimer, Signal
@@ -12,7 +13,7 @@ from askwell.documents.intake import AddReport
 from askwell.errors import AskwellError, ModelUnavailable, ProjectDamaged
 from askwell.wording import counted
 from askwell_desktop import care, dialogs, icons, preferences
-from askwell_desktop.documents.reports import password_request, remarks, summary
+from askwell_desktop.documents.reports import missing_folder, password_request, remarks, summary
 from askwell_desktop.menus import Menus
 from askwell_desktop.pages import PAGES
 from askwell_desktop.presence import Presence
@@ -36,8 +37,8 @@ class Window(QMainWindow):
         self.session = session
         session.setParent(self)
         self.closing: threading.Thread | None = None
-        self._presence = Presence(session.project.path, self)
-        self._presence.summoned.connect(self.come_forward)
+        self._presence: Presence | None = None
+        self._name = ElidedLabel(role="strong")
         self.banner = Banner()
         self._remarks = ""
         self._pages: dict[str, QWidget] = {}
@@ -50,7 +51,6 @@ class Window(QMainWindow):
         self.activity = ActivityBar(session)
         self.setStatusBar(self.activity)
         self.menus = Menus(self)
-        self.setWindowTitle(f"{session.name} – Askwell")
         self.setAcceptDrops(True)
         if not self.restoreGeometry(preferences.state("geometry")):
             self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
@@ -66,7 +66,10 @@ class Window(QMainWindow):
         session.upkeep.passwords_needed.connect(self._ask_password)
         session.documents_changed.connect(self._count)
         session.labels_changed.connect(self._count)
-        preferences.note_project(session.project.path)
+        session.upkeep.went_missing.connect(self._tell_of_missing)
+        session.upkeep.removed.connect(partial(care.offer_erasure, session, self))
+        session.moved.connect(self._take_name)
+        self._take_name()
         self.show_page(PAGES[0].title)
         self._count()
         QTimer.singleShot(SETTLE_MS, session, session.upkeep.start)
@@ -102,7 +105,8 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.remember_layout()
-        self._presence.close()
+        if self._presence:
+            self._presence.close()
         self.closing = self.closing or self.session.close()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -131,13 +135,22 @@ class Window(QMainWindow):
             tab.setCheckable(True)
             self._tabs.addButton(tab, number)
         self._tabs.idClicked.connect(lambda number: self.show_page(PAGES[number].title))
-        name = ElidedLabel(self.session.name, "strong")
-        name.setToolTip(tooltip(str(self.session.project.path)))
         heading = row(logo, Label("Askwell", "large"), STRETCH, margins=(7, 6, 0, 14))
-        footing = column(name, self._contents, spacing=2, margins=(10, 0, 0, 2))
+        footing = column(self._name, self._contents, spacing=2, margins=(10, 0, 0, 2))
         sidebar = Panel(column(heading, *self._tabs.buttons(), STRETCH, footing, spacing=3, margins=10), "sidebar")
         self._fit_sidebar(sidebar)
         return sidebar
+
+    def _take_name(self) -> None:
+        name, path = self.session.name, self.session.project.path
+        if self._presence:
+            self._presence.close()
+        self._presence = Presence(path, self)
+        self._presence.summoned.connect(self.come_forward)
+        self.setWindowTitle(f"{name} – Askwell")
+        self._name.setText(name)
+        self._name.setToolTip(tooltip(str(path)))
+        preferences.note_project(path)
 
     def _fit_sidebar(self, sidebar: Panel) -> None:
         sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("n") * SIDEBAR_CHARACTERS)
@@ -157,6 +170,10 @@ class Window(QMainWindow):
         elif self.banner.message.text() == self._remarks:  # Such as a password that has now been given.
             self.banner.hide()
         self._remarks = told
+
+    def _tell_of_missing(self, folder: str) -> None:
+        self._remarks = missing_folder(folder)
+        self.banner.say(self._remarks, care.FIND, partial(care.find_folder, self.session, self, folder))
 
     def _ask_password(self, locked: Sequence[str]) -> None:
         def unlock(password: str) -> None:

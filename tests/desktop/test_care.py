@@ -1,7 +1,7 @@
 from contextlib import closing
 
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMenu, QMessageBox
 
 from askwell import Correction, Project
 from askwell_desktop import dialogs
@@ -16,7 +16,7 @@ def no_training(monkeypatch):
 
 
 def choose(window, title):
-    actions = [action for menu in window.menuBar().actions() for action in menu.menu().actions()]
+    actions = [action for menu in window.menuBar().findChildren(QMenu) for action in menu.actions()]
     next(action for action in actions if action.text() == caption(title)).trigger()
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from askwell.answers.facts import with_facts
 from askwell.answers.inquiry import Inquiry, Sources
 from askwell.answers.merging import value_of
-from askwell.answers.model import Answers, Step, Verdict
+from askwell.answers.model import Answers, Judgement, Step
 from askwell.answers.presenting import present
 from askwell.answers.query import Query
 from askwell.answers.ranking import Ranker
@@ -37,7 +37,7 @@ class Request:
 
     ranker: Ranker
     analyze: Callable[[str], Analysis]
-    verdicts: Callable[[str], Sequence[Verdict]]
+    judgements: Callable[[str], Sequence[Judgement]]
     documents: set[int] | None = None
     reader: bool = True
     progress: Progress = silent
@@ -101,8 +101,8 @@ class Answerer:
         return so_far()
 
     def _judged(self, found: Answers, query: Query, request: Request) -> Answers:
-        verdicts = request.verdicts(query.analysis.question)
-        return with_verdicts(found, verdicts, query, self.index.library, request.documents)
+        judgements = request.judgements(query.analysis.question)
+        return with_verdicts(found, judgements, query, self.index.library, request.documents)
 
     def _step(self, question: str, request: Request) -> Answers:
         return self._directly(Query.of(request.analyze(question), self.index.snapshot()), request)

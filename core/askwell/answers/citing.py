@@ -17,10 +17,14 @@ def cite(query: Query, sentence: Sentence, span: Span, explains: bool = False) -
 
 def evidence_at(query: Query, document: Document, span: Span) -> Evidence:
     """For a span whose sentence no search has split out."""
+    return _evidence(query, document, span, sentences_around(document.text, span))
+
+
+def sentences_around(text: str, span: Span) -> Span:
     first = max(span.start - LONGEST_SENTENCE, 0)
-    around = (one.shifted(first) for one in split_sentences(document.text[first : span.end + LONGEST_SENTENCE]))
+    around = (one.shifted(first) for one in split_sentences(text[first : span.end + LONGEST_SENTENCE]))
     holders = [span, *(one for one in around if one.overlaps(span))]
-    return _evidence(query, document, span, Span(min(one.start for one in holders), max(one.end for one in holders)))
+    return Span(min(one.start for one in holders), max(one.end for one in holders))
 
 
 def _evidence(query: Query, document: Document, span: Span, quoted: Span) -> Evidence:

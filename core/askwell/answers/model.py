@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Literal
 
 from askwell.questions.analysis import Analysis
@@ -9,6 +10,8 @@ from askwell.spans import Span
 
 Form = Literal["fact", "list", "explanation"]
 Origin = Literal["text", "imported", "mined", "inferred"]
+CONTEXT = 1000
+"""The most characters kept on each side of a judged answer."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,24 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Outdated:
+    """An answer that was confirmed in a sentence which is no longer there."""
+
+    text: str
+    document: str
+    quotation: str
+    is_gone: bool
+    """Whether the whole document has left the project."""
+
+    def __str__(self) -> str:
+        change = (
+            "is no longer in the project" if self.is_gone else "no longer says" if self.quotation else "has changed"
+        )
+        said = f" “{self.quotation}”" if self.quotation and not self.is_gone else "."
+        return f"You confirmed “{' '.join(self.text.split())}”, but {PurePath(self.document).name} {change}{said}"
+
+
+@dataclass(frozen=True)
 class Answers:
     analysis: Analysis
     """Of the question standing alone, with any follow-up resolved."""
@@ -107,6 +128,7 @@ class Answers:
     """The sentences closest to the question, to read when there is no answer."""
     stages: tuple[tuple[str, str], ...] = ()
     """Each stage that ran, and what it left: ("Primary search", "300 passages")."""
+    outdated: tuple[Outdated, ...] = ()
 
     @property
     def best(self) -> Answer | None:
@@ -136,3 +158,27 @@ class Verdict:
     def on(cls, answer: Answer, right: bool) -> "Verdict":
         document, start, end = next(((one.document, one.start, one.end) for one in answer.evidence), ("", 0, 0))
         return cls(answer.text, right, document, start, end, answer.features)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """A verdict with the paragraph it was made on, which outlives the document."""
+
+    verdict: Verdict
+    context: str = ""
+    context_start: int = 0
+    person: str = ""
+    at: str = ""
+
+    @classmethod
+    def on(cls, verdict: Verdict, text: str, person: str = "", at: str = "") -> "Judgement":
+        """`text` is that of the verdict's document."""
+        before = text[max(0, verdict.start - CONTEXT) : verdict.start].split("\n\n")[-1]
+        after = text[verdict.end : verdict.end + CONTEXT].split("\n\n")[0]
+        context = before + text[verdict.start : verdict.end] + after
+        return cls(verdict, context, verdict.start - len(before) if context else 0, person, at)
+
+    @property
+    def span(self) -> Span:
+        """Of the answer, in the context."""
+        return Span(self.verdict.start, self.verdict.end).shifted(-self.context_start)

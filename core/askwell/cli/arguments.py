@@ -31,6 +31,12 @@ class Parser(argparse.ArgumentParser):
         self.exit(2)
 
 
+def add_full_paths(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--full-paths", action="store_true", help="in the file written, name documents by their whole paths"
+    )
+
+
 def as_unicode(text: str) -> str:
     """Python keeps each byte that is not UTF-8 as a surrogate. Read it as Windows-1252, the Latin-1 in common use."""
 

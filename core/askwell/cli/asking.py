@@ -4,6 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from askwell.answers.model import Answer, Answers, Evidence
+from askwell.cli.arguments import add_full_paths
 from askwell.cli.output import (
     Arguments,
     Commands,
@@ -31,6 +32,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--cite", action="store_true", help="print only the first answer, with its citation")
     parser.add_argument("--each", action="store_true", help="ask each document on its own")
     parser.add_argument("--output", type=Path, metavar="FILE", help="with --each, write the table as CSV")
+    add_full_paths(parser)
 
     parser = add_command(commands, "looks-for", looks_for, "show what the type match has learned", missing="empty")
     parser.add_argument("words", help='how a question begins, such as "how far"')
@@ -50,7 +52,7 @@ def ask(project: Project, arguments: Arguments) -> None:
         target, history = conversation({"target": arguments.target} | line)
         found = project.ask(line["question"], target, history, within=arguments.within, reader=arguments.reader)
         if arguments.batch is None:
-            project.labels.asked(found.analysis.question, found.best.text if found.best else None)
+            project.labels.asked(found.analysis.question, found.best)
         return _answers_json(found, arguments.why), _answers_text(found, arguments)
 
     project.warm_up(progress, reader=arguments.reader)
@@ -62,7 +64,7 @@ def _ask_each(project: Project, arguments: Arguments) -> None:
         raise AskwellError("--output goes with --each, and --each with one question.")
     rows = project.ask_each(arguments.question, arguments.within, reader=arguments.reader, progress=progress)
     if arguments.output:
-        project.export_table(rows, arguments.output)
+        project.export_table(rows, arguments.output, full_paths=arguments.full_paths)
     for name, answer in rows:
         text = f"{name}\t{_one_line(answer.text)}\t{answer.confidence:.0%}" if answer else name
         show(arguments, {"document": name, "answer": answer and _answer_json(answer, arguments.why)}, text)
@@ -81,6 +83,7 @@ def _answers_json(found: Answers, why: bool) -> Json:
         "items": [_answer_json(item, False) for item in found.items],
         "steps": [{"question": step.question, "answer": step.answer and step.answer.text} for step in found.steps],
         "nearest": [] if found.answered else list(map(_evidence_json, found.nearest)),
+        "outdated": list(map(asdict, found.outdated)),
         "stages": dict(found.stages) if why else {},
     }
     return values | {key: value for key, value in extras.items() if value}
@@ -109,6 +112,7 @@ def _answers_text(found: Answers, arguments: Arguments) -> str:
     if arguments.cite:
         return found.best.citation if found.best else NO_ANSWER
     lines = [f"{step.question} -> {step.answer.text if step.answer else 'no answer'}" for step in found.steps]
+    lines += [f"Out of date: {one}" for one in found.outdated]
     if not found.answered:
         lines += [NO_ANSWER, *(["The nearest passages:"] if found.nearest else [])]
         return "\n".join(lines + [_quoted(evidence) for evidence in found.nearest])

@@ -64,7 +64,7 @@ def import_facts(project: Project, arguments: Arguments) -> None:
 
 
 def forget(project: Project, arguments: Arguments) -> None:
-    removed = project.knowledge.curate.forget(arguments.file.name)
+    removed = project.knowledge.curate.forget(arguments.file)
     show(arguments, {"removed": removed}, f"Took out {counted(removed, 'fact')}.")
 
 

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from askwell.cli import labels_editing, labels_models, labels_team, labels_types
+from askwell.cli.arguments import add_full_paths
 from askwell.cli.labels_editing import add_filter, filter_of
 from askwell.cli.output import Arguments, Commands, add_command, progress, show, warn
 from askwell.documents.decoding import read_standard_input
@@ -40,6 +41,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--predictions", action="store_true", help="include them with predictions, marked as such")
     parser.add_argument("--split", type=_shares, default=(), metavar="80/10/10", help="write train, dev and test files")
     parser.add_argument("--seed", type=int, default=0, help="of the split")
+    add_full_paths(parser)
     add_filter(parser)
 
     for module in (labels_editing, labels_types, labels_team):
@@ -74,6 +76,7 @@ def _export(project: Project, arguments: Arguments) -> None:
         predictions=arguments.predictions,
         split=arguments.split,
         seed=arguments.seed,
+        full_paths=arguments.full_paths,
         progress=progress,
     )
     files = {str(path): count for path, count in report.rows.items()}

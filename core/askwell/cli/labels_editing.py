@@ -52,7 +52,9 @@ def register(group: Commands) -> None:
     add_command(group, "undo", _undo, "take back the last change").set_defaults(verb="undo")
     add_command(group, "redo", _undo, "make an undone change again").set_defaults(verb="redo")
     add_command(group, "log", _log, "list the latest changes").add_argument("--count", type=int, default=20)
-    add_command(group, "asked", _asked, "search the Ask history").add_argument("text", nargs="?", default="")
+    choice = add_command(group, "asked", _asked, "search or clear the Ask history").add_mutually_exclusive_group()
+    choice.add_argument("text", nargs="?", default="")
+    choice.add_argument("--clear", action="store_true", help="forget all of it, for good")
 
 
 def add_filter(parser: argparse.ArgumentParser) -> None:
@@ -166,5 +168,8 @@ def _log(project: Project, arguments: Arguments) -> None:
 
 
 def _asked(project: Project, arguments: Arguments) -> None:
+    if arguments.clear:
+        cleared = project.labels.clear_history()
+        show(arguments, {"cleared": cleared}, f"Cleared {counted(cleared, 'question')} from the history.")
     for asked in project.labels.history(arguments.text):
         show(arguments, asdict(asked), f"{asked.at[:19]}  {asked.question}  {asked.answer or '(no answer)'}")

@@ -51,7 +51,7 @@ def _train(project: Project, arguments: Arguments) -> None:
 def _evaluate(project: Project, arguments: Arguments) -> None:
     results = project.evaluation.run(arguments.file, compare=arguments.compare, by=arguments.by, progress=progress)
     if arguments.output:
-        results.save(arguments.output)
+        project.evaluation.save(results, arguments.output)
     for problem in results.problems:
         warn(problem)
     table = [["Method", "Questions", "n", *MEASURES.values()]]

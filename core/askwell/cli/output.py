@@ -114,7 +114,7 @@ class _Progress:
         if time.monotonic() - self._shown_at < (0.2 if live else 5):
             return
         self._shown_at = time.monotonic()
-        line = str(self._pace)
+        line = _CONTROLS.sub(" ", str(self._pace))
         print(f"\r{line:{self._width}}" if live else line, end="" if live else "\n", file=sys.stderr, flush=True)
         self._width = len(line) if live else 0
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
+from askwell.cli.arguments import add_full_paths
 from askwell.cli.output import Arguments, Commands, Json, add_command, add_input, progress, run_lines, show, warn
 from askwell.errors import AskwellError
 from askwell.project import Project
@@ -57,6 +58,7 @@ def register(commands: Commands) -> None:
     output("--run", type=Path, metavar="FILE", help="write a TREC run of --topics, --parameters or --batch here")
     output("--topic-parts", default="title", metavar="PARTS", help="of title, desc and narr (default: title)")
     output("--save", metavar="NAME", help="keep this search in the project")
+    add_full_paths(parser)
 
     parser = add_command(commands, "searches", searches, "list the saved searches")
     parser.add_argument("--forget", metavar="NAME", help="delete this one first")
@@ -73,7 +75,7 @@ def search(project: Project, arguments: Arguments) -> None:
     base = _with_options(replace(base, limit=exchange.RUN_LIMIT) if is_run else base, arguments)
     arguments.query = base.query if arguments.saved else arguments.query
     if is_run:
-        _write_run(searcher, _experiment(arguments, base), arguments)
+        _write_run(project, searcher, _experiment(arguments, base), arguments)
         return
     if arguments.batch:
         searcher.warm_up(progress)
@@ -83,7 +85,7 @@ def search(project: Project, arguments: Arguments) -> None:
         if arguments.save:
             project.saved_searches.save(arguments.save, results.request)
         if arguments.export:
-            exchange.export(results, arguments.export)
+            project.export_results(results, arguments.export, full_paths=arguments.full_paths)
         is_json = arguments.json or arguments.batch
         return (_as_json(results, arguments), "") if is_json else ({}, "\n".join(_as_text(results, arguments)))
 
@@ -132,22 +134,23 @@ def _experiment(arguments: Arguments, base: Request) -> "Experiment":
     return exchange.Experiment(requests)
 
 
-def _write_run(searcher: "Searcher", experiment: "Experiment", arguments: Arguments) -> None:
+def _write_run(project: Project, searcher: "Searcher", experiment: "Experiment", arguments: Arguments) -> None:
     from askwell.search import exchange
 
     failures: dict[str, str] = {}
 
-    def lines() -> Iterator[str]:
+    def topics() -> Iterator[tuple[str, "Results"]]:
         for topic, results in experiment.results(searcher.run, progress, failures):
             if arguments.json:
                 show(arguments, {"id": topic, **_as_json(results, arguments)}, "")
             if arguments.run or not arguments.json:
-                yield from exchange.run_lines(topic, results, experiment.name)
+                yield topic, results
 
     if arguments.run:
-        exchange.write_lines(arguments.run, lines())
+        project.export_run(topics(), experiment.name, arguments.run, full_paths=arguments.full_paths)
     else:
-        for line in lines():  # `show` would make a space of a control character, and so two columns of one name.
+        for line in (line for topic in topics() for line in exchange.run_lines(*topic, experiment.name)):
+            # `show` would make a space of a control character, and so two columns of one name.
             show(arguments, {}, _CONTROLS.sub(lambda control: quote(control[0]), line.rstrip("\n")))
     for topic, cause in failures.items():
         warn(f"Query {topic}: {cause}")

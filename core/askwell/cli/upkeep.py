@@ -33,9 +33,8 @@ def backups(project: Project, arguments: Arguments) -> None:
         project.backups.take()
     found = project.backups.all()
     for number, backup in enumerate(found, 1):
-        held = f"{counted(backup.labels, 'label')}, {counted(backup.verdicts, 'judged answer')}"
         values = asdict(backup) | {"number": number, "path": str(backup.path), "at": backup.at.isoformat()}
-        show(arguments, values, f"{number:2}  {backup.at.astimezone():%Y-%m-%d %H:%M:%S}  {held}")
+        show(arguments, values, f"{number:2}  {backup.at.astimezone():%Y-%m-%d %H:%M:%S}  {backup}")
     if not found and not arguments.json:
         print("There is no backup yet. One is taken whenever the labels have changed.")
 

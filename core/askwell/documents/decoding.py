@@ -2,6 +2,7 @@
 
 import gzip
 import logging
+import re
 import stat
 import sys
 import zlib
@@ -21,6 +22,8 @@ NEVER_GUESSED = frozenset(
 )
 MOST_NULS = 0.05
 """Of a text's characters. Fixed-width exports and the logs of a crash hold a few."""
+MISREAD = re.compile("Ã[\xa0-\xbf]|â€|[a-z][³¹¿][a-zà-ÿ]|[À-ÿ]{5}")
+"""No Western text has these. They are what UTF-8 with a stray byte, or another code page, looks like when read so."""
 
 logging.getLogger("bs4.dammit").disabled = True  # It would print what `Unreadable` says, without the file's name.
 
@@ -90,7 +93,8 @@ def decode_declared(data: bytes, charset: str | None) -> str:
     declared = meant_by(charset or "utf-8")
     found = UnicodeDammit(data, user_encodings=["utf-8", declared], exclude_encodings=NEVER_GUESSED - {declared})
     text = found.unicode_markup or ""
-    if (text and found.contains_replacement_characters) or text.count("\0") > MOST_NULS * len(text):
+    is_misread = found.original_encoding == WESTERN != declared and MISREAD.search(text)
+    if is_misread or (text and found.contains_replacement_characters) or text.count("\0") > MOST_NULS * len(text):
         raise Unreadable("it is not a text file, or its encoding cannot be told; if it is text, save it as UTF-8")
     return text
 

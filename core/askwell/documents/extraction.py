@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from askwell.documents import limits
+from askwell.documents import limits, secrets
 from askwell.documents.decoding import Unreadable, read_bytes
 from askwell.documents.english import is_foreign
 from askwell.documents.model import Document
@@ -39,6 +39,8 @@ class Job:
     known_digest: str = ""
     password: str = ""
     size: int = 0
+    named: bool = True
+    """If the user did not name it, it is left unread when it holds a key."""
 
     @property
     def is_isolated(self) -> bool:
@@ -56,16 +58,27 @@ class Reading:
     """Parts that could not be read; with no documents, why the whole file could not."""
     locked: bool = False
     foreign: bool = False
+    is_secret: bool = False
 
     @property
     def problem(self) -> str:
         return some_of([loss.cause for loss in self.losses], "; ")
 
 
+def digest_of(path: str) -> str:
+    """Empty for a file that cannot be read."""
+    try:
+        return hashlib.sha256(read_bytes(Path(path))).hexdigest()
+    except Unreadable:
+        return ""
+
+
 def read_file(job: Job, still_working: Callable[[], None] = lambda: None) -> Reading:
     path = Path(job.path)
     try:
         data = read_bytes(path)
+        if not job.named and secrets.holds_secret(data):
+            return Reading(is_secret=True)
         digest = hashlib.sha256(data).hexdigest()
         if digest == job.known_digest:
             return Reading(digest)

@@ -2,20 +2,25 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from askwell.documents.extraction import Reading
+from askwell.documents.identities import Identity, fingerprint, part_of, recognise
 from askwell.documents.ledger import Entry, Ledger
 from askwell.documents.library import Library
 from askwell.documents.model import Document
-from askwell.documents.scanning import Found
+from askwell.documents.scanning import Found, moved_path
 from askwell.documents.wording import some_of
+from askwell.wording import counted
 
 TRANSACTION_SECONDS = 0.01
 STEPS_HELD = 100
+UNSWEPT = "unswept"
+"""The setting that is true while copies of a removed text may be left, in the project or beside it."""
 NOT_ENGLISH = "it does not seem to be in English; it can be searched, but answers are tuned for English"
 
 
@@ -32,6 +37,7 @@ class AddReport:
     replaced: int = 0
     unchanged: int = 0
     removed: int = 0
+    moved: int = 0
     problems: tuple[Remark, ...] = ()
     """Files, or parts of files, that could not be read."""
     skipped: tuple[Remark, ...] = ()
@@ -40,24 +46,24 @@ class AddReport:
     """What else the user should know, such as an id that two files share."""
     locked: tuple[str, ...] = ()
     """The files among the problems that need a password."""
+    missing: tuple[str, ...] = ()
+    """After a rescan, the watched folders that are not there. `Project.relocate` says where one is now."""
 
     @property
     def changed(self) -> bool:
-        return bool(self.added or self.replaced or self.removed)
+        return bool(self.added or self.replaced or self.removed or self.moved)
 
 
 class Filer:
     """Queues small steps of writing. A file's own row comes last, so a file that is cut short is read again."""
 
-    def __init__(self, library: Library, named: Collection[str] = (), between: Callable[[], None] = lambda: None):
-        """Files `named` by the user replace the same ids from earlier adds. `between` transactions may raise."""
-        self._library = library
+    def __init__(self, library: Library, between: Callable[[], None] = lambda: None) -> None:
+        """`between` is called between transactions, and may raise."""
+        self._library, self._identities = library, library.identities
         self._ledger = Ledger(library.store)
-        self._named = named
         self._between = between
         self._steps: deque[Callable[[], object]] = deque()
         self._entries: list[Entry] = []
-        self._files_met: set[str] = set()
         self._counts: Counter[str] = Counter()
 
     def report(self) -> AddReport:
@@ -69,6 +75,7 @@ class Filer:
             replaced=self._counts["replaced"],
             unchanged=self._counts["unchanged"],
             removed=self._counts["removed"],
+            moved=self._counts["moved"],
             problems=tuple(Remark(e.path, e.problem) for e in entries if e.problem and e.state != "skipped"),
             skipped=tuple(Remark(e.path, e.problem) for e in entries if e.state == "skipped"),
             notes=tuple(Remark(e.path, e.note) for e in entries if e.note),
@@ -82,7 +89,6 @@ class Filer:
     def record(self, entry: Entry, before: Entry | None, *, unchanged: int = 0, report: bool = True) -> None:
         """Note a file that brings no new documents."""
         self._counts["unchanged"] += unchanged
-        self._files_met.add(entry.path)
         if report:
             self.mention(entry)
         if entry != before:
@@ -90,47 +96,63 @@ class Filer:
 
     def file(self, found: Found, reading: Reading) -> None:
         """Make a file's documents those of this reading."""
-        path = found.path
-        self._files_met.add(path)
-        kept_out = self._ledger.removed_records(path)
-        documents = {document.name: document for document in reading.documents}
-        repeated = list(dict.fromkeys(d.name for d in reading.documents if d != documents[d.name]))
+        documents = {part_of(document): document for document in reading.documents}
+        repeated = list(dict.fromkeys(d.name for d in reading.documents if d != documents[part_of(d)]))
         repeats = f"of records with the same id only the last was kept: {some_of(repeated)}" if repeated else ""
+        problem = "; ".join(filter(None, [repeats, reading.problem]))
+        entry = Entry(found.path, "added", found.stamp, reading.digest, found.device, problem, named=found.named)
+        prints = {part: fingerprint(document) if part[:1] == ":" else "" for part, document in documents.items()}
+        earlier = self._identities.in_file(found.path)
+        known = recognise(list(map(self._fingerprinted, earlier)), prints)
+        self._queue(self._ledger.save, replace(entry, state="waiting", stamp="", problem=""))
+        if earlier:
+            self._queue(self._renumber, earlier, known, prints)
         placed: dict[str, tuple[str, str]] = {}
-        self._queue(self._ledger.save, Entry(path, "waiting", device=found.device))
-        for name, document in documents.items():
-            if kept_out.isdisjoint((name, f"{path}#{name}")):
-                self._queue(self._put, document, placed)
-        entry = Entry(
-            path,
-            "added",
-            found.stamp,
-            reading.digest,
-            found.device,
-            "; ".join(filter(None, [repeats, reading.problem])),
-        )
-        self._queue(self._conclude, entry, reading, placed)
+        for part, document in documents.items():
+            if part not in known or known[part].state != "removed":
+                self._queue(self._put, document, prints[part], known.get(part), placed)
+        self._queue(self._conclude, entry, reading, placed, sum(one.state == "removed" for one in known.values()))
+
+    def move(self, old: str, new: str) -> None:
+        """Follow a file or folder to its new path. If that is cut short, the next rescan finds the rest."""
+        self.flush()
+        self._queue(self._ledger.move_folders, old, new)
+        for entry in self._ledger.entries(old).values():
+            path = moved_path(entry.path, old, new)
+            if path in self._ledger.entries(path):  # It was added again there.
+                self._take_documents(path, self._ledger.names_within(path))
+                self._queue(self._identities.drop_gone, path)
+            for identity in self._identities.in_file(entry.path):
+                self._queue(self._move, identity, path)
+            self._queue(self._move_entry, entry, path)
+        self.flush()
 
     def take_out(self, path: str) -> None:
         """Remove a file or folder for good. If that is cut short, the next rescan brings it all back."""
-        self._queue(self._ledger.mark_waiting, path)
-        for name in self._ledger.names_within(path):
-            self._queue(self._remove, name)
+        self.withdraw(path)
         self._queue(self._ledger.keep_out, path)
 
-    def take_out_record(self, path: str, name: str) -> None:
-        def step() -> None:
-            self._ledger.keep_out_record(path, name)
-            self._remove(name)
+    def take_out_record(self, name: str) -> None:
+        self._queue(self._library.store.set_setting, UNSWEPT, True)
+        self._queue(self._remove, name, "removed")
 
-        self._queue(step)
+    def withdraw(self, path: str) -> None:
+        """Take out the documents at or under a path, as ones whose text is not to stay."""
+        self._queue(self._library.store.set_setting, UNSWEPT, True)
+        self._take_documents(path, self._ledger.names_within(path))
 
     def forget(self, entry: Entry) -> None:
-        """Drop a file that is gone, with its documents."""
-        self._queue(self._ledger.mark_waiting, entry.path)
-        for name in self._ledger.names_in(entry.path):
-            self._queue(self._remove, name)
-        self._queue(self._ledger.forget, entry.path)
+        """Drop a file that was deleted, with its documents."""
+
+        def drop() -> None:
+            self._identities.drop_gone(entry.path)
+            if entry.state == "removed" or self._identities.in_file(entry.path):
+                self._ledger.save(replace(entry, gone=True))
+            else:
+                self._ledger.forget(entry.path)
+
+        self._take_documents(entry.path, self._ledger.names_in(entry.path))
+        self._queue(drop)
 
     def flush(self) -> None:
         while self._steps:
@@ -148,35 +170,80 @@ class Filer:
         if len(self._steps) >= STEPS_HELD:
             self.flush()
 
-    def _put(self, document: Document, placed: dict[str, tuple[str, str]]) -> None:
-        """Store a document, and note in `placed` the name it got, with its id and any other file that has that id."""
-        id, own_name = document.name, f"{document.path}#{document.name}"
-        owner = self._ledger.file_of(id)
-        rival = owner if owner and owner != document.path else ""
-        if rival and document.path in self._named and not (rival in self._files_met or self._ledger.file_of(own_name)):
-            self._ledger.keep_out_record(rival, id)
-        elif rival:
-            document = replace(document, name=own_name)
-        self._counts[self._library.put(document)] += 1
-        placed[document.name] = id, rival
+    def _take_documents(self, path: str, names: list[str]) -> None:
+        self._queue(self._ledger.mark_waiting, path)
+        for name in names:
+            self._queue(self._remove, name, "gone")
 
-    def _conclude(self, entry: Entry, reading: Reading, placed: dict[str, tuple[str, str]]) -> None:
+    def _fingerprinted(self, one: Identity) -> Identity:
+        """Format 1 kept no fingerprints."""
+        is_lacking = one.is_numbered and one.state == "present" and not one.fingerprint
+        id = self._library.id_of(one.name) if is_lacking else None
+        return one if id is None else replace(one, fingerprint=fingerprint(self._library.load(id)))
+
+    def _renumber(self, earlier: list[Identity], known: Mapping[str, Identity], prints: Mapping[str, str]) -> None:
+        """Give records without an id their new places, all at once, so that no two ever claim one."""
+        places = {one.identity: part for part, one in known.items()}
+        changed = []
+        for one in filter(lambda one: one.is_numbered, earlier):
+            if part := places.get(one.identity):
+                now = replace(one, name=one.path + part, part=part, fingerprint=prints[part])
+            elif one.state != "present" or one.part in prints:
+                now = replace(
+                    self._fingerprinted(one), part=None, state="gone" if one.state == "present" else one.state
+                )
+            else:
+                now = self._fingerprinted(one)
+            changed += [now] * (now != one)
+        self._identities.save(changed)
+
+    def _put(self, document: Document, digest: str, known: Identity | None, placed: dict[str, tuple[str, str]]) -> None:
+        """Store a document, and note in `placed` the name it got, with its id and any other file that has that id."""
+        id, path, part = document.name, document.path, part_of(document)
+        owner = self._ledger.file_of(id)
+        rival = owner if owner and owner != path else ""
+        name = f"{path}#{id}" if rival or (known and known.state == "present" and known.name == f"{path}#{id}") else id
+        if known is None:
+            self._identities.add(name, path, part, digest)
+        elif known.state != "present":
+            self._identities.save([Identity(known.identity, name, path, part, digest, "present")])
+        self._counts[self._library.put(document if name == id else replace(document, name=name))] += 1
+        placed[name] = id, rival
+
+    def _conclude(self, entry: Entry, reading: Reading, placed: dict[str, tuple[str, str]], kept_out: int) -> None:
         notes = [NOT_ENGLISH] if reading.foreign else []
-        shared = [(name == id, id, rival) for name, (id, rival) in placed.items() if rival]
-        for replacing, outcome in (
-            (True, "replace those from"),
-            (False, "are named FILE#ID, as their ids are also in"),
-        ):
-            if chosen := [(id, rival) for took_id, id, rival in shared if took_id == replacing]:
-                ids, rivals = (list(dict.fromkeys(column)) for column in zip(*chosen, strict=True))
-                notes.append(f"records {some_of(ids)} {outcome} {some_of(rivals)}")
+        if shared := [(id, rival) for id, rival in placed.values() if rival]:
+            ids, rivals = (list(dict.fromkeys(column)) for column in zip(*shared, strict=True))
+            notes.append(f"records {some_of(ids)} are named FILE#ID, as their ids are also in {some_of(rivals)}")
+        if kept_out:
+            notes.append(f"{counted(kept_out, 'record')} that you removed stayed out")
         entry = replace(entry, note="; ".join(notes))
         self.mention(entry)
-        # A record that is missing may be on a line that could not be read, so then none is removed.
-        unsure = any(loss.may_hide_records for loss in reading.losses)
-        left = [] if unsure else [name for name in self._ledger.names_in(entry.path) if name not in placed]
+        left = [name for name in self._ledger.names_in(entry.path) if name not in placed]
+        if any(loss.may_hide_records for loss in reading.losses):
+            # A record that is missing may be on a line that could not be read, so it stays unless its place is taken.
+            present = {one.name for one in self._identities.in_file(entry.path) if one.state == "present"}
+            left = [name for name in left if name not in present]
         self._steps.appendleft(partial(self._ledger.save, entry))
-        self._steps.extendleft(partial(self._remove, name) for name in left)
+        self._steps.appendleft(partial(self._identities.drop_gone, entry.path))
+        self._steps.extendleft(partial(self._remove, name, "gone") for name in left)
 
-    def _remove(self, name: str) -> None:
+    def _move(self, one: Identity, path: str) -> None:
+        name = moved_path(one.name, one.path, path) if one.name.startswith(one.path) else one.name
+        self._identities.save([replace(one, name=name, path=path)])
+        if one.state == "present" and (id := self._library.id_of(one.name)) is not None:
+            self._library.move(id, name, path)
+            self._counts["moved"] += 1
+
+    def _move_entry(self, entry: Entry, path: str) -> None:
+        self._ledger.forget(entry.path)
+        self._ledger.save(replace(entry, path=path, gone=False))
+        # A title may come from the file's name, and links lead from its place.
+        if entry.gone or Path(path).name != Path(entry.path).name or self._ledger.has_links(path):
+            self._ledger.mark_waiting(path)
+
+    def _remove(self, name: str, state: Literal["removed", "gone"]) -> None:
+        if state == "removed":
+            self._identities.save(map(self._fingerprinted, self._identities.named(name)))
+        self._identities.mark(name, state)
         self._counts["removed"] += self._library.remove([name])

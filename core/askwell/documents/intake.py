@@ -1,35 +1,29 @@
 """Adding, following and removing the files that a project's documents come from."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping
-from contextlib import AbstractContextManager, closing
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
-from askwell.documents import limits
-from askwell.documents.extraction import Extractor, Job
 from askwell.documents.filing import AddReport, Filer
-from askwell.documents.ledger import Entry, FileState, Ledger, State
+from askwell.documents.ledger import FileState, Ledger
 from askwell.documents.library import Library
-from askwell.documents.scanning import Found, inspect, is_deleted, is_project_file, is_within, walk
+from askwell.documents.scanning import Found, absolute, inspect, is_missing, is_unicode, is_within, moved_path
+from askwell.documents.sync import Sync
 from askwell.errors import AskwellError
 from askwell.progress import Progress, silent
+from askwell.store.side_files import is_project_file
 
 __all__ = ["AddReport", "FileState", "Intake"]
 
 Location = str | os.PathLike[str]
 
 
-def _absolute(path: Location) -> str:
-    """One spelling for each file, however it was reached."""
-    return os.path.realpath(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises on "~$draft.docx")
-
-
 class Intake:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._ledger = Ledger(library.store)
-        self._project = _absolute(library.store.path)
 
     def add(
         self, paths: Iterable[Location], progress: Progress = silent, passwords: Mapping[str, str] | None = None
@@ -40,35 +34,49 @@ class Intake:
         """
         with self._alone(progress):
             folders, files = [], []
-            for path in dict.fromkeys(map(_absolute, paths)):
-                if is_project_file(path, self._project):
+            for path in dict.fromkeys(map(absolute, paths)):
+                if is_project_file(path, str(self._library.store.path)):
                     files.append(Found(path, skipped="it is part of an Askwell project"))
-                elif Path(path).is_dir():
+                elif is_unicode(path) and Path(path).is_dir():
                     self._ledger.let_in(path, watch=True)
                     folders.append(path)
                 else:
-                    files.append(inspect(path, named=True))
+                    files.append(inspect(path))
                     self._ledger.let_in(files[-1].path, watch=False)
-            keys = {_absolute(path): password for path, password in (passwords or {}).items()}
-            return _Pass(self._library, progress, asked=True, passwords=keys).run(folders, files)
+            keys = {absolute(path): password for path, password in (passwords or {}).items()}
+            return Sync(self._library, progress, asked=True, passwords=keys).run(folders, files)
 
     def rescan(self, progress: Progress = silent) -> AddReport:
         """Follow what changed in the watched folders and in files added alone. Only news is reported."""
         with self._alone(progress):
-            return _Pass(self._library, progress, asked=False, passwords={}).run(self._ledger.folders(), [])
+            return self._rescan({}, progress)
+
+    def relocate(self, old: Location, new: Location, progress: Progress = silent) -> AddReport:
+        """Say where a folder or file is now. Its documents keep their verdicts, and what was removed stays out."""
+        with self._alone(progress):
+            former, place = self._path(os.fspath(old)), absolute(new)
+            if is_within(place, former) or is_within(former, place):
+                raise AskwellError(f"{place} cannot be the new place of {former}, since one lies in the other.")
+            files = [entry.path for entry in self._ledger.entries(former).values() if entry.state != "skipped"]
+            # A wrong place would make every file look deleted.
+            if not (
+                is_unicode(place) and any(os.path.lexists(moved_path(f, former, place)) for f in files or [former])
+            ):
+                raise AskwellError(f"{place} holds none of the files that were in {former}.")
+            return self._rescan({former: place}, progress)
 
     def remove(self, names_or_paths: Iterable[Location], progress: Progress = silent) -> int:
         """Take out documents, files or folders, for good, and say how many documents went. The files stay on disk."""
         with self._alone(progress):
-            targets = [self._target(os.fspath(given)) for given in names_or_paths]
-            filer = Filer(self._library, between=lambda: progress("Removing documents", 0, 0))
-            for target in dict.fromkeys(targets):
-                path = self._ledger.file_of(target)
-                if path is not None and path != target:
-                    filer.take_out_record(path, target)
-                else:
-                    filer.take_out(target)
+            filer = Filer(self._library, lambda: progress("Removing documents", 0, 0))
+            for target, is_record in self._targets(names_or_paths).items():
+                filer.take_out_record(target) if is_record else filer.take_out(target)
             return filer.report().removed
+
+    def documents_in(self, names_or_paths: Iterable[Location]) -> list[str]:
+        """The names of the documents that `remove` would take out."""
+        targets = self._targets(names_or_paths).items()
+        return [name for one, is_record in targets for name in ([one] if is_record else self._ledger.names_within(one))]
 
     def files(self) -> list[FileState]:
         """Every file that was added, failed or was skipped, in order of path."""
@@ -78,118 +86,30 @@ class Intake:
         """The watched folders."""
         return self._ledger.folders()
 
+    def missing(self) -> tuple[str, ...]:
+        """The watched folders that are not there, or have been emptied. Their documents stay."""
+        away = filter(is_missing, self.folders())
+        return tuple(folder for folder in away if not os.path.lexists(folder) or self._ledger.names_within(folder))
+
+    def _rescan(self, moves: Mapping[str, str], progress: Progress) -> AddReport:
+        report = Sync(self._library, progress, asked=False).run(self.folders(), moves=moves)
+        return replace(report, missing=self.missing())
+
     def _alone(self, progress: Progress) -> AbstractContextManager[None]:
         """A pass goes by the ledger as it was at the start, so it must not overlap another, in any process."""
         return self._library.store.exclusive("intake", lambda: progress("Waiting for other files to be read", 0, 0))
 
-    def _target(self, given: str) -> str:
-        """The document name or the known path that the user means."""
-        if self._ledger.file_of(given) is not None:
-            return given
+    def _targets(self, names_or_paths: Iterable[Location]) -> dict[str, bool]:
+        """The records and known paths that the user means, each with whether it is a record."""
+        targets = {}
+        for given in (os.fspath(one) for one in names_or_paths):
+            is_record = is_unicode(given) and self._ledger.file_of(given) not in (None, given)
+            targets[given if is_record else self._path(given)] = is_record
+        return targets
+
+    def _path(self, given: str) -> str:
         # A link inside a watched folder is known by its own path, not its target's.
-        for path in (str(Path(given).absolute()), _absolute(given)) if given else ():
-            if self._ledger.knows(path):
+        for path in (os.path.abspath(given), absolute(given)) if given else ():  # noqa: PTH100 (also folds "..")
+            if is_unicode(path) and self._ledger.knows(path):
                 return path
         raise AskwellError(f"The project has no document, file or folder named {given}.")
-
-
-class _Pass:
-    """One pass over some folders and files, which the user `asked` for or which is a rescan."""
-
-    def __init__(self, library: Library, progress: Progress, *, asked: bool, passwords: Mapping[str, str]) -> None:
-        self._library = library
-        self._ledger = Ledger(library.store)
-        self._progress = progress
-        self._asked = asked
-        self._passwords = passwords
-        self._known = self._ledger.entries()
-        self._counts = self._ledger.document_counts()
-        self._done = self._total = 0
-
-    def run(self, folders: Collection[str], files: Collection[Found]) -> AddReport:
-        filer = Filer(self._library, {file.path for file in files}, self._tick)
-        found = self._scan(folders) | {file.path: file for file in files}
-        deleted = self._follow_unseen(found, folders)
-        # Deleted files go first, so that the records of a moved file keep their ids.
-        removed_digests = {entry.digest for entry in deleted if entry.state == "removed" and entry.digest}
-        for entry in deleted:
-            filer.forget(entry)
-        jobs = [job for file in found.values() if (job := self._triage(file, filer))]
-        self._total = len(jobs)
-        with closing(Extractor()) as extractor:
-            for job, reading in extractor.read(jobs, self._tick):
-                file, before = found[job.path], self._known.get(job.path)
-                if before and reading.digest and reading.digest == job.known_digest:
-                    self._leave(replace(before, stamp=file.stamp, device=file.device), filer)
-                elif not before and not self._asked and reading.digest in removed_digests:
-                    filer.record(Entry(job.path, "removed", digest=reading.digest), None)
-                elif reading.documents:
-                    filer.file(file, reading)
-                else:
-                    state: State = "locked" if reading.locked else "failed"
-                    entry = Entry(job.path, state, file.stamp, "", file.device, reading.problem)
-                    filer.record(entry, before, report=self._asked or not before or entry.problem != before.problem)
-                self._done += 1
-                self._tick()
-        return filer.report()
-
-    def _tick(self) -> None:
-        self._progress("Reading files", self._done, self._total)
-
-    def _scan(self, folders: Collection[str]) -> dict[str, Found]:
-        project, left_out = _absolute(self._library.store.path), set(self._ledger.folders(watched=False))
-        found: dict[str, Found] = {}
-        for folder in folders:
-            for file in walk(folder, project, left_out | set(folders)):
-                found[file.path] = file
-                if len(found) % 500 == 0:
-                    self._progress("Looking for files", len(found), 0)
-        return found
-
-    def _follow_unseen(self, found: dict[str, Found], folders: Collection[str]) -> list[Entry]:
-        """Return the known files that were deleted from the folders, and add to `found` those that were added alone."""
-        deleted = []
-        for path, entry in self._known.items():
-            seen = found.get(path)
-            if seen and not (seen.skipped and entry.state != "skipped"):
-                continue
-            folder = max((f for f in folders if is_within(path, f)), key=len, default="")
-            was_unlistable = not seen and path not in self._counts and Path(path).is_dir()
-            if folder and (was_unlistable or is_deleted(path, entry.device, folder)):
-                deleted.append(entry)
-            elif entry.state != "skipped" and (folder or not self._asked):
-                file = inspect(path, named=True)
-                if file.format:
-                    found[path] = file
-        return deleted
-
-    def _triage(self, file: Found, filer: Filer) -> Job | None:
-        """The job of reading a file, unless it can be settled without."""
-        before = self._known.get(file.path)
-        if before and before.state == "removed":
-            return None
-        if file.format is None:
-            entry = Entry(file.path, "skipped" if file.skipped else "failed", problem=file.skipped or file.problem)
-            if file.is_absent and not self._asked:
-                return None
-            if file.is_absent:
-                filer.mention(entry)  # A mistyped name is no file to remember.
-            else:
-                filer.record(entry, before, report=self._asked or entry != before)
-            return None
-        retried = before is None or before.state == "waiting" or (self._asked and bool(before.problem))
-        if before and not retried and file.stamp and file.stamp == before.stamp:
-            self._leave(before, filer)
-            return None
-        password = next((self._passwords[p] for p in _and_parents(file.path, self._passwords)), "")
-        known_digest = before.digest if before and not retried else ""
-        return Job(file.path, file.format, limits.reading_seconds(file.size), known_digest, password, file.size)
-
-    def _leave(self, entry: Entry, filer: Filer) -> None:
-        unchanged = self._counts.get(entry.path, 0)
-        filer.record(entry, self._known[entry.path], unchanged=unchanged, report=self._asked)
-
-
-def _and_parents(path: str, among: Collection[str]) -> list[str]:
-    """The path and the folders above it that are `among` some, nearest first."""
-    return [str(place) for place in (Path(path), *Path(path).parents) if str(place) in among] if among else []

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from askwell.documents.scanning import is_within
+from askwell.documents.scanning import is_within, moved_path
 from askwell.store.database import Store
 
 State = Literal["added", "failed", "locked", "skipped", "removed", "waiting"]
@@ -22,6 +22,10 @@ class Entry:
     device: str = ""
     problem: str = ""
     note: str = ""
+    named: bool = False
+    """It was added on its own, so it is read even where a walk through its folder would skip it."""
+    gone: bool = False
+    """It was deleted, and is remembered so that verdicts and removals hold if it turns up again."""
 
 
 @dataclass(frozen=True)
@@ -46,22 +50,18 @@ class Ledger:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def entries(self) -> dict[str, Entry]:
-        return {row[0]: Entry(*row) for row in self._store.rows("SELECT * FROM files")}
+    def entries(self, within: str | None = None) -> dict[str, Entry]:
+        condition, values = _within(within) if within else ("TRUE", [])
+        return {row[0]: Entry(*row) for row in self._store.rows(f"SELECT * FROM files WHERE {condition}", values)}
 
     def states(self) -> list[FileState]:
         rows = self._store.rows("""
             SELECT path, state, (SELECT count(*) FROM documents WHERE documents.path = files.path), problem, note
-            FROM files WHERE state != 'removed' ORDER BY path""")
+            FROM files WHERE state != 'removed' AND NOT gone ORDER BY path""")
         return [FileState(*row) for row in rows]
 
     def save(self, entry: Entry) -> None:
-        # Not INSERT OR REPLACE, which would take the file's removed records with the old row.
-        self._write(
-            """INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO
-               UPDATE SET state = ?2, stamp = ?3, digest = ?4, device = ?5, problem = ?6, note = ?7""",
-            vars(entry).values(),
-        )
+        self._write("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", vars(entry).values())
 
     def mark_waiting(self, path: str) -> None:
         """Have the files at or under a path read again."""
@@ -87,6 +87,9 @@ class Ledger:
         condition, values = _within(path)
         return [name for (name,) in self._store.rows(f"SELECT name FROM documents WHERE {condition}", values)]
 
+    def has_links(self, file: str) -> bool:
+        return bool(self._store.rows("SELECT 1 FROM documents WHERE path = ? AND links != '[]' LIMIT 1", [file]))
+
     def document_counts(self) -> dict[str, int]:
         return dict(self._store.rows("SELECT path, count(*) FROM documents GROUP BY path"))
 
@@ -98,38 +101,40 @@ class Ledger:
         rows = self._store.rows("SELECT path FROM folders WHERE watched = ? ORDER BY path", [watched])
         return [path for (path,) in rows]
 
-    def removed_records(self, path: str) -> set[str]:
-        return {name for (name,) in self._store.rows("SELECT name FROM removed_records WHERE path = ?", [path])}
-
-    def keep_out_record(self, path: str, name: str) -> None:
-        self._write("INSERT OR IGNORE INTO removed_records SELECT path, ? FROM files WHERE path = ?", [name, path])
+    def move_folders(self, old: str, new: str) -> None:
+        condition, values = _within(old)
+        with self._store.transaction():
+            for path, watched in self._store.rows(f"SELECT path, watched FROM folders WHERE {condition}", values):
+                self._write("DELETE FROM folders WHERE path = ?", [path])
+                self._write("INSERT OR IGNORE INTO folders VALUES (?, ?)", [moved_path(path, old, new), watched])
 
     def keep_out(self, path: str) -> None:
-        """Stop following a file or folder."""
+        """Stop following a file or folder. In a watched folder its files are remembered, to be known if they move."""
         condition, values = _within(path)
         with self._store.transaction():
-            watched = any(is_within(path, folder) for folder in self.folders() if folder != path)
-            if watched and self._write("UPDATE files SET state = 'removed' WHERE path = ?", [path]):
-                return
-            self._write(f"DELETE FROM files WHERE {condition}", values)
             self._write(f"DELETE FROM folders WHERE {condition}", values)
-            if watched:
+            if not any(is_within(path, folder) for folder in self.folders()):
+                self._write(f"DELETE FROM files WHERE {condition}", values)
+                return
+            if path not in self.entries(path):
                 self._write("INSERT INTO folders VALUES (?, FALSE)", [path])
+            self._write(f"UPDATE files SET state = 'removed', problem = '', note = '' WHERE {condition}", values)
 
     def let_in(self, path: str, *, watch: bool) -> None:
         """Undo every removal at or under a path, and `watch` it if it is a folder."""
         condition, values = _within(path)
+        removed = f"{condition} AND state = 'removed'"
         with self._store.transaction():
             self._write(
-                f"""UPDATE files SET state = 'waiting'
-                    WHERE {condition} AND (state = 'removed' OR path IN (SELECT path FROM removed_records))""",
-                values,
+                f"""UPDATE files SET state = 'waiting' WHERE {condition}
+                    AND (state = 'removed' OR path IN (SELECT path FROM identities WHERE {removed}))""",
+                values * 2,
             )
-            self._write(f"DELETE FROM removed_records WHERE {condition}", values)
+            self._write(f"UPDATE identities SET state = 'gone' WHERE {removed}", values)
             self._write(f"DELETE FROM folders WHERE {condition} AND NOT watched", values)
             if watch:
                 self._write("INSERT OR REPLACE INTO folders VALUES (?, TRUE)", [path])
 
-    def _write(self, sql: str, values: Iterable[str]) -> int:
+    def _write(self, sql: str, values: Iterable[object]) -> int:
         with self._store.transaction() as db:
             return db.conn.execute(sql, list(values)).rowcount

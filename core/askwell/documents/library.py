@@ -4,12 +4,13 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, Literal
 
+from askwell.documents.identities import Identities
 from askwell.documents.model import Document, Extent, FieldValue
+from askwell.documents.scanning import absolute
 from askwell.errors import AskwellError
 from askwell.store.database import Store
 
@@ -39,6 +40,7 @@ class Library:
 
     def __init__(self, store: Store) -> None:
         self.store = store
+        self.identities = Identities(store)
         self.get = lru_cache(maxsize=512)(self.load)
         """`load`, remembering the documents last used."""
 
@@ -59,7 +61,7 @@ class Library:
             if (named := self.id_of(place)) is not None:
                 ids.add(named)
                 continue
-            path = str(Path(place).resolve())
+            path = absolute(place)
             below = path.rstrip(os.sep) + os.sep
             found = self.store.rows(
                 "SELECT id FROM documents WHERE path = ? OR path BETWEEN ? AND ?", [path, below, below + "\U0010ffff"]
@@ -110,6 +112,16 @@ class Library:
                 [document.name, document.path, digest, document.title, len(document.text), *parts, document.text],
             )
         return "replaced" if before else "added"
+
+    def move(self, id: int, name: str, path: str) -> None:
+        """Give a document another name and file. It keeps its annotations."""
+        document = replace(self.load(id), name=name, path=path)
+        with self.store.transaction() as db:
+            db.execute("UPDATE documents SET name = '' WHERE id = ?", [id])
+            self.put(document)
+            for table in ("annotations", "annotated"):
+                db.execute(f"UPDATE {table} SET document = ? WHERE document = ?", [self.id_of(name), id])
+            self.remove([""])
 
     def remove(self, names: Iterable[str]) -> int:
         with self.store.transaction() as db:

@@ -1,6 +1,7 @@
 """Entities and facts, to look at: what is known of each, and on what evidence."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from askwell.documents.library import Library
 from askwell.errors import AskwellError
@@ -34,7 +35,7 @@ class Browser:
             [Origin.MODEL, Origin.PATTERN],
         )
         judged = claims.get(Origin.ACCEPTED, 0) + claims.get(Origin.REJECTED, 0)
-        return Counts(entities, claims.get(Origin.IMPORTED, 0), mined, claims.get(Origin.INFERRED, 0), judged, unmined)
+        return Counts(entities, self.graph.count_imported(), mined, claims.get(Origin.INFERRED, 0), judged, unmined)
 
     def entities(self, words: str = "", limit: int = 200) -> list[EntitySummary]:
         """Those with the words in a name, or as their type: an exact name first, then the most mentioned."""
@@ -102,7 +103,7 @@ class Browser:
 
     def files(self) -> dict[str, int]:
         """How many facts each imported file gave."""
-        return dict(self.store.rows("SELECT note, count(*) FROM claims WHERE origin = ? GROUP BY 1", [Origin.IMPORTED]))
+        return self.graph.imported_files()
 
     def relation_names(self) -> list[str]:
         used = "EXISTS (SELECT 1 FROM claims WHERE relation = r.id AND origin IN (1, 2, 3, 4, 6))"
@@ -120,7 +121,7 @@ class Browser:
             places += self.graph.places(link.ids, 1)
         quotations = dict.fromkeys(self.quotation(document, spans) for document, *spans in places)
         if files := self.graph.notes(fact.ids, Origin.IMPORTED):
-            note = f"Imported from {files[0]}."
+            note = f"Imported from {', '.join(PurePath(file).name for file in files)}."
         elif fact.origin is Origin.INFERRED:
             note = "Inferred, not stated" + (
                 "." if paths else ": entities with the same kinds of facts have this one too."

@@ -11,13 +11,14 @@ from urllib.parse import quote
 from xml.sax.saxutils import escape
 
 from askwell.documents.decoding import read_text, suffix_of
+from askwell.documents.scanning import absolute, storable
 from askwell.documents.tables import ROWS_SAMPLED, Row, column_key, delimited_cells, json_rows, keyed_rows
 from askwell.errors import AskwellError
-from askwell.files import replacing
 from askwell.knowledge.graph import Graph
 from askwell.knowledge.model import Fact, Origin, fact_json
 from askwell.progress import Progress
 from askwell.spreadsheet import restored, write_csv
+from askwell.store.output import output
 
 COLUMNS = ("head", "relation", "tail", "confidence", "source")
 _HEADINGS = (
@@ -51,16 +52,22 @@ class ImportReport:
 def import_facts(graph: Graph, path: Path, progress: Progress) -> ImportReport:
     """A file with a bad line adds nothing."""
     triples, skipped = read_triples(path)
-    added = 0
+    added, file = 0, storable(absolute(path))
+    same = f"FROM claims WHERE head = ?1 AND relation = ?2 AND tail = ?3 AND +origin = {Origin.IMPORTED:d}"
     for first in range(0, len(triples), _FACTS_AT_ONCE):
         progress("Importing facts", first, len(triples))
-        with graph.edit() as connection:
-            added += connection.executemany(
-                f"""INSERT INTO claims (head, relation, tail, origin, confidence, note)
-                    SELECT ?1, ?2, ?3, {Origin.IMPORTED:d}, 1, ?4 WHERE NOT EXISTS (SELECT 1 FROM claims
-                        WHERE head = ?1 AND relation = ?2 AND tail = ?3 AND +origin = {Origin.IMPORTED:d})""",
-                ((*ids, path.name) for ids in graph.ids_of(triples[first : first + _FACTS_AT_ONCE])),
-            ).rowcount
+        with graph.edit(durable=first + _FACTS_AT_ONCE >= len(triples)) as connection:
+            for ids in graph.ids_of(triples[first : first + _FACTS_AT_ONCE]):
+                # Each file that states a fact has a claim of its own, so that forgetting one leaves the others.
+                files = [note for (note,) in connection.execute(f"SELECT note {same}", ids)]
+                added += not files
+                if path.name in files:  # Format 1 kept only a file's name.
+                    connection.execute(f"DELETE {same} AND note = ?4", [*ids, path.name])
+                if file not in files:
+                    connection.execute(
+                        "INSERT INTO claims (head, relation, tail, origin, confidence, note) VALUES (?, ?, ?, ?, 1, ?)",
+                        [*ids, Origin.IMPORTED, file],
+                    )
     return ImportReport(added, len(triples) - added, skipped)
 
 
@@ -132,8 +139,6 @@ def export_facts(graph: Graph, path: Path, format: str | None, least: float, pro
     format = format or {".csv": "csv", ".graphml": "graphml", ".ttl": "turtle"}.get(path.suffix.lower(), "jsonl")
     if format not in FORMATS:
         raise AskwellError(f"There is no format named {format}. The formats are {', '.join(FORMATS)}.")
-    if path.exists() and path.samefile(graph.store.path):
-        raise AskwellError(f"{path} is the project itself. Choose another file.")
     count = 0
 
     def facts() -> Iterator[Fact]:
@@ -146,7 +151,8 @@ def export_facts(graph: Graph, path: Path, format: str | None, least: float, pro
                     progress("Exporting facts", 0, 0)
                 yield fact
 
-    FORMATS[format](facts(), path)
+    with output(graph.store, path) as scratch:
+        FORMATS[format](facts(), scratch)
     return count
 
 
@@ -207,7 +213,7 @@ def _turtle(facts: Iterable[Fact], path: Path) -> None:
 
 
 def _write(path: Path, lines: Iterable[str]) -> None:
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(line + "\n" for line in lines)
 
 

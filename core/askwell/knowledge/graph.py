@@ -50,9 +50,9 @@ class Graph:
         return [self.store.setting(f"{part}_revision", 0) for part in ("documents", "knowledge")]
 
     @contextmanager
-    def edit(self) -> Iterator[sqlite3.Connection]:
-        """A person's change, made as one durable step."""
-        with self.store.transaction(durable=True) as db:
+    def edit(self, *, durable: bool = True) -> Iterator[sqlite3.Connection]:
+        """A person's change, made as one step."""
+        with self.store.transaction(durable=durable) as db:
             yield db.conn
             self.store.set_setting("knowledge_revision", self.state()[1] + 1)
 
@@ -87,9 +87,7 @@ class Graph:
             if by_name
             else ", ".join(f"(SELECT text FROM names WHERE id = {end}.entity)" for end in "ht")
         )
-        for head, tail, relation, *row in self.store.db.conn.execute(
-            _FACTS.format(names, condition), [*parameters, limit]
-        ):
+        for head, tail, relation, *row in self.store.stream(_FACTS.format(names, condition), [*parameters, limit]):
             confidence, origin, accepted, rejected, _, *ids = row
             verdict = False if rejected else True if accepted else None
             confidence = confidence if verdict is None else float(verdict)
@@ -184,6 +182,29 @@ class Graph:
         """Delete the claims that meet a condition."""
         doomed = self.store.rows(f"SELECT id FROM claims WHERE {condition}", parameters)
         return self.write("DELETE FROM claims WHERE id = ?", doomed)
+
+    def imported_files(self) -> dict[str, int]:
+        """How many facts each imported file gave."""
+        return dict(self.store.rows("SELECT note, count(*) FROM claims WHERE origin = ? GROUP BY 1", [Origin.IMPORTED]))
+
+    def count_imported(self) -> int:
+        """A fact that several files state counts once."""
+        facts = f"SELECT DISTINCT head, relation, tail FROM claims WHERE origin = {Origin.IMPORTED:d}"
+        return self.store.rows(f"SELECT count(*) FROM ({facts})")[0][0]
+
+    def regroup(self, changes: Iterable[tuple[int, int, int]]) -> None:
+        """Give names the entity and the count of mentions that resolution found. One that a person placed stays."""
+        self.write("UPDATE names SET entity = iif(placed, entity, ?), mentions = ? WHERE id = ?", changes)
+
+    def drop_unused_names(self) -> None:
+        """Nothing of a removed document stays behind, unless a person has had a say on it."""
+        unused = f"""NOT placed AND label IS NULL AND NOT EXISTS (SELECT 1 FROM mentions WHERE name = names.id)
+            AND NOT EXISTS (SELECT 1 FROM claims WHERE head = names.id AND origin != {Origin.INFERRED:d})
+            AND NOT EXISTS (SELECT 1 FROM claims WHERE tail = names.id AND origin != {Origin.INFERRED:d})
+            AND NOT EXISTS (SELECT 1 FROM names alias WHERE alias.entity = names.id AND alias.placed)"""
+        ids = self.store.rows(f"SELECT id FROM names WHERE {unused} EXCEPT SELECT written FROM mentions")
+        self.write("UPDATE names SET entity = id WHERE entity = ?", ids)
+        self.write(f"DELETE FROM names WHERE id = ? AND {unused}", ids)
 
     def _ids(self, table: str, keys: Mapping[str, str]) -> dict[str, int]:
         ids = dict(self.store.rows(f"SELECT key, id FROM {table} WHERE {among('key')}", [listed(keys.values())]))

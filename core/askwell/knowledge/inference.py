@@ -68,7 +68,7 @@ class Inferred:
 
 def infer(project: Path, last_stamp: str | None) -> tuple[str, Inferred | None]:
     """A stamp of the graph, and what follows from the graph unless that stamp is the last one."""
-    graph = Graph(Store(project))
+    graph = Graph(Store(project, create=False))
     edges = Edges.of(graph.store)
     parts = (edges.ids, edges.given, edges.mined, edges.textual, edges.rejected)
     stamp = hashlib.sha256(b"|".join(part.tobytes() for part in parts)).hexdigest()

@@ -1,10 +1,11 @@
 """Brings the graph in step with the documents and with what people have said. Each stage keeps what it finished."""
 
+import shutil
 import sqlite3
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,38 +20,53 @@ from askwell.search.index import Index
 from askwell.workers import Workers, cores
 
 Result = TypeVar("Result")
+_FOLDER = "knowledge"
 _TASK_CHARACTERS = 30_000
 _FORMAT = 2
 """Raise it when the features change, and the pairs in every cache are read again."""
 
 
 def mine(graph: Graph, index: Index, progress: Progress) -> None:
-    folder = graph.store.cache_folder / "knowledge"
-    folder.mkdir(parents=True, exist_ok=True)
     if len(index.library):
         downloads.fetch_all(["spacy", "encoder"], progress)
         index.annotations.run(progress)
         index.sync(progress)
-    with (
-        graph.store.exclusive("mining", lambda: progress("Waiting for other mining to end", 0, 0)),
-        Workers() as workers,
-    ):
-        _Run(graph, folder, workers, progress).run()
+    with _alone(graph, progress), Workers() as workers:
+        _Run(graph, graph.store.make_folder(graph.store.cache_folder / _FOLDER), workers, progress).run()
+
+
+def drop_derived(graph: Graph, progress: Progress) -> None:
+    """Delete the names, wordings and cached pairs that came only from documents which are gone."""
+    with _alone(graph, progress):
+        graph.drop_unused_names()
+        with graph.store.transaction() as db:
+            if db.execute("DELETE FROM relations WHERE id NOT IN (SELECT relation FROM claims)").rowcount:
+                graph.store.set_setting("knowledge_inferred", None)
+        folder = graph.store.cache_folder / _FOLDER
+        for path in set(folder.glob("*")) - {*folder.glob("model-*"), *_pair_files(graph, folder).values()}:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _alone(graph: Graph, progress: Progress) -> AbstractContextManager[None]:
+    return graph.store.exclusive("mining", lambda: progress("Waiting for other mining to end", 0, 0))
+
+
+def _pair_files(graph: Graph, folder: Path) -> dict[int, Path]:
+    rows = graph.store.rows("SELECT id, digest FROM documents")
+    return {id: folder / f"{_FORMAT}-{id}-{digest[:16]}.npz" for id, digest in rows}
 
 
 class _Run:
     def __init__(self, graph: Graph, folder: Path, workers: Workers, progress: Progress) -> None:
         self.graph, self.store, self.folder, self.workers, self.progress = graph, graph.store, folder, workers, progress
-        rows = self.store.rows("SELECT id, digest, length FROM documents")
-        self.files = {id: folder / f"{_FORMAT}-{id}-{digest[:16]}.npz" for id, digest, _ in rows}
-        self.lengths = {id: length for id, _, length in rows}
+        self.files = _pair_files(graph, folder)
+        self.lengths = defaultdict(int, self.store.rows("SELECT id, length FROM documents"))
 
     def run(self) -> None:
         path, state = self.store.path, self.graph.state()
         self._read()
-        self._tidy_names()
-        resolved = self._do("Matching names", resolution.resolve, path)
-        self.graph.write("UPDATE names SET entity = iif(placed, entity, ?), mentions = ? WHERE id = ?", resolved)
+        self.graph.drop_unused_names()
+        self.graph.regroup(self._do("Matching names", resolution.resolve, path))
         model = self._do("Learning relations", teaching.teach, path, self.files, self.folder)
         self._score(model)
         for file in set(self.folder.iterdir()) - {model, *self.files.values()}:
@@ -108,15 +124,6 @@ class _Run:
             self.graph.write("INSERT INTO mentions VALUES (?, ?, ?, ?, ?)", mentions)
             self.graph.write("INSERT INTO claims VALUES (NULL, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?, ?)", claims)
             self.graph.write("INSERT OR REPLACE INTO mined VALUES (?, ?)", [(found.document, model)])
-
-    def _tidy_names(self) -> None:
-        """Nothing of a removed document stays behind, unless a person has had a say on it."""
-        unused = """NOT placed AND label IS NULL AND NOT EXISTS (SELECT 1 FROM mentions WHERE name = names.id)
-            AND NOT EXISTS (SELECT 1 FROM claims WHERE head = names.id AND origin != 6)
-            AND NOT EXISTS (SELECT 1 FROM claims WHERE tail = names.id AND origin != 6)"""
-        ids = self.store.rows(f"SELECT id FROM names WHERE {unused} EXCEPT SELECT written FROM mentions")
-        self.graph.write("UPDATE names SET entity = id WHERE entity = ?", ids)
-        self.graph.write(f"DELETE FROM names WHERE id = ? AND {unused}", ids)
 
     def _infer(self) -> None:
         last = self.store.setting("knowledge_inferred")

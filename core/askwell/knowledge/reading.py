@@ -59,7 +59,7 @@ def read(project: Path, documents: Sequence[tuple[int, Path]], apart: Collection
                 reading.statements.append(association.scored(found) if found.origin is Origin.PATTERN else found)
             pairs = read_pairs(tree, mentions)
             parts.append(replace(pairs, spans=pairs.spans + offset, passages=pairs.passages + offset))
-        with replacing(file) as scratch:
+        with replacing(file, annotations.store.mode) as scratch:
             np.savez(scratch, allow_pickle=False, **Pairs.joined(parts).arrays)
         readings.append(reading)
     return readings
@@ -115,7 +115,7 @@ def _trees(text: str, parse: Parse) -> Iterator[tuple[int, Tree]]:
 
 @cache
 def _opened(project: Path) -> tuple[Annotations, Association]:
-    library = Library(Store(project))
+    library = Library(Store(project, create=False))
     annotations = Annotations(library)
     return annotations, Association(Index(library, annotations).snapshot())
 

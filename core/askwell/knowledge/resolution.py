@@ -27,8 +27,11 @@ Links = Iterator[tuple[int, int]]
 
 
 def resolve(project: Path) -> list[tuple[int, int, int]]:
+    return changes(Store(project, create=False))
+
+
+def changes(store: Store) -> list[tuple[int, int, int]]:
     """The entity, the count of mentions and the id of each name for which the first two have changed."""
-    store = Store(project)
     uses = store.rows("SELECT written, name, count(*) FROM mentions GROUP BY name, written")
     counts: Counter[int] = Counter()
     for _, name, count in uses:

@@ -19,7 +19,7 @@ _LEAST, _SURE = 0.3, 0.5
 
 def spread(project: Path) -> list[tuple[str | None, float | None, int]]:
     """The type, its confidence and the id of each entity whose spread type is to be set or cleared."""
-    store = Store(project)
+    store = Store(project, create=False)
     labels = dict(store.rows("SELECT entity, label FROM names WHERE label IS NOT NULL"))
     found: dict[int, tuple[str | None, float | None]] = {
         id: (None, None) for (id,) in store.rows("SELECT id FROM names WHERE spread IS NOT NULL")

@@ -45,7 +45,7 @@ class _Passage:
 
 def teach(project: Path, files: Mapping[int, Path], folder: Path) -> Path:
     """The file of the model that fits what the project knows now, trained if it is not in the folder yet."""
-    store = Store(project)
+    store = Store(project, create=False)
     known = known_facts(store)
     shown = _shown_by_document(store, known)
     if not shown:
@@ -60,7 +60,7 @@ def teach(project: Path, files: Mapping[int, Path], folder: Path) -> Path:
         ]
         entities = dict(store.rows("SELECT key, entity FROM names"))
         network = taught(Network(unpack(SHIPPED)), (Pairs(**unpack(files[id])) for id in richest), known, entities)
-        with replacing(model) as scratch:
+        with replacing(model, store.mode) as scratch:
             scratch.write_bytes(pack(network.arrays))
     return model
 

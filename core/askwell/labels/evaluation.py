@@ -8,7 +8,6 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from askwell.errors import AskwellError
-from askwell.files import replacing
 from askwell.labels import measures
 from askwell.labels.formats import reading
 from askwell.labels.measures import MEASURES, Estimate
@@ -20,6 +19,7 @@ from askwell.progress import Progress, silent
 from askwell.questions import methods
 from askwell.questions.analysis import Correction
 from askwell.spreadsheet import write_csv
+from askwell.store.output import output
 
 IN_USE = "In use"
 ALL = "all"
@@ -55,12 +55,7 @@ class Results:
         seen = f" The models in use were taught {self.seen:,} of these questions, so their scores are too high."
         return f"Scored on {self.tested_on}, with 95% bootstrap intervals." + seen * bool(self.seen)
 
-    def save(self, path: Path) -> None:
-        """As LaTeX if the name ends in `.tex`, and otherwise as CSV."""
-        if path.suffix.lower() == ".tex":
-            with replacing(path) as scratch:
-                scratch.write_text(self.latex(), "utf-8")
-            return
+    def write_csv(self, path: Path) -> None:
         header = ["method", "group", "questions", *(name + end for name in MEASURES for end in ("", "_low", "_high"))]
         rows = (
             [score.method, score.group, score.questions]
@@ -143,6 +138,14 @@ class Evaluation:
                     found.pop("macro_f1", None)  # Within a group it mostly counts the types of the few errors.
                 scores.append(Score(method, group, len(places), found))
         return Results(tested_on, tuple(scores), len(training) - len(unseen) if in_use.id else 0, problems)
+
+    def save(self, results: Results, path: Path) -> None:
+        """As LaTeX if the name ends in `.tex`, and otherwise as CSV."""
+        with output(self.models.store, path) as scratch:
+            if path.suffix.lower() == ".tex":
+                scratch.write_text(results.latex(), "utf-8")
+            else:
+                results.write_csv(scratch)
 
     def frozen(self) -> tuple[int, int]:
         """How many test questions have a label, and how many there are."""

@@ -5,12 +5,13 @@ import random
 import shutil
 import tempfile
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from askwell.documents.intake import Location
+from askwell.documents.short_names import ShortNames
 from askwell.errors import AskwellError
 from askwell.labels.formats import reading, writing
 from askwell.labels.formats.reading import Contents
@@ -24,6 +25,7 @@ from askwell.labels.rows import JUDGEMENT, read_judgement
 from askwell.labels.table import EVERYTHING, Filter, Table
 from askwell.progress import Progress, silent
 from askwell.store.database import Store
+from askwell.store.output import is_database
 from askwell.wording import counted
 
 PARTS = ("train", "dev", "test")
@@ -63,7 +65,7 @@ class Exchange:
         """Add a file of any format, or another project. With `test`, its questions join the frozen test set."""
         path = Path(path)
         progress(f"Reading {path.name}", 0, 0)
-        contents = self._project_contents(path) if _is_project(path) else reading.read(path, format, column)
+        contents = self._project_contents(path) if is_database(path) else reading.read(path, format, column)
         return Importer(self.labels, contents, person, test).run(f"Import {path.name}", progress)
 
     def import_text(
@@ -106,6 +108,7 @@ class Exchange:
         predictions: bool = False,
         split: Sequence[float] = (),
         seed: int = 0,
+        full_paths: bool = False,
         progress: Progress = silent,
     ) -> ExportReport:
         """Write a row for each source row of each labelled question.
@@ -113,6 +116,7 @@ class Exchange:
         With no `format` it is JSON Lines, unless the name ends as only one other format's does.
         `predictions` adds the unlabelled questions with the models' readings, marked as such.
         `split` gives the shares of a train, a dev and a test file.
+        Without `full_paths`, a judged answer's document is named from its added folder down.
         """
         path = Path(path)
         format = format or writing.format_of(path)
@@ -120,18 +124,19 @@ class Exchange:
             raise AskwellError(f"There is no format {format}. Choose from {', '.join(FORMATS)}.")
         if predictions and not FORMATS[format].marks_predictions:
             raise AskwellError(f"The {format} format cannot tell a prediction from a label. Choose another.")
-        if _is_project(path):
-            raise AskwellError(f"Cannot write {path}: it is a project. Choose another name.")
         progress("Exporting", 0, 0)
         everything = records(self.labels, filter, judged=format in ("jsonl", "csv", "squad"))
         wanted = (
             everything if unlabelled or predictions or filter.states else [r for r in everything if _says_something(r)]
         )
         held = [record for record in wanted if FORMATS[format].holds(record)]
+        if not full_paths:
+            names = ShortNames(self.labels.store)
+            held = [_renamed(record, names.shorten) for record in held]
         if predictions:
             held = self._with_predictions(held, progress)
         files = _split(held, path, split, seed) if split else {path: held}
-        writing.write(files, format, self.labels.scheme.types())
+        writing.write(self.labels.store, files, format, self.labels.scheme.types())
         rows = {file: len(part) for file, part in files.items()}
         return ExportReport(format, rows, len(everything) - len(wanted), len(wanted) - len(held), FORMATS[format].needs)
 
@@ -173,14 +178,11 @@ def _says_something(record: Record) -> bool:
     return bool(record.judgements or (record.label and (record.label.state != "skipped" or record.label.comment)))
 
 
-def _is_project(path: Path) -> bool:
-    try:
-        if path.is_file():
-            with path.open("rb") as file:
-                return file.read(16) == b"SQLite format 3\0"
-    except OSError:
-        pass  # Whoever goes on to use the file will say what is wrong with it.
-    return False
+def _renamed(record: Record, named: Callable[[str], str]) -> Record:
+    judgements = (
+        replace(one, verdict=replace(one.verdict, document=named(one.verdict.document))) for one in record.judgements
+    )
+    return replace(record, judgements=tuple(judgements)) if record.judgements else record
 
 
 def _split(held: Sequence[Record], path: Path, shares: Sequence[float], seed: int) -> dict[Path, list[Record]]:

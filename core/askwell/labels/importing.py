@@ -6,14 +6,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from askwell.documents.short_names import ShortNames
 from askwell.labels import rows
 from askwell.labels.formats.reading import Contents
 from askwell.labels.formats.record import Record
 from askwell.labels.formats.tokens import respaced, squeezed
 from askwell.labels.labels import Labels
-from askwell.labels.model import Label, Share, now, over
+from askwell.labels.model import Label, Share, over
 from askwell.labels.sources import Sources
 from askwell.progress import Progress
+from askwell.store.journal import now
 from askwell.wording import counted
 
 ROWS_AT_ONCE = 250
@@ -65,6 +67,7 @@ class Importer:
         self.labels, self.store = labels, labels.store
         self.contents, self.person, self.me = contents, person.strip(), labels.journal.person
         self.test = test
+        self.names = ShortNames(self.store)
         self.counts: Counter[str] = Counter()
         self.seen: set[tuple[int, str]] = set()
         self.types: set[str | None] = set()
@@ -116,7 +119,8 @@ class Importer:
             judged = {verdict.text for verdict in self.labels.verdicts(record.question)}
             for one in {j.verdict.text: j for j in record.judgements if j.verdict.text not in judged}.values():
                 person = self.person or one.person or self.me
-                rows.put_judgement(connection, id, replace(one, person=person, at=one.at or now()))
+                verdict = replace(one.verdict, document=self.names.restore(one.verdict.document))
+                rows.put_judgement(connection, id, replace(one, verdict=verdict, person=person, at=one.at or now()))
                 outcomes.append("verdicts")
         if record.use == "blind" and not record.label:
             connection.execute("INSERT OR IGNORE INTO assignments VALUES (NULL, ?, ?)", [id, self.me])

@@ -1,20 +1,18 @@
 """What people said about questions and their answers. Every change is durable at once, and can be undone."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from askwell.answers.model import Verdict
+from askwell.answers.model import Answer, Judgement, Verdict
+from askwell.documents.identities import identity_of
 from askwell.labels import rows
-from askwell.labels.journal import Journal
-from askwell.labels.model import NOTHING, Label, Share, now, suggestion, validate
-from askwell.labels.rows import CORRECTION, JUDGEMENT, LABEL, STANDING, Judgement
+from askwell.labels.model import NOTHING, Label, Share, suggestion, validate
+from askwell.labels.rows import CORRECTION, JUDGEMENT, LABEL, STANDING
 from askwell.labels.scheme import Scheme
 from askwell.questions.analysis import Analysis, Correction
 from askwell.store.database import Store
-
-CONTEXT = 1000
-"""The most characters kept on each side of a judged answer."""
+from askwell.store.journal import Journal, now, quoted
 
 
 @dataclass(frozen=True)
@@ -25,9 +23,10 @@ class Asked:
 
 
 class Labels:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, rewritten: Callable[[Collection[str]], None] = lambda tables: None) -> None:
+        """`rewritten` is the `Journal`'s."""
         self.store = store
-        self.journal = Journal(store)
+        self.journal = Journal(store, rewritten)
         self.scheme = Scheme(self.journal)
 
     def __len__(self) -> int:
@@ -65,7 +64,7 @@ class Labels:
         """Save all that a person says about a question they chose themselves. An empty correction withdraws it."""
         validate(question, correction)
         before = self.get(question) or Label()
-        with self.journal.step(f"Correct {_quoted(question)}") as connection:
+        with self.journal.step(f"Correct {quoted(question)}") as connection:
             if correction == NOTHING:
                 self.clear(question)
                 return
@@ -79,7 +78,7 @@ class Labels:
     def save(self, question: str, label: Label, *, settles: bool = False) -> None:
         """Save a label under the present person's name. One that `settles` a difference leaves each side's intact."""
         verb = {"labelled": "Settle" if settles else "Label", "skipped": "Skip"}.get(label.state, "Flag")
-        self.save_many([(question, label)], f"{verb} {_quoted(question)}", settles=settles)
+        self.save_many([(question, label)], f"{verb} {quoted(question)}", settles=settles)
 
     def save_many(self, labelled: Sequence[tuple[str, Label]], step: str, *, settles: bool = False) -> None:
         person, at = self.journal.person, now()
@@ -105,7 +104,7 @@ class Labels:
 
     def clear(self, question: str) -> None:
         """Remove the label that stands. If someone else labelled the question too, theirs stands next."""
-        with self.journal.step(f"Clear {_quoted(question)}") as connection:
+        with self.journal.step(f"Clear {quoted(question)}") as connection:
             id = "(SELECT id FROM questions WHERE text = ?)"
             connection.execute(f"DELETE FROM labels WHERE question = {id} AND stands", [question])
             connection.execute(
@@ -116,58 +115,62 @@ class Labels:
 
     def judge(self, question: str, verdict: Verdict) -> None:
         validate(question)
-        name = f"Mark {_quoted(verdict.text)} {'right' if verdict.right else 'wrong'}"
-        judgement = Judgement(verdict, *self._paragraph(verdict), self.journal.person, now())
+        name = f"Mark {quoted(verdict.text)} {'right' if verdict.right else 'wrong'}"
+        found = self.store.rows("SELECT text FROM documents WHERE name = ?", [verdict.document])
+        judgement = Judgement.on(verdict, found[0][0] if found else "", self.journal.person, now())
         with self.journal.step(name) as connection:
             rows.put_judgement(connection, rows.put_question(connection, question), judgement)
 
     def judge_all(self, question: str, verdicts: Sequence[Verdict]) -> None:
-        with self.journal.step(f"Judge the answers to {_quoted(question)}"):
+        with self.journal.step(f"Judge the answers to {quoted(question)}"):
             for verdict in verdicts:
                 self.judge(question, verdict)
 
     def withdraw(self, question: str, text: str) -> None:
-        with self.journal.step(f"Unmark {_quoted(text)}") as connection:
+        with self.journal.step(f"Unmark {quoted(text)}") as connection:
             connection.execute(
                 "DELETE FROM verdicts WHERE text = ? AND question = (SELECT id FROM questions WHERE text = ?)",
                 [text, question],
             )
 
+    def judgements(self, question: str) -> list[Judgement]:
+        return [judgement for _, judgement in self._judgements("q.text = ?", question)]
+
     def verdicts(self, question: str) -> list[Verdict]:
-        return self._verdicts("q.text = ?", question).get(question, [])
+        return [judgement.verdict for judgement in self.judgements(question)]
 
     def all_verdicts(self) -> dict[str, list[Verdict]]:
         """The verdicts that may train a model, by question: all but those on the frozen test set."""
-        return self._verdicts("q.share != ?", "test")
+        by_question = defaultdict(list)
+        for question, judgement in self._judgements("q.share != ?", "test"):
+            by_question[question].append(judgement.verdict)
+        return dict(by_question)
 
-    def asked(self, question: str, answer: str | None) -> None:
+    def asked(self, question: str, answer: Answer | None) -> None:
+        """Add to the Ask history. The entry goes when the answer's document is removed."""
+        document = next((one.document for one in answer.evidence), None) if answer else None
         with self.store.transaction() as db:
-            db.execute("INSERT OR REPLACE INTO asked VALUES (?, ?, ?)", [question, answer, now()])
+            db.execute(
+                f"INSERT OR REPLACE INTO asked VALUES (?1, ?2, ?3, {identity_of('?4')})",
+                [question, answer and answer.text, now(), document],
+            )
+
+    def clear_history(self) -> int:
+        """Forget the questions asked, for good, and say how many there were."""
+        with self.store.transaction(durable=True) as db:
+            cleared = db.execute("DELETE FROM asked").rowcount
+        self.store.compact()
+        return cleared
 
     def history(self, containing: str = "") -> list[Asked]:
         """The questions asked, newest first, that have some text in them or in their answer."""
         found = self.store.rows("SELECT question, answer, at FROM asked ORDER BY rowid DESC")
         return [Asked(*row) for row in found if containing.casefold() in f"{row[0]}\n{row[1] or ''}".casefold()]
 
-    def _verdicts(self, condition: str, value: str) -> dict[str, list[Verdict]]:
-        by_question = defaultdict(list)
-        for row in self.store.rows(
+    def _judgements(self, condition: str, value: str) -> list[tuple[str, Judgement]]:
+        found = self.store.rows(
             f"""SELECT q.text, {JUDGEMENT} FROM verdicts v JOIN questions q ON q.id = v.question
                 WHERE {condition} ORDER BY v.id""",
             [value],
-        ):
-            by_question[row[0]].append(rows.read_judgement(row[1:]).verdict)
-        return dict(by_question)
-
-    def _paragraph(self, verdict: Verdict) -> tuple[str, int]:
-        found = self.store.rows("SELECT text FROM documents WHERE name = ?", [verdict.document])
-        if not found:
-            return "", 0
-        text, first, last = found[0][0], max(0, verdict.start - CONTEXT), verdict.end + CONTEXT
-        before, after = text[first : verdict.start].split("\n\n")[-1], text[verdict.end : last].split("\n\n")[0]
-        return before + text[verdict.start : verdict.end] + after, verdict.start - len(before)
-
-
-def _quoted(text: str) -> str:
-    line = " ".join(text.split())
-    return f"“{line if len(line) <= 50 else line[:49] + '…'}”"
+        )
+        return [(row[0], rows.read_judgement(row[1:])) for row in found]

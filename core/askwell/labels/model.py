@@ -31,12 +31,8 @@ class Label:
     """What the models were showing at the time; None if the person saw no suggestion."""
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
-
-
 def in_utc(time: str) -> str:
-    """A time as `now` writes it, so that times compare as text; empty if it is not in ISO 8601."""
+    """A time as the journal writes it, so that times compare as text; empty if it is not in ISO 8601."""
     try:
         moment = datetime.fromisoformat(time.strip())
         return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).isoformat(timespec="milliseconds")

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from askwell.labels import measures
 from askwell.labels.checks import Checks
 from askwell.labels.labels import Labels
-from askwell.labels.model import now
 from askwell.labels.scheme import SHIPPED
 from askwell.labels.teaching import MOST_TAUGHT, Syllabus, Teacher
 from askwell.labels.versions import Version, Versions
@@ -21,6 +20,7 @@ from askwell.progress import Progress, silent
 from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
 from askwell.store.arrays import Arrays
+from askwell.store.journal import now
 
 if TYPE_CHECKING:
     from askwell.answers.ranking import Ranker

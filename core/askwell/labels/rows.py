@@ -4,11 +4,11 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from askwell.answers.model import Verdict
+from askwell.answers.model import Judgement, Verdict
+from askwell.documents.identities import identity_of
 from askwell.labels.model import Label, Share, correction_from_json, correction_to_json
 from askwell.questions.analysis import Correction
 from askwell.spans import Span
@@ -17,18 +17,9 @@ STANDING = "questions q LEFT JOIN labels l ON l.question = q.id AND l.stands"
 """Every question, with the label that stands for it if there is one."""
 CORRECTION = "l.answer_type, l.informer_start, l.informer_end, l.ground_constants, l.sense"
 LABEL = f"{CORRECTION}, l.state, l.comment, l.person, l.at, l.suggested"
-JUDGEMENT = "v.text, v.is_right, v.document, v.start, v.end, v.features, v.context, v.context_start, v.person, v.at"
-
-
-@dataclass(frozen=True)
-class Judgement:
-    """A verdict with the paragraph it was made on, which outlives the document."""
-
-    verdict: Verdict
-    context: str = ""
-    context_start: int = 0
-    person: str = ""
-    at: str = ""
+JUDGEMENT = """v.text, v.is_right, coalesce((SELECT name FROM identities WHERE identity = v.document), v.document),
+    v.start, v.end, v.features, v.context, v.context_start, v.person, v.at"""
+"""A verdict is stored with its document's identity, and read with its present name."""
 
 
 @lru_cache(1 << 14)  # Every training reads all the labels, and few of them differ.
@@ -94,7 +85,7 @@ def put_judgement(connection: sqlite3.Connection, id: int, judgement: Judgement)
     verdict = judgement.verdict
     connection.execute("DELETE FROM verdicts WHERE question = ? AND text = ?", [id, verdict.text])
     connection.execute(
-        "INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        f"INSERT INTO verdicts VALUES (NULL, ?1, ?2, ?3, {identity_of('?4')}, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
         [
             id,
             verdict.text,

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from askwell.errors import AskwellError
-from askwell.labels.journal import Journal
 from askwell.labels.model import loosely, validate, validate_code
 from askwell.language.wordnet import wordnet
 from askwell.questions.analysis import Correction
 from askwell.questions.scheme import TYPES, AnswerType, coarse, plain_name
+from askwell.store.journal import Journal
 
 
 @dataclass(frozen=True)

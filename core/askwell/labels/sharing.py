@@ -10,18 +10,17 @@ import numpy as np
 
 from askwell.documents.decoding import check_unpacked_size, read_text
 from askwell.errors import AskwellError
-from askwell.files import replacing
-from askwell.labels.model import now
 from askwell.labels.models import Models
 from askwell.labels.scheme import SHIPPED, Scheme, SchemeType
 from askwell.labels.versions import Version
 from askwell.labels.weights import VersionWeights
 from askwell.questions.scheme import plain_name
+from askwell.store.journal import now
+from askwell.store.output import output, write_lines
 
 
 def export_scheme(scheme: Scheme, path: Path) -> None:
-    with replacing(path) as scratch:
-        scratch.write_text(_scheme_json(scheme), "utf-8")
+    write_lines(scheme.store, path, [_scheme_json(scheme)])
 
 
 def import_scheme(scheme: Scheme, path: Path) -> int:
@@ -34,7 +33,7 @@ def export_models(models: Models, path: Path) -> None:
     weights = models.versions.weights(models.versions.in_use)
     if not weights.analyzer:
         raise AskwellError("The shipped models are in use, and every project has those. Train on some labels first.")
-    with replacing(path) as scratch:
+    with output(models.store, path) as scratch:
         scratch.write_bytes(replace(weights, extra={"scheme": np.array(_scheme_json(models.labels.scheme))}).packed())
 
 

@@ -1,11 +1,12 @@
 """Labelling together: dealing out batches, measuring agreement and settling differences."""
 
+import os
 import random
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations, count
 from pathlib import Path
 from statistics import fmean
 
@@ -69,6 +70,8 @@ class Team:
             raise AskwellError("Dealing needs at least one person, a size above 0 and an overlap from 0 to 1.")
         if len({str(file).casefold() for file in files.values()}) < len(people):
             raise AskwellError("Two of those names would share a file. Make them differ in a letter or a digit.")
+        taken: set[Path] = set()
+        files = {person: _unused(file, taken) for person, file in files.items()}
         common = round(size * overlap)
         needed = common + (size - common) * len(people)
         free = self.store.rows(
@@ -92,7 +95,7 @@ class Team:
             for person, batch in batches.items():
                 connection.executemany("INSERT INTO assignments VALUES (NULL, ?, ?)", [(id, person) for id, _ in batch])
             records = {files[p]: [Record(text, use="blind") for _, text in batch] for p, batch in batches.items()}
-            writing.write(records, "jsonl", {})
+            writing.write(self.store, records, "jsonl", {})
         return files
 
     def batches(self) -> dict[str, tuple[int, int]]:
@@ -151,6 +154,13 @@ class Team:
         ):
             shared[question] += filter(None, [read_label(columns)])
         return shared
+
+
+def _unused(file: Path, taken: set[Path]) -> Path:
+    """An earlier batch may hold its labeller's work, so the next gets a number."""
+    names = chain([file], (file.with_stem(f"{file.stem}-{number}") for number in count(2)))
+    taken.add(free := next(path for path in names if path not in taken and not os.path.lexists(path)))
+    return free
 
 
 def _differ(labels: Sequence[Label]) -> bool:

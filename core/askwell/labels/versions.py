@@ -2,6 +2,8 @@
 
 from dataclasses import astuple, dataclass, fields, replace
 
+from sqlite_utils import Database
+
 from askwell.errors import AskwellError
 from askwell.labels.weights import VersionWeights
 from askwell.store.database import Store
@@ -81,7 +83,7 @@ class Versions:
             id = db.execute(f"INSERT INTO model_versions VALUES (NULL{', ?' * len(values)})", values).lastrowid or 0
             if use:
                 self.use(id)
-            self._thin()
+            self._thin(db)
         return replace(version, id=id)
 
     def add_base(self, version: Version, weights: VersionWeights) -> Version:
@@ -101,11 +103,11 @@ class Versions:
             db.execute("UPDATE model_versions SET pinned = 1 WHERE id = ?", [self.get(id).id])
             self.use(id)
 
-    def _thin(self) -> None:
+    def _thin(self, db: Database) -> None:
         kept, in_use = 0, self.in_use
         for version in self.all()[1:-RECENT]:
             size = version.labels + version.verdicts
             if version.pinned or version.id == in_use or not kept / GROWTH <= size <= kept * GROWTH:
                 kept = size
             else:
-                self.store.db.execute("DELETE FROM model_versions WHERE id = ?", [version.id])
+                db.execute("DELETE FROM model_versions WHERE id = ?", [version.id])

@@ -11,18 +11,22 @@ from urllib.parse import quote
 
 from askwell.documents.decoding import read_text
 from askwell.errors import AskwellError
-from askwell.files import replacing
 from askwell.language.words import normal_words
 from askwell.progress import Progress
 from askwell.search.model import Feedback, Request
 from askwell.search.results import Results
 from askwell.spreadsheet import write_csv
+from askwell.store.database import Store
+from askwell.store.output import output, write_lines
 
 RUN_LIMIT = 1000
 RUN_NAME = "askwell"
 _COLUMNS = ("rank", "document", "entity", "score", "kind", "title", "page", "snippet", "path", "begin", "end")
 _TOPIC_TAGS = {"query": "title", "description": "desc", "narrative": "narr"}
 _TOPIC_LABEL = re.compile(r"\s*(?:number|topic|description|narrative)\s*:", re.IGNORECASE)
+
+Named = Callable[[str], str]
+"""Gives the name to write for a document or a file."""
 
 
 @dataclass(frozen=True)
@@ -103,11 +107,11 @@ def read_topics(path: Path, base: Request, parts: Sequence[str] = ("title",)) ->
     return Experiment(_by_number(numbered))
 
 
-def run_lines(topic: str, results: Results, name: str = RUN_NAME) -> Iterator[str]:
+def run_lines(topic: str, results: Results, name: str = RUN_NAME, named: Named = str) -> Iterator[str]:
     """A run names a document, or an entity, once for a topic: at its best hit."""
     scores: dict[str, float] = {}
     for hit in results:
-        scores.setdefault(hit.entity or hit.document, hit.score)
+        scores.setdefault(hit.entity or named(hit.document), hit.score)
     for rank, (document, score) in enumerate(scores.items(), 1):
         yield f"{_one_word(topic)} Q0 {_one_word(document)} {rank} {score:.9g} {_one_word(name)}\n"
 
@@ -123,29 +127,26 @@ def hits_as_json(results: Results) -> list[dict[str, Any]]:
     return rows
 
 
-def export(results: Results, path: Path) -> None:
+def export(store: Store, results: Results, path: Path, named: Named) -> None:
     """By the file's ending: `.csv`, `.jsonl`, `.json`, or else a TREC run."""
     suffix = path.suffix.lower()
-    records = (dict(zip(_COLUMNS, row, strict=True)) for row in _table(results))
+    records = (dict(zip(_COLUMNS, row, strict=True)) for row in _table(results, named))
     if suffix == ".csv":
-        write_csv(path, _COLUMNS, _table(results))
+        with output(store, path) as scratch:
+            write_csv(scratch, _COLUMNS, _table(results, named))
     elif suffix == ".jsonl":
-        write_lines(path, (json.dumps(record) + "\n" for record in records))
+        write_lines(store, path, (json.dumps(record) + "\n" for record in records))
     elif suffix == ".json":
-        write_lines(path, [json.dumps(list(records), indent=1), "\n"])
+        write_lines(store, path, [json.dumps(list(records), indent=1), "\n"])
     else:
-        write_lines(path, run_lines("1", results))
+        write_lines(store, path, run_lines("1", results, named=named))
 
 
-def _table(results: Results) -> Iterator[tuple[Any, ...]]:
+def _table(results: Results, named: Named) -> Iterator[tuple[Any, ...]]:
     for rank, (document, score, begin, end, kind, entity) in enumerate(results):
         found = results.snippet(rank)
-        yield rank + 1, document, entity, score, kind, found.title, found.page, found.text, found.path, begin, end
-
-
-def write_lines(path: Path, lines: Iterable[str]) -> None:
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(lines)
+        place = found.title, found.page, found.text, named(found.path)
+        yield rank + 1, named(document), entity, score, kind, *place, begin, end
 
 
 def _parameters(path: Path) -> str:

@@ -33,13 +33,16 @@ class Index:
                 self.store.set_setting("index", self.store.setting("index", {}) | chosen)
                 self.store.set_setting("index_revision", self.store.setting("index_revision", 0) + 1)
 
-    def sync(self, progress: Progress = silent) -> None:
-        """Index all that is new or newly annotated, then merge. Searches need not wait for the merging."""
+    def sync(self, progress: Progress = silent, *, wipe: bool = False) -> None:
+        """Index all that is new or newly annotated, then merge. Searches need not wait for the merging.
+
+        To `wipe` is to leave no word of a document that is gone.
+        """
         catalog = self.catalog()
         self._words.parts(catalog, catalog.stamps, progress)
-        self._words.tidy(self.catalog, progress)
+        self._words.tidy(self.catalog, progress, wipe)
         self.annotation_parts(catalog, progress)
-        self._annotated.tidy(self.catalog, progress)
+        self._annotated.tidy(self.catalog, progress, wipe)
         self._snapshot = None
 
     def snapshot(self, progress: Progress = silent) -> Snapshot:

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -48,8 +49,11 @@ class Part:
 class Layer:
     def __init__(self, store: Store, name: str, builder: Callable[[Catalog], Builder]) -> None:
         self._store, self._name, self._builder = store, name, builder
-        self._folder = store.cache_folder / name
         self._opened: dict[str, Segment] = {}
+
+    @property
+    def _folder(self) -> Path:
+        return self._store.cache_folder / self._name
 
     def parts(self, catalog: Catalog, ids: Collection[int], progress: Progress) -> list[Part]:
         """Segments that hold the documents `ids`, writing what is missing."""
@@ -60,10 +64,10 @@ class Layer:
                 parts = self._listed(catalog)
         return parts
 
-    def tidy(self, current_catalog: Callable[[], Catalog], progress: Progress) -> None:
-        """Merge small segments, rewrite those that are much deleted, and delete files that are not in use."""
+    def tidy(self, current_catalog: Callable[[], Catalog], progress: Progress, wipe: bool) -> None:
+        """Merge small segments, rewrite those that are much deleted (at all, to `wipe`), and delete unused files."""
         with self._locked(progress):
-            while worn := _worth_merging(self._listed(catalog := current_catalog())):
+            while worn := _worth_merging(self._listed(catalog := current_catalog()), 1 if wipe else 2 / 3):
                 self._write(catalog, sorted(id for part in worn for id in part.ids), worn, progress)
             self._publish([], {name for name, _ in self._manifest()} - self._opened.keys())
             for path in self._folder.glob("*.segment"):
@@ -103,6 +107,7 @@ class Layer:
             arrays = builder.arrays() | {name: np.fromiter(column, np.int64) for name, column in entries.items()}
             path = self._folder / f"{uuid.uuid4().hex}.segment"
             try:
+                path.touch(self._store.mode)
                 checksum = write_segment(path, arrays)
             except OSError:
                 path.unlink(missing_ok=True)  # On a full disk it would hold the room that labels need.
@@ -121,7 +126,7 @@ class Layer:
         """Be the only writer, among threads and processes alike."""
         with self._store.exclusive(self._name, lambda: progress(_ACTIVITY, 0, 0)):
             try:
-                self._folder.mkdir(parents=True, exist_ok=True)
+                self._store.make_folder(self._folder)
                 yield
             except OSError as error:
                 raise explained(error, self._store.path) or error from error
@@ -141,13 +146,13 @@ def _batches(ids: Sequence[int], catalog: Catalog) -> Iterator[list[int]]:
             batch, size = [], 0
 
 
-def _worth_merging(parts: Sequence[Part]) -> list[Part]:
-    """Segments that are a third deleted, or else enough of one size: a document is so rewritten only a few times."""
+def _worth_merging(parts: Sequence[Part], least_live: float) -> list[Part]:
+    """Segments with too little that counts, or else enough of one size: a document is rewritten only a few times."""
     worn, tiers = [], defaultdict(list)
     for part in parts:
         sizes = part.segment.wide("sizes")
         live = sizes[part.live].sum()
-        if live <= sizes.sum() * 2 / 3:
+        if not live or live < sizes.sum() * least_live:
             worn.append(part)
         elif live < SEGMENT_CHARACTERS / MERGE_FACTOR:
             tiers[min(int(math.log(SEGMENT_CHARACTERS / live, MERGE_FACTOR)), _SMALLEST_TIER)].append(part)

@@ -1,20 +1,20 @@
 """Searches kept under a name in the project."""
 
+import json
 from dataclasses import asdict
 
 from askwell.errors import AskwellError
 from askwell.search.model import Request
-from askwell.store.database import Store
-
-_KEY = "saved_searches"
+from askwell.store.journal import Journal, quoted
 
 
 class SavedSearches:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
 
     def all(self) -> dict[str, Request]:
-        return {name: Request.from_json(stored) for name, stored in sorted(self._store.setting(_KEY, {}).items())}
+        rows = self._journal.store.rows("SELECT name, request FROM saved_searches ORDER BY name")
+        return {name: Request.from_json(json.loads(request)) for name, request in rows}
 
     def get(self, name: str) -> Request:
         if (request := self.all().get(name)) is None:
@@ -24,10 +24,13 @@ class SavedSearches:
     def save(self, name: str, request: Request) -> None:
         if not name.strip():
             raise AskwellError("A saved search needs a name.")
-        with self._store.transaction(durable=True):
-            self._store.set_setting(_KEY, self._store.setting(_KEY, {}) | {name: asdict(request)})
+        with self._journal.step(f"Save the search {quoted(name)}") as connection:
+            connection.execute(
+                "INSERT INTO saved_searches VALUES (NULL, ?1, ?2) ON CONFLICT (name) DO UPDATE SET request = ?2",
+                [name, json.dumps(asdict(request))],
+            )
 
     def forget(self, name: str) -> None:
-        with self._store.transaction(durable=True):
+        with self._journal.step(f"Forget the search {quoted(name)}") as connection:
             self.get(name)
-            self._store.set_setting(_KEY, {k: v for k, v in self._store.setting(_KEY, {}).items() if k != name})
+            connection.execute("DELETE FROM saved_searches WHERE name = ?", [name])

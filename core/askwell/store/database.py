@@ -1,41 +1,49 @@
-"""Connections and transactions on the one SQLite file."""
+"""Reading and writing the one SQLite file."""
 
 import json
 import os
 import sqlite3
 import threading
+import weakref
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
 from sqlite_utils import Database
 
 from askwell.errors import AskwellError, ProjectDamaged
-from askwell.store import troubles
-from askwell.store.schema import MIGRATION_SETS
+from askwell.store import side_files, troubles
+from askwell.store.connections import Connections
+from askwell.store.locks import BUSY_SECONDS
+from askwell.store.schema import APPLICATION_ID, MIGRATION_SETS
+from askwell.store.side_files import HOME, PRIVATE_FILE, PRIVATE_FOLDER, beside
 
-APPLICATION_ID = 0x41534B57  # "ASKW"
-BUSY_SECONDS = 30
+OLDEST_SQLITE = (3, 35)
 ALWAYS_CHECKED_BYTES = 5_000_000
 """A larger file is checked on opening only if something else has touched it since Askwell closed it."""
 
 
-class Store:
-    """A project file, created if missing. Any thread may use it: each gets a connection of its own."""
+class _Thread(threading.local):
+    writer: Database | None = None
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._local = threading.local()
-        self._connections: list[sqlite3.Connection] = []
+
+class Store:
+    """A project file. Any thread may use it, and it is followed if it is renamed or moved meanwhile."""
+
+    def __init__(self, path: Path, *, create: bool = True) -> None:
+        self._path = Path(os.path.realpath(path))
+        self._thread = _Thread()
+        self._connections: Connections | None = None
         self._damage: ProjectDamaged | None = None
-        try:
-            self._prepare()
-        except BaseException as error:
-            self._disconnect()
-            if isinstance(error, sqlite3.Error | OSError):
-                self._raise_explained(error)
-            raise
+        self._home: list[str | int] | None = None
+        if path.is_symlink():
+            side_files.move_folders(path, self._path)
+        self._open(create)
+
+    @property
+    def path(self) -> Path:
+        return self._connections.path if self._connections else self._path
 
     @property
     def cache_folder(self) -> Path:
@@ -44,52 +52,90 @@ class Store:
 
     @property
     def is_open(self) -> bool:
-        return bool(self._connections)
+        return self._connections is not None
 
     @property
-    def db(self) -> Database:
-        if not hasattr(self._local, "db"):
-            connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
-            self._connections.append(connection)
-            connection.execute("PRAGMA foreign_keys = ON")
-            connection.execute("PRAGMA secure_delete = ON")  # A removed document must not travel with the file.
-            self._local.db = Database(connection, execute_plugins=False)
-        return self._local.db
+    def mode(self) -> int:
+        """The permissions for what is kept beside the project: its own, which start as its owner's alone."""
+        with suppress(OSError):
+            return self.path.stat().st_mode & 0o666 | PRIVATE_FILE
+        return PRIVATE_FILE
+
+    def make_folder(self, folder: Path) -> Path:
+        """Make the cache or backups folder, or one inside the cache."""
+        if folder.parent == self.cache_folder:
+            self.make_folder(folder.parent)
+        folder.mkdir(self.mode | (self.mode & 0o444) >> 2, exist_ok=True)
+        return folder
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+        with self.reading() as db:
+            return db.conn.execute(sql, parameters).fetchall()
+
+    def stream(self, sql: str, parameters: Sequence[Any] = ()) -> Iterator[tuple[Any, ...]]:
+        """`rows`, one at a time."""
+        with self.reading() as db, closing(db.conn.execute(sql, parameters)) as cursor:
+            yield from cursor
+
+    @contextmanager
+    def reading(self) -> Iterator[Database]:
+        """A connection to read with. Inside a transaction it is the transaction's."""
         try:
-            return self.db.conn.execute(sql, parameters).fetchall()
+            if self._thread.writer:
+                yield self._thread.writer
+            else:
+                with self._pool().reading() as db:
+                    yield db
         except sqlite3.Error as error:
             self._raise_explained(error)
 
     @contextmanager
     def transaction(self, *, durable: bool = False) -> Iterator[Database]:
-        """Write as one step; inner blocks roll back alone. `durable` work survives a power cut."""
-        if self._damage:
-            raise self._damage
-        try:
-            db = self.db
-            if db.conn.in_transaction:
-                with db.atomic():
-                    yield db
-                return
+        """Write as one step; inner blocks roll back alone.
+
+        `durable` work survives a power cut, and goes on from the log into the file, so that it is there wherever the
+        file is moved.
+        """
+        if self._thread.writer:
+            with self.reading() as db, db.atomic():
+                yield db
+            return
+        with self._writing() as (pool, db):
+            has_moved = pool.home != self._home
             db.conn.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             # Waiting for the lock now, not at the first write, is what lets the busy timeout work.
             db.conn.execute("BEGIN IMMEDIATE")
             with db.conn:
                 yield db
-        except sqlite3.Error as error:
-            self._raise_explained(error)
+                if has_moved:
+                    self.set_setting(HOME, home := pool.home)
+            if has_moved:
+                self._home = home
+            if durable or has_moved:
+                pool.checkpoint(db)
+
+    def checkpoint(self) -> bool:
+        """Empty the log into the file. False if the disk is full, or another program goes on reading."""
+        with self._writing() as (pool, db):
+            return pool.checkpoint(db, 1000 * BUSY_SECONDS // 3)
+
+    def compact(self) -> bool:
+        """Rewrite the file, since deleting can leave stray copies in it. Gives what `checkpoint` does."""
+        with self._writing() as (_, db):
+            db.conn.execute("VACUUM")
+        return self.checkpoint()
 
     @contextmanager
     def exclusive(self, job: str, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
         """Be the only one at a job, among threads and processes alike. `waiting` is called meanwhile, and may raise."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(self.cache_folder / f"{job}.lock")
-        while not lock.is_locked:
+        while True:
             try:
+                self.follow()
+                lock = FileLock(self.make_folder(self.cache_folder) / f"{job}.lock", mode=self.mode)
                 lock.acquire(timeout=0.2, poll_interval=0.01)
+                break
             except Timeout:
                 waiting()
             except OSError as error:
@@ -98,6 +144,11 @@ class Store:
             yield
         finally:
             lock.release()
+
+    def follow(self) -> Path:
+        """The project's path, after looking whether it has moved."""
+        self._pool().follow()
+        return self.path
 
     def setting(self, key: str, default: Any = None) -> Any:
         found = self.rows("SELECT value FROM settings WHERE key = ?", [key])
@@ -115,18 +166,36 @@ class Store:
         raise damage
 
     def close(self) -> None:
-        """The last to close moves the write-ahead log into the file, which then holds everything."""
         was_sound = self.is_open and not self._damage
         self._disconnect()
         with suppress(OSError):
-            if was_sound and self.path.stat().st_size > ALWAYS_CHECKED_BYTES and not self._is_in_use():
-                self.cache_folder.mkdir(exist_ok=True)
+            if was_sound and self.path.stat().st_size > ALWAYS_CHECKED_BYTES and not beside(self.path, "wal").exists():
+                self.make_folder(self.cache_folder)
+                self._seal.touch(self.mode)
                 self._seal.write_bytes(self._stamp())
 
+    def _pool(self) -> Connections:
+        """Results that are read lazily may outlive the `with` block of their project."""
+        return self._connections or self._open(create=False)
+
+    @contextmanager
+    def _writing(self) -> Iterator[tuple[Connections, Database]]:
+        if self._damage:
+            raise self._damage
+        try:
+            with (pool := self._pool()).writing() as db:
+                self._thread.writer = db
+                try:
+                    yield pool, db
+                finally:
+                    self._thread.writer = None
+        except (sqlite3.Error, TimeoutError) as error:
+            self._raise_explained(error)
+
     def _disconnect(self) -> None:
-        while self._connections:
-            self._connections.pop().close()
-        self._local = threading.local()
+        if pool := self._connections:
+            self._closer()
+            self._path, self._connections = pool.path, None
 
     def _raise_explained(self, error: sqlite3.Error | OSError) -> NoReturn:
         trouble = troubles.explained(error, self.path)
@@ -136,37 +205,55 @@ class Store:
             raise trouble from error
         raise error
 
-    def _prepare(self) -> None:
-        if self.path.is_dir():
-            raise AskwellError(f"{self.path} is a folder. A project is one file, such as Papers.askwell.")
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        if not all(os.access(place, os.W_OK) for place in (self.path, self.path.parent) if place.exists()):
-            raise troubles.read_only(self.path)
-        trusted = self._is_sealed() or self._is_in_use()
-        tables = self.db.table_names()
-        if tables and self.rows("PRAGMA application_id") != [(APPLICATION_ID,)]:
-            raise AskwellError(f"{self.path} is another program's database, not an Askwell project.")
+    def _open(self, create: bool) -> Connections:
+        is_new = False
+        try:
+            is_new = self._look_over(create)
+            self._connections = pool = Connections(self.path)
+            self._closer = weakref.finalize(self, pool.close)
+            self._prepare(pool)
+        except BaseException as error:
+            self._disconnect()
+            if is_new and not self.path.stat().st_size:
+                self.path.unlink()
+            if isinstance(error, sqlite3.Error | OSError):
+                self._raise_explained(error)
+            raise
+        return pool
+
+    def _look_over(self, create: bool) -> bool:
+        """Refuse what cannot be a project, or create the file and say so."""
+        path = self.path
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise troubles.old_sqlite(OLDEST_SQLITE)
+        if path.is_dir():
+            raise AskwellError(f"{path} is a folder. A project is one file, such as Papers.askwell.")
+        if create:
+            path.parent.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
+        if not all(os.access(place, os.W_OK) for place in (path, path.parent) if place.exists()):
+            raise troubles.read_only(path)
+        if create:
+            with suppress(FileExistsError):
+                path.touch(PRIVATE_FILE, exist_ok=False)
+                return True
+        if not path.stat().st_size and any(beside(path, "backups").glob("*.askwell")):
+            raise troubles.damaged(path, "is damaged: the file is empty, though it has backups")
+        return False
+
+    def _prepare(self, pool: Connections) -> None:
+        has_tables = self.rows("SELECT 1 FROM sqlite_master LIMIT 1")
         known = {(group.name, step.name) for group in MIGRATION_SETS for step in group._migrations}
-        applied = set(self.rows("SELECT migration_set, name FROM _sqlite_migrations") if tables else [])
+        applied = set(self.rows("SELECT migration_set, name FROM _sqlite_migrations") if has_tables else [])
         if applied - known:
             raise AskwellError(f"A newer Askwell wrote the project {self.path}. Upgrade Askwell to open it.")
-        if not trusted and self.rows("PRAGMA quick_check(1)") != [("ok",)]:
+        if not (pool.had_log or self._is_sealed()) and self.rows("PRAGMA quick_check(1)") != [("ok",)]:
             raise troubles.damaged(self.path)
-        if known - applied:
-            self._migrate()
-
-    def _migrate(self) -> None:
-        while self.db.journal_mode != "wal":
-            try:
-                self.db.enable_wal()
-                break
-            except sqlite3.OperationalError as error:  # Of two who create one project, SQLite turns one away.
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise
-        with self.transaction(durable=True) as db:
-            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            for group in MIGRATION_SETS:
-                group.apply(db)
+        self._home = self.setting(HOME) if has_tables else None
+        if known - applied or self._home != pool.home:
+            with self.transaction(durable=True) as db:
+                db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                for group in MIGRATION_SETS:
+                    group.apply(db)
 
     @property
     def _seal(self) -> Path:
@@ -180,11 +267,3 @@ class Store:
         with suppress(OSError):
             return self._seal.read_bytes() == self._stamp()
         return False
-
-    def _is_in_use(self) -> bool:
-        return beside(self.path, "wal").exists()
-
-
-def beside(project: Path, ending: str) -> Path:
-    """The project's `cache` or `backups` folder, or SQLite's `wal`."""
-    return project.with_name(f"{project.name}-{ending}")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from askwell.errors import AskwellError, ProjectDamaged
+from askwell.store.side_files import beside
 
 NEARLY_FULL = 1_000_000
 """With fewer bytes free, a failure that SQLite puts down to input or output is the full disk's."""
@@ -25,6 +26,31 @@ def read_only(path: Path) -> AskwellError:
     )
 
 
+def foreign(path: Path) -> AskwellError:
+    return AskwellError(f"{path} is another program's database, not an Askwell project.")
+
+
+def gone(path: Path) -> AskwellError:
+    return AskwellError(
+        f"The project {path}, or a file beside it, was deleted, replaced or moved to another disk while it was open, "
+        "so nothing more can be saved. Close it, and open it where it is now. Closing backs up the labels saved so "
+        f"far in {beside(path, 'backups')}, and `askwell restore` brings them into any project."
+    )
+
+
+def open_elsewhere(path: Path) -> AskwellError:
+    return AskwellError(
+        f"The project {path} was renamed or replaced while another window or command had it open. Close that one first."
+    )
+
+
+def old_sqlite(needed: tuple[int, int]) -> AskwellError:
+    return AskwellError(
+        f"Askwell needs SQLite {needed[0]}.{needed[1]} or newer, and this Python has {sqlite3.sqlite_version}. "
+        "Use a Python from python.org or conda-forge, or the self-contained app."
+    )
+
+
 def explained(error: sqlite3.Error | OSError, path: Path) -> AskwellError | None:
     """None for what can only be a fault of Askwell's, such as a broken constraint."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
@@ -32,7 +58,7 @@ def explained(error: sqlite3.Error | OSError, path: Path) -> AskwellError | None
         return damaged(path, "is not an Askwell project, or its start is damaged")
     if code == sqlite3.SQLITE_CORRUPT or str(error).startswith("Could not decode"):
         return damaged(path)
-    if code == sqlite3.SQLITE_BUSY:
+    if code == sqlite3.SQLITE_BUSY or isinstance(error, TimeoutError):
         return AskwellError(f"Another program keeps the project {path} locked. Close it, and try again.")
     if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
         return read_only(path)

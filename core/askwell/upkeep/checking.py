@@ -10,11 +10,11 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from askwell.documents.library import ROW, is_intact
-from askwell.labels.journal import TABLES
 from askwell.progress import Progress
 from askwell.search.index import Index
 from askwell.store import troubles
 from askwell.store.database import Store
+from askwell.store.journal import TABLES
 from askwell.store.schema import MIGRATION_SETS
 from askwell.wording import counted
 
@@ -54,7 +54,9 @@ def _damage(store: Store, progress: Progress) -> Iterator[str]:
     expected = Database(memory=True)
     for group in MIGRATION_SETS:
         group.apply(expected)
-    for table in sorted(set(expected.table_names()) - set(store.db.table_names())):
+    for table in sorted(
+        set(expected.table_names()) - {name for (name,) in store.rows("SELECT name FROM sqlite_master")}
+    ):
         yield f"its table of {table} is gone"
     for table, *_ in store.rows("PRAGMA foreign_key_check"):
         yield f"its {table} refer to what is not there"

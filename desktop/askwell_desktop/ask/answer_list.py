@@ -55,7 +55,9 @@ class AnswerList(QScrollArea):
             self.setFocus()
         if old := self.takeWidget():
             old.deleteLater()  # One of its own buttons may be what called this.
-        self.setWidget(Panel(column(*_steps(found), *parts, STRETCH, spacing=6, margins=(0, 0, 2, 0))))
+        self.setWidget(
+            Panel(column(*_steps(found), *_outdated(found), *parts, STRETCH, spacing=6, margins=(0, 0, 2, 0)))
+        )
         kept = [card for card in self.cards if card.finding.text == self._picked]
         self._select(next(iter(kept or self.cards), None))
         self.verticalScrollBar().setValue(place if kept or self._all else 0)
@@ -136,3 +138,9 @@ def _steps(found: Answers) -> Iterator[Label]:
     for number, step in enumerate(found.steps, 1):
         outcome = " ".join(step.answer.text.split()) if step.answer else "no answer"
         yield Label(f"Step {number}: {step.question}  →  {outcome}", "muted", wrap=True)
+
+
+def _outdated(found: Answers) -> Iterator[Panel]:
+    for one in found.outdated:
+        notice = column(Label("Out of date", "strong"), Label(str(one), wrap=True), spacing=2, margins=12)
+        yield Panel(notice, "warning")

@@ -136,7 +136,7 @@ class Asker(QObject):
         if self._latest and (turn != self._latest or not self._recorded):
             self._latest, self._recorded = turn, True
             turns = (*self._earlier, turn)
-            self.session.run(lambda _: self.project.labels.asked(turn.question, turn.answer), lane="history")
+            self.session.run(lambda _: self.project.labels.asked(turn.question, found.best), lane="history")
             self.session.run(lambda _: _topic_of(turns), self.topic_found.emit, key="topic")
         self.answered.emit(found)
 

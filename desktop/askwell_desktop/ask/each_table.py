@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from askwell.answers.model import Answer
 from askwell.wording import counted
-from askwell_desktop import dialogs
+from askwell_desktop import dialogs, preferences
 from askwell_desktop.ask.cards import Finding
 from askwell_desktop.session import Session
 from askwell_desktop.widgets.basics import STRETCH, Button, Label, add_action, column, row
@@ -52,10 +52,10 @@ class EachTable(QWidget):
         self.table.selectRow(0)
 
     def export(self) -> None:
-        rows = self.model.rows
+        rows, full_paths = self.model.rows, preferences.exports_full_paths()
         if path := dialogs.file_to_save(self, "Export the table", "answers.csv", "CSV (*.csv)"):
             self.session.run(
-                lambda _: self.session.project.export_table(rows, path),
+                lambda _: self.session.project.export_table(rows, path, full_paths=full_paths),
                 lambda _: self.session.notified.emit(f"Exported {counted(len(rows), 'row')} to {path}"),
             )
 

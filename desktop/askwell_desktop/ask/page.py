@@ -71,6 +71,7 @@ class AskPage(QWidget):
         self.table.selected.connect(self.inspector.show_finding)
         self.inspector.confirmed.connect(self.answers.reset)
         session.documents_changed.connect(self._choose_view)
+        session.history_cleared.connect(self._choose_view)
         session.labels_changed.connect(self._ask_again)
         for signal in (session.documents_changed, session.models_changed):
             signal.connect(self._ask_again_if_quick)

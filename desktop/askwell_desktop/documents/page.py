@@ -1,5 +1,6 @@
 """Every file of the project, what became of it, and what Askwell read in it."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QSplitter, QTabBar, QTableView, QWidget
 from askwell.documents.intake import FileState
 from askwell.project import Status
 from askwell.wording import counted
-from askwell_desktop import dialogs, preferences
+from askwell_desktop import care, dialogs, preferences
 from askwell_desktop.documents.files_model import GROUPS, FilesModel, arranged
 from askwell_desktop.documents.preview import Preview
 from askwell_desktop.session import Session
@@ -30,7 +31,7 @@ from askwell_desktop.widgets.chooser import Choice, Chooser
 from askwell_desktop.widgets.rows import rows_view
 
 KINDS = "PDF, Word, PowerPoint, Excel, OpenDocument, e-books, mail, web pages, Markdown, text, CSV and JSON Lines."
-STAYS = "The files stay on disk, and your labels are kept."
+STAYS = "Askwell wipes its copy of the text. The files stay on disk, and your labels are kept."
 
 
 class DocumentsPage(QWidget):
@@ -59,7 +60,10 @@ class DocumentsPage(QWidget):
             "Look for changes", lambda: session.upkeep.rescan(asked=True), "quiet", icon="history", tip="F5"
         )
 
-        tools = row(self._remove, STRETCH, self._watched, rescan, spacing=2)
+        self._missing: tuple[str, ...] = ()
+        self.find_folder = Button("", self._choose_folder_to_find, "quiet", icon="warning", tip="Say where it is now")
+        self.find_folder.hide()
+        tools = row(self._remove, STRETCH, self.find_folder, self._watched, rescan, spacing=2)
         listing = Panel(column(row(self.groups, STRETCH, self.filter), self.table, tools, grow=self.table))
         panes = QSplitter(childrenCollapsible=False)
         panes.addWidget(listing)
@@ -125,6 +129,9 @@ class DocumentsPage(QWidget):
         self.annotate.setVisible(bool(status.unannotated) and not self.session.upkeep.is_annotating)
         self._watched.setText(f"Watching {counted(len(self._folders), 'folder')}")
         self._watched.setVisible(bool(self._folders))
+        self._missing = status.missing
+        self.find_folder.setText(f"{len(status.missing):,} missing")
+        self.find_folder.setVisible(bool(status.missing))
         for number, (group, belongs) in enumerate(GROUPS.items()):
             self.groups.setTabText(number, f"{group}  {sum(map(belongs, self._files)):,}")
         self._views.setCurrentIndex(bool(self._files))
@@ -151,6 +158,10 @@ class DocumentsPage(QWidget):
     def _choose_folder_to_remove(self) -> None:
         choices = [Choice(folder, Path(folder).name, folder) for folder in self._folders]
         Chooser(self._watched, "Remove a folder", choices, lambda folder: self._confirm_removal(folder, [folder]))
+
+    def _choose_folder_to_find(self) -> None:
+        choices = [Choice(folder, Path(folder).name, folder) for folder in self._missing]
+        Chooser(self.find_folder, "Find a folder", choices, partial(care.find_folder, self.session, self))
 
     def _confirm_removal(self, what: str, paths: list[str]) -> None:
         question = f"Remove {what} from the project?"

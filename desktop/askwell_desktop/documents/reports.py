@@ -14,6 +14,7 @@ def summary(report: AddReport) -> str:
         "added": report.added,
         "updated": report.replaced,
         "removed": report.removed,
+        "moved": report.moved,
         "already up to date": report.unchanged,
     }
     parts = [f"{counted(count, 'document')} {outcome}" for outcome, count in documents.items() if count]
@@ -26,6 +27,10 @@ def remarks(report: AddReport) -> str:
     """What could not be read, and what else to know, such as that a file is not in English. Empty if nothing."""
     heading = ["Not everything could be read."] if report.problems else []
     return "\n".join([*heading, *_named(report.problems), *_named(report.notes)])
+
+
+def missing_folder(folder: str) -> str:
+    return f"The folder {folder} is missing or empty. Its documents stay. If it has moved, show Askwell where to."
 
 
 def password_request(locked: Sequence[str]) -> str:

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from askwell.progress import Progress
-from askwell_desktop.jobs import EDITS, Job
+from askwell_desktop.jobs import Job
 
 if TYPE_CHECKING:
     from askwell_desktop.session import Session
 
+_TITLE = "Mining facts"
 PAUSE_MS = 3000
 """A run of verdicts is learned from once, when it pauses."""
 
@@ -40,8 +41,14 @@ class Miner(QObject):
         self.pause.stop()
         if self._job is None or self._job.started or self._job.cancelled:
             self._job = self.session.run(
-                self._mine, lambda _: self.mined.emit(), title="Mining facts", lane="mining", pausable=True
+                self._mine, lambda _: self.mined.emit(), title=_TITLE, lane="mining", pausable=True
             )
+
+    def stop(self) -> None:
+        self.pause.stop()
+        for job in self.session.jobs.active:
+            if job.title == _TITLE:
+                job.cancel()
 
     def edit(self, change: Callable[[], object], done: Callable[[], object] | None = None) -> None:
         """Save a change to the graph, even if the window closes, and learn from it soon."""
@@ -51,7 +58,7 @@ class Miner(QObject):
             if done:
                 done()
 
-        self.session.run(lambda _: change(), saved, lane=EDITS)
+        self.session.edit(change, saved)
 
     def _mine(self, progress: Progress) -> None:
         if self.session.project.annotations.enabled or not self.session.project.knowledge.is_empty:

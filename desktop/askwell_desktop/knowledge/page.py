@@ -83,6 +83,7 @@ class KnowledgePage(QWidget):
         self.proposals.facts.opened.connect(self._open_head)
         session.miner.mined.connect(self.refresh)
         session.documents_changed.connect(self.refresh)
+        session.rewritten.connect(self.refresh)
         session.jobs.changed.connect(self._follow_mining)
         self._is_mining = self._is_behind = False
         self._mine.hide()
@@ -171,9 +172,8 @@ class KnowledgePage(QWidget):
             dialogs.confirm(self, f"Take out the facts from {file}?", "Your verdicts are kept.", "Take out", forget)
 
         def offer(files: dict[str, int]) -> None:
-            Chooser(
-                self._forget, "Imported file", [Choice(f, f, counted(n, "fact")) for f, n in files.items()], confirm
-            )
+            choices = [Choice(file, Path(file).name, file, counted(facts, "fact")) for file, facts in files.items()]
+            Chooser(self._forget, "Imported file", choices, confirm)
 
         self.session.run(lambda _: self.knowledge.browse.files(), offer)
 

@@ -12,7 +12,7 @@ from askwell.labels.formats.writing import FORMATS
 from askwell.labels.importing import ImportReport
 from askwell.labels.table import EVERYTHING, Filter
 from askwell.progress import Progress
-from askwell_desktop import dialogs
+from askwell_desktop import dialogs, preferences
 from askwell_desktop.label.parts import Form, choices, line, number
 from askwell_desktop.session import Session
 
@@ -91,6 +91,7 @@ class Exchange:
                 predictions=included == "predictions",
                 split=[float(share) for share in split.split("/") if share],
                 seed=seed,
+                full_paths=preferences.exports_full_paths(),
             )
             told = self.session.notified.emit
             self.session.run(

@@ -58,7 +58,8 @@ class ComparisonTab(Tab):
 
     def export(self, suffix: str) -> None:
         if (results := self.results) and (path := dialogs.file_to_save(self, "Export the table", f"scores{suffix}")):
-            self.session.run(lambda _: results.save(path), lambda _: self.session.notified.emit(f"Wrote {path}."))
+            save = self.session.project.evaluation.save
+            self.session.run(lambda _: save(results, path), lambda _: self.session.notified.emit(f"Wrote {path}."))
 
     def _evaluate_file(self) -> None:
         if path := dialogs.file_to_open(self, "Labelled questions to score on"):

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QInputDialog, QMenu
 
 from askwell.errors import AskwellError
 from askwell.progress import Progress
-from askwell.search.exchange import RUN_LIMIT, read_experiment, run_lines, write_lines
+from askwell.search.exchange import RUN_LIMIT, read_experiment
 from askwell.search.model import Feedback, Request, read_weights
 from askwell.wording import counted
-from askwell_desktop import dialogs
+from askwell_desktop import dialogs, preferences
 from askwell_desktop.session import Session
 from askwell_desktop.widgets.basics import Button, add_action, caption
 
@@ -53,6 +53,7 @@ class SavedMenu(_MenuButton):
         super().__init__(session, request, "history", "Saved searches")
         self._saved: dict[str, Request] = {}
         add_action(self, "Save this search", "Ctrl+S", self._ask_name)
+        session.labels_changed.connect(self.reload)
 
     def reload(self) -> None:
         def loaded(saved: dict[str, Request]) -> None:
@@ -78,11 +79,7 @@ class SavedMenu(_MenuButton):
             self._ask("Save this search", "Name", request.query[:60], save)
 
     def _edit(self, change: Callable[[], None], message: str) -> None:
-        def changed(_: None) -> None:
-            self.session.notified.emit(message)
-            self.reload()
-
-        self.session.run(lambda _: change(), changed)
+        self.session.edit(change, lambda _: self.session.notified.emit(message))
 
 
 class OptionsMenu(_MenuButton):
@@ -101,11 +98,12 @@ class OptionsMenu(_MenuButton):
         """Run a file of topics or parameters with the page's options."""
         base, others = replace(self._request(), limit=RUN_LIMIT, typing=False), self.others
         failures: dict[str, str] = {}
+        full_paths = preferences.exports_full_paths()
 
         def write(progress: Progress) -> int:
             experiment, searcher = read_experiment(queries, base), self.session.project.searcher_with(others)
             outcomes = experiment.results(searcher.run, progress, failures)
-            write_lines(run, (line for topic, found in outcomes for line in run_lines(topic, found, experiment.name)))
+            self.session.project.export_run(outcomes, experiment.name, run, full_paths=full_paths)
             return len(experiment.requests) - len(failures)
 
         def written(count: int) -> None:

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from askwell.errors import AskwellError
 from askwell.progress import Progress
-from askwell.search.exchange import RUN_LIMIT, export
+from askwell.search.exchange import RUN_LIMIT
 from askwell.search.indri.tree import QueryError
 from askwell.search.model import Feedback, Options, Request
 from askwell.search.results import Results
 from askwell.wording import counted
-from askwell_desktop import dialogs
+from askwell_desktop import dialogs, preferences
 from askwell_desktop.search.added_words import AddedWords
 from askwell_desktop.search.filter_bar import Choices, FilterBar
 from askwell_desktop.search.menus import OptionsMenu, SavedMenu
@@ -115,11 +115,12 @@ class SearchPage(QWidget):
             self._change(feedback=replace(feedback, marked=marked) if marked else None)
 
     def export_to(self, path: Path) -> None:
+        full_paths = preferences.exports_full_paths()
         request, others = replace(self.request(), limit=RUN_LIMIT), self.options.others
 
         def write(progress: Progress) -> str:
             results = self.session.project.searcher_with(others).run(request, progress)
-            export(results, path)
+            self.session.project.export_results(results, path, full_paths=full_paths)
             return f"Exported {len(results):,} of {counted(results.total, 'result')} to {path.name}"
 
         self.session.run(write, self.session.notified.emit, title="Exporting")

@@ -177,17 +177,49 @@ def test_first_answers_come_early_and_can_be_cancelled(filled):
     assert "1931" in texts(seen[0].answers)
 
 
-def test_a_confirmed_answer_stays_first_while_its_evidence_exists(filled, write_jsonl):
-    start = filled.document("lighthouse").text.index("Glasgow")
-    filled.labels.judge(DESIGNER, Verdict("Glasgow", True, "lighthouse", start, start + 7))
-    assert (filled.ask(DESIGNER).best.text, filled.ask(DESIGNER).best.verdict) == ("Glasgow", True)
-    edited = "A new preface. " + filled.document("lighthouse").text
-    filled.add(write_jsonl("edit.jsonl", [{"id": "lighthouse", "text": edited}]), wait=False)
-    assert filled.ask(DESIGNER).best.evidence[0].start == start + 15
-    filled.add(
-        write_jsonl("edit.jsonl", [{"id": "lighthouse", "text": edited.replace("Glasgow", "Leith")}]), wait=False
-    )
-    assert filled.ask(DESIGNER).best.text == "Helen Marsh"
+SENTENCE = "The lighthouse was designed by Helen Marsh."
+
+
+@pytest.fixture
+def rewritten(project, tmp_path):
+    """Call it with a verdict on Helen Marsh and the document's later text, for the answers then."""
+
+    def ask(right, text):
+        (path := tmp_path / "light.txt").write_text(f"It is tall. {SENTENCE} It is white.")
+        project.add(path, wait=False)
+        project.labels.judge(DESIGNER, Verdict("Helen Marsh", right, str(path), 43, 54))
+        path.write_text(text)
+        project.rescan()
+        return project.ask(DESIGNER)
+
+    return ask
+
+
+@pytest.mark.parametrize(
+    "text", [f"Helen Marsh sailed. {SENTENCE}", SENTENCE.replace(" ", "\n", 5).replace("n M", "n  M")]
+)
+def test_a_confirmed_answer_stays_first_while_its_sentence_does(rewritten, text):
+    found = rewritten(True, text)
+    assert (found.best.verdict, found.best.evidence[0].start, found.outdated) == (True, text.rindex("Helen"), ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The lighthouse was designed by Tom Berg. Helen Marsh painted it.",
+        "It is tall. The lighthouse was designed by Helen Marsh's rival, Tom Berg.",
+        f"Tom Berg designed the lighthouse. Guides wrongly say {SENTENCE}",
+    ],
+)
+def test_a_confirmed_answer_is_out_of_date_once_its_sentence_changes(rewritten, askwell, text):
+    found = rewritten(True, text)
+    assert not any(answer.verdict or answer.confidence == 1 for answer in found.answers)
+    assert [(one.text, one.quotation) for one in found.outdated] == [("Helen Marsh", SENTENCE)]
+    assert "Out of date: You confirmed “Helen Marsh”, but light.txt no longer says" in askwell("ask", DESIGNER)[1]
+
+
+def test_a_rejection_does_not_hide_what_its_document_says_later(rewritten):
+    assert rewritten(False, "Helen Marsh designed the Skarvik lighthouse.").best.text == "Helen Marsh"
 
 
 def test_a_rejected_answer_goes_last_until_that_is_undone(filled):

@@ -56,11 +56,11 @@ def test_a_latin1_path_keeps_its_bytes(mined, askwell, tmp_path):
 
 
 @has_byte_names
-def test_a_latin1_name_that_would_be_stored_is_refused(project, askwell, tmp_path, monkeypatch):
+def test_facts_in_a_file_with_a_latin1_name_are_imported_and_forgotten(project, askwell, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / f"{CAFE}.csv").write_text("head,relation,tail\nAda,born-in,London\n")
-    status, _, err = askwell("facts", "import", f"{CAFE}.csv")
-    assert status == 1 and err.endswith("café.csv” is not UTF-8. Rename the file, then try again.\n")
+    assert askwell("facts", "import", f"{CAFE}.csv")[:2] == (0, "Facts imported: 1.\n")
+    assert askwell("facts", "forget", f"{CAFE}.csv")[:2] == (0, "Took out 1 fact.\n")
 
 
 @pytest.mark.parametrize("threads", ["abc", "0", "-1", "1.5", "²"])

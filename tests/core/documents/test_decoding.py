@@ -70,9 +70,17 @@ def test_a_declared_encoding_counts_unless_the_text_is_utf8(text, encoding, decl
 
 
 @pytest.mark.parametrize(
-    "content", [bytes(range(256)), b"SQLite format 3\0" + bytes(99), "No byte order mark".encode("utf-16-le")]
+    "content",
+    [
+        bytes(range(256)),
+        b"SQLite format 3\0" + bytes(99),
+        "No byte order mark".encode("utf-16-le"),
+        "Lech Wałęsa was president of Poland from 1990 to 1995.".encode("cp1250"),
+        "Café and tea, ".encode() + "café and coffee".encode("cp1252"),
+        "It’s cut off in the café".encode()[:-1],
+    ],
 )
-def test_what_is_not_text_is_refused_by_name(tmp_path, content, caplog):
+def test_what_is_not_text_or_would_be_garbled_is_refused_by_name(tmp_path, content, caplog):
     path = tmp_path / "note.txt"
     path.write_bytes(content)
     with pytest.raises(AskwellError, match=r"note\.txt: it is not a text file.*save it as UTF-8"):

@@ -147,18 +147,6 @@ def test_a_csv_column_that_repeats_is_no_id(intake, library, folder):
     assert contents(library) == {"r.csv:1": "first call", "r.csv:2": "second call"}
 
 
-def test_an_id_added_again_from_another_file_replaces_the_first_and_says_so(intake, library, folder):
-    first = records(folder / "a.jsonl", x="old", y="kept")
-    intake.add([first])
-    report = intake.add([records(folder / "b.jsonl", x="new")])
-    assert report.replaced == 1 and "a.jsonl" in report.notes[0].cause
-    records(first, x="old", y="edited")
-    intake.rescan()
-    assert contents(library) == {"x": "new", "y": "edited"}
-    intake.add([first])
-    assert contents(library) == {"x": "old", "y": "edited"}
-
-
 @pytest.mark.parametrize("as_folder", [True, False])
 def test_files_added_together_both_keep_a_shared_id(intake, library, folder, as_folder):
     files = [records(folder / "a.jsonl", x="one"), records(folder / "b.jsonl", x="two")]
@@ -218,7 +206,7 @@ def test_an_unplugged_drive_deletes_nothing(intake, library, folder, leaves_moun
     away = folder.rename(folder.with_name("away"))
     if leaves_mount_point:
         folder.mkdir()
-    assert intake.rescan() == AddReport()
+    assert intake.rescan() == AddReport(missing=(str(folder),))
     assert len(library) == 1
     away.replace(folder)
     assert intake.rescan() == AddReport(unchanged=1)
@@ -247,7 +235,8 @@ def test_a_locked_file_opens_with_its_folders_password(intake, library, folder):
     assert intake.files()[0].state == "locked"
     assert intake.add([folder], passwords={str(folder): "sesame"}) == AddReport(added=1)
     assert intake.rescan() == AddReport(unchanged=1)
-    assert "sesame" not in "".join(library.store.db.conn.iterdump())
+    with library.store.reading() as db:
+        assert "sesame" not in "".join(db.conn.iterdump())
 
 
 def test_text_that_is_not_english_is_noted(intake, folder):

@@ -75,7 +75,7 @@ def test_guesses_in_an_export_do_not_come_back_as_known(mined, tmp_path):
 
 
 def test_the_project_is_not_overwritten(project):
-    with pytest.raises(AskwellError, match="the project itself"):
+    with pytest.raises(AskwellError, match="it is a project"):
         project.knowledge.export_facts(project.path)
 
 

@@ -2,16 +2,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from askwell.answers.model import Verdict
+from askwell.answers.model import Answer, Verdict
 from askwell.documents.library import Library
 from askwell.documents.model import Document
 from askwell.errors import AskwellError
-from askwell.labels.journal import TABLES
 from askwell.labels.labels import Labels
 from askwell.labels.model import Label
 from askwell.questions.analysis import Correction
 from askwell.spans import Span
 from askwell.store.database import Store
+from askwell.store.journal import TABLES
 
 QUESTION = "😀 Which city is the capital of Japan?"
 CITY = Correction(Span(8, 12), "LOC:city", (Span(31, 36),), "city.n.01")
@@ -74,7 +74,7 @@ def test_a_verdict_replaces_the_last_and_keeps_its_paragraph(labels):
 
 def test_history_is_newest_first_and_searchable(labels):
     for question, answer in [("Who is Émile?", None), ("Where is 100%?", "Oslo"), ("Who is Émile?", "a writer")]:
-        labels.asked(question, answer)
+        labels.asked(question, answer and Answer(answer, 1, ()))
     assert [asked.answer for asked in labels.history()] == ["a writer", "Oslo"]
     assert [asked.question for asked in labels.history("éMILE")] == ["Who is Émile?"]
 

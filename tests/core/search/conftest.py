@@ -1,4 +1,5 @@
 import itertools
+from collections import defaultdict
 
 import pytest
 
@@ -7,11 +8,11 @@ import pytest
 def fill(project, write_jsonl):
     """Call it with a text or a record for each document, by name. Nothing is annotated."""
     project.init(annotate=False)
-    files = itertools.count()
+    files = defaultdict(itertools.count().__next__)
 
     def add(into=project, /, **documents):
         records = [{"id": id, **(one if isinstance(one, dict) else {"text": one})} for id, one in documents.items()]
-        into.add(write_jsonl(f"{next(files)}.jsonl", records))
+        into.add([write_jsonl(f"{files[into, record['id']]}.jsonl", [record]) for record in records])
 
     return add
 

@@ -121,7 +121,7 @@ def test_several_may_create_one_project_at_once(tmp_path):
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(create, range(20)))
     with closing(Store(tmp_path / "4.askwell")) as store:
-        assert store.rows("SELECT count(*) FROM settings") == [(4,)]
+        assert store.rows("SELECT count(*) FROM settings WHERE value = 'true'") == [(4,)]
 
 
 def test_a_job_has_one_holder_and_the_other_can_stop_waiting(project):

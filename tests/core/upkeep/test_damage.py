@@ -86,6 +86,28 @@ def test_no_label_is_lost_wherever_the_file_is_cut_or_overwritten(worked_on, wor
     assert worked_on.read_bytes() == content
 
 
+@pytest.mark.parametrize("lost", [16, 100])
+def test_a_wiped_header_costs_nothing(worked_on, work_in, tmp_path, lost):
+    before = work_in(worked_on)
+    for folder in ("test.askwell-backups", "notes"):
+        shutil.rmtree(tmp_path / folder)
+    worked_on.write_bytes(bytes(lost) + worked_on.read_bytes()[lost:])
+    with Project(tmp_path / "new.askwell") as new:
+        assert new.recover(worked_on).incomplete == ()
+    assert work_in(new.path) == before
+
+
+def test_an_emptied_file_comes_back_from_its_backup_and_its_folders(worked_on, tmp_path):
+    with Project(worked_on) as project:
+        project.remove(tmp_path / "notes" / "7.txt")
+        project.backups.take()
+    worked_on.write_bytes(b"")
+    with Project(tmp_path / "new.askwell") as new:
+        report = new.recover(worked_on)
+        assert (report.documents, report.labels, new.check()) == (29, 300, [])
+        assert new.knowledge.browse.fact("Lisbon", "capital of", "Portugal").verdict
+
+
 def test_without_a_backup_what_can_be_read_is_saved(worked_on, tmp_path):
     shutil.rmtree(tmp_path / "test.askwell-backups")
     DAMAGE["labels wiped"](worked_on)

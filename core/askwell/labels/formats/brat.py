@@ -21,12 +21,6 @@ _SEPARATOR = re.compile("-*|SEPARATOR")
 """In annotation.conf these draw a line."""
 
 
-def is_export(folder: Path) -> bool:
-    """Whether a folder holds an earlier export and nothing else, and so may be replaced."""
-    names = {path.name for path in folder.iterdir()} - {"annotation.conf", ".stats_cache"}
-    return METADATA in names and all(re.fullmatch(r"question-\d+\.(txt|ann)", name) for name in names - {METADATA})
-
-
 def write(records: Sequence[Record], folder: Path, types: Sequence[str]) -> None:
     folder.mkdir()
     metadata: list[Json] = []

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from askwell.answers.model import Verdict
+from askwell.answers.model import Judgement, Verdict
 from askwell.documents.decoding import Unreadable
 from askwell.documents.tables import column_key
 from askwell.errors import AskwellError
@@ -23,7 +23,6 @@ from askwell.labels.model import (
     span_to_json,
     validate,
 )
-from askwell.labels.rows import Judgement
 from askwell.questions.analysis import Correction
 from askwell.spans import Span
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
+from askwell.answers.model import Judgement
 from askwell.labels.formats import record as own
 from askwell.labels.formats.record import Item, Json, Record
 from askwell.labels.model import correction_to_json
-from askwell.labels.rows import Judgement
 
 _MADE_UP = "askwell-"
 """Begins an id that no source row gave."""

@@ -1,16 +1,22 @@
 """Writing records in any format, so that a failure leaves the old files whole."""
 
+import hashlib
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from askwell.errors import AskwellError
-from askwell.files import replacing
 from askwell.labels.formats import brat, docbin, doccano, label_studio, lines, prodigy, sheets, squad
 from askwell.labels.formats.record import Record, to_json, write_json_lines, write_text
 from askwell.questions.scheme import AnswerType
+from askwell.store.database import Store
+from askwell.store.output import output
+
+_DIGEST = ".askwell-digest"
+_LEFT_BY_LOOKING = (".stats_cache", ".DS_Store")
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ def format_of(path: Path) -> str:
     return named[0] if len(named) == 1 else "jsonl"
 
 
-def write(files: Mapping[Path, Sequence[Record]], format: str, types: Mapping[str, AnswerType]) -> None:
+def write(store: Store, files: Mapping[Path, Sequence[Record]], format: str, types: Mapping[str, AnswerType]) -> None:
     used = sorted({code for records in files.values() for record in records if (code := record.said.answer_type)})
     writers: dict[str, Callable[[Sequence[Record], Path], None]] = {
         "jsonl": lambda records, path: write_json_lines(path, map(to_json, records)),
@@ -60,9 +66,9 @@ def write(files: Mapping[Path, Sequence[Record]], format: str, types: Mapping[st
         for path, records in files.items():
             if path.is_dir() and format != "brat":
                 raise AskwellError(f"Cannot write {path}: it is a folder.")
-            writers[format](records, finished.enter_context((_new_folder if format == "brat" else replacing)(path)))
+            writers[format](records, finished.enter_context((_new_folder if format == "brat" else output)(store, path)))
             if format == "label-studio":
-                scratch = finished.enter_context(replacing(configuration_path(path)))
+                scratch = finished.enter_context(output(store, configuration_path(path)))
                 write_text(scratch, [label_studio.configuration(types.values())])
 
 
@@ -71,11 +77,27 @@ def configuration_path(path: Path) -> Path:
 
 
 @contextmanager
-def _new_folder(target: Path) -> Iterator[Path]:
-    occupied = target.is_dir() and any(target.iterdir())
-    if target.is_file() or (occupied and not brat.is_export(target)):
-        raise AskwellError(f"Cannot write {target}: it is neither an empty folder nor an earlier export.")
-    with replacing(target) as scratch:
+def _new_folder(store: Store, target: Path) -> Iterator[Path]:
+    """It takes the place of an earlier export only if nobody has worked in that."""
+    if target.exists() and not (target.is_dir() and _is_untouched(target)):
+        raise AskwellError(
+            f"Cannot write {target}: it is neither an empty folder nor an export that is still as Askwell wrote it. "
+            "Choose another name."
+        )
+    with output(store, target) as scratch:
         yield scratch
-        if target.is_dir():  # No system renames one folder over another that has files.
-            target.rename(scratch.with_name(f"{target.name}.old"))
+        (scratch / _DIGEST).write_text(_digest(scratch), "ascii")
+
+
+def _is_untouched(folder: Path) -> bool:
+    with suppress(OSError):
+        return not any(folder.iterdir()) or (folder / _DIGEST).read_bytes() == _digest(folder).encode()
+    return False
+
+
+def _digest(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(folder.iterdir()):
+        if path.name not in (_DIGEST, *_LEFT_BY_LOOKING):
+            digest.update(os.fsencode(path.name) + hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()

@@ -1,5 +1,6 @@
-"""The tables of a project. A released migration never changes; a change of format is one more migration."""
+"""The tables of a project. A released migration never changes; a change of format is one more set of them."""
 
-from askwell.store.schema import documents, files, index, knowledge, labels
+from askwell.store.schema import documents, files, format_2, index, knowledge, labels
 
-MIGRATION_SETS = (documents.migrations, files.migrations, index.migrations, knowledge.migrations, labels.migrations)
+APPLICATION_ID = 0x41534B57  # "ASKW"
+MIGRATION_SETS = tuple(module.migrations for module in (documents, files, index, knowledge, labels, format_2))

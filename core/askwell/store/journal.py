@@ -6,16 +6,19 @@ Triggers copy each row that a step changes, before and after, so any SQL inside 
 import getpass
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from itertools import groupby
 
 from askwell.errors import AskwellError
-from askwell.labels.model import now
 from askwell.store.database import Store
 
-TABLES = ("questions", "question_sources", "labels", "verdicts", "assignments", "answer_types")
+LABEL_TABLES = ("questions", "question_sources", "labels", "verdicts", "assignments", "answer_types")
+GRAPH_TABLES = ("fact_verdicts", "entity_corrections")
+TABLES = (*LABEL_TABLES, *GRAPH_TABLES, "saved_searches")
+"""All that people have said. These are undone, and backed up."""
 _TO_UNDO, _TO_REDO = "undone = 0 ORDER BY id DESC", "undone = 1 ORDER BY id"
 _LAST_STEP = "(SELECT max(id) FROM steps WHERE undone = 0)"
 
@@ -28,9 +31,20 @@ class Step:
     undone: bool
 
 
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def quoted(text: str) -> str:
+    """For the name of a step."""
+    line = " ".join(text.split())
+    return f"“{line if len(line) <= 50 else line[:49] + '…'}”"
+
+
 class Journal:
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, rewritten: Callable[[Collection[str]], None] = lambda tables: None) -> None:
+        """`rewritten` is told, inside the transaction, which tables an undo, a redo or a restoration has changed."""
+        self.store, self.rewritten = store, rewritten
 
     @property
     def person(self) -> str:
@@ -55,11 +69,11 @@ class Journal:
         Long work goes in short transactions, each of which `extends` the revision that the one before it left.
         They are one step, unless someone else took a step in between.
         """
-        connection = self._connection()
-        if connection.execute("SELECT 1 FROM temp.open_step").fetchone():
-            yield connection
-            return
-        with self.store.transaction(durable=True):
+        with self.store.transaction(durable=True) as db:
+            connection = self._with_triggers(db.conn)
+            if connection.execute("SELECT 1 FROM temp.open_step").fetchone():
+                yield connection
+                return
             if extends != self.revision:
                 connection.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?, 0)", [name, self.person, now()])
             connection.execute(f"INSERT INTO temp.open_step VALUES ({_LAST_STEP})")
@@ -111,14 +125,14 @@ class Journal:
                     rows = (json.loads(row) for _, _, row in run)
                     db.conn.executemany(f"INSERT OR REPLACE INTO {table} VALUES ({values})", rows)
             db.execute("UPDATE steps SET undone = NOT undone WHERE id = ?", [id])
+            self.rewritten({table for table, *_ in changes})
         return name
 
     def _columns(self, table: str) -> list[str]:
         return [name for (name,) in self.store.rows("SELECT name FROM pragma_table_info(?)", [table])]
 
-    def _connection(self) -> sqlite3.Connection:
-        """This thread's connection, with the triggers. They are temporary, so the file itself holds only tables."""
-        connection = self.store.db.conn
+    def _with_triggers(self, connection: sqlite3.Connection) -> sqlite3.Connection:
+        """They are temporary, so the file itself holds only tables."""
         if connection.execute("SELECT 1 FROM temp.sqlite_master WHERE name = 'open_step'").fetchone():
             return connection
         connection.execute("CREATE TEMP TABLE open_step (id INTEGER)")

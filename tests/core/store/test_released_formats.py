@@ -1,0 +1,110 @@
+"""What a released Askwell stored opens whole. The scripts in `released/` say how each archive was made."""
+
+import json
+import shutil
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from askwell import Project
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The project was written with POSIX paths")
+WRITTEN_IN = "/tmp/askwell-format-1"
+WHO = "Who designed the Skarvik lighthouse?"
+
+
+@pytest.fixture
+def old(tmp_path, monkeypatch):
+    """The `askwell` fixture's project is that of format 1, and its files lie beside it."""
+    monkeypatch.setenv("LOGNAME", "first")
+    with tarfile.open(Path(__file__).parent / "released" / "format-1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    for path in tmp_path.glob("old.askwell*"):
+        path.rename(path.with_name(path.name.replace("old", "test")))
+    return tmp_path / "test.askwell"
+
+
+def as_before(now, before):
+    """Without the keys that were added since."""
+    if isinstance(before, dict):
+        return {key: as_before(now[key], value) for key, value in before.items() if key != "elapsed_ms"}
+    if isinstance(before, list):
+        return [as_before(*pair) for pair in zip(now, before, strict=True)]
+    return pytest.approx(now) if isinstance(now, float) else now
+
+
+def said_of_the_graph(project):
+    browse = project.knowledge.browse
+    facts = [("Helen Marsh", "place of birth", "Glasgow"), ("Anders Holt", "place of birth", "Bergen")]
+    return (
+        [browse.fact(*fact).verdict for fact in facts],
+        browse.entity("NL").name,
+        browse.entity("Helen Marsh").types[0],
+    )
+
+
+SAID = [True, False], "Norvik Lines", ("engineer", 1.0, "labelled")
+
+
+def test_every_command_shows_what_it_did(old, askwell_json):
+    for command, before in json.loads(old.with_name("shown.json").read_text()):
+        now = as_before(askwell_json(*command), before)
+        assert now == [{key: value for key, value in line.items() if key != "elapsed_ms"} for line in before], command
+    assert askwell_json("check")[0]["sound"]
+
+
+def test_its_history_and_its_models_still_work(old):
+    with Project(old) as project:
+        assert project.ask(WHO, reader=False).best.verdict
+        assert project.analyze("Which ship sailed in 1950?").answer_type == "ENTY:ship"
+        assert project.labels.redo() == "Flag “Which ship sailed in 1901?”"
+        labels = project.table.find()
+        while project.labels.undo():
+            pass
+        assert (project.table.find(), said_of_the_graph(project)) == ([], SAID)
+        while project.labels.redo():
+            pass
+        assert project.table.find() == labels
+
+
+def test_its_backups_restore_the_labels_and_leave_what_they_never_held(old):
+    with Project(old) as project:
+        backup = project.backups.all()[0]
+        project.labels.clear(WHO)
+        project.backups.restore(backup.path)
+        assert project.labels.correction(WHO).answer_type == "HUM:ind"
+        assert (said_of_the_graph(project), list(project.saved_searches.all())) == (SAID, ["ships"])
+
+
+def test_its_verdicts_on_the_graph_go_into_the_next_backup(old, tmp_path):
+    Project(old).close()
+    with Project(tmp_path / "new.askwell") as new:
+        new.backups.restore(max((tmp_path / "test.askwell-backups").iterdir()))
+        assert said_of_the_graph(new) == SAID
+
+
+def test_its_files_are_followed_and_what_was_removed_stays_out(old, tmp_path):
+    calls = tmp_path / "notes" / "calls.csv"
+    calls.write_text(calls.read_text().replace("text\n", "text\nA new caller came first.\n"))
+    with Project(old) as project:
+        assert project.rescan().missing == (f"{WRITTEN_IN}/notes",)
+        project.relocate(f"{WRITTEN_IN}/notes", tmp_path / "notes")
+        names = {Path(summary.name).name for summary in project.library.summaries()}
+        assert names == {"lighthouse.txt", "ferry.md", "ada", "wrecks.jsonl#ada", "alone.cfg"} | {
+            f"calls.csv:{number}" for number in (1, 2, 4)
+        }
+        assert project.labels.verdicts("What did the third caller do?")[0].document == f"{calls}:4"
+        assert project.ask(WHO, reader=False).best.verdict
+        assert project.knowledge.curate.forget("facts.csv") == 2
+    assert b"Tm90IGEga2V5" not in old.read_bytes()
+
+
+def test_a_damaged_one_is_recovered(old, tmp_path):
+    shutil.rmtree(tmp_path / "test.askwell-backups")
+    old.write_bytes(bytes(16) + old.read_bytes()[16:])
+    with Project(tmp_path / "new.askwell") as new:
+        report = new.recover(old)
+        assert (report.documents, report.labels, report.incomplete) == (8, 2, ())
+        assert (said_of_the_graph(new), list(new.saved_searches.all())) == (SAID, ["ships"])
