@@ -61,6 +61,10 @@ class Reading:
     is_secret: bool = False
 
     @property
+    def may_hide_records(self) -> bool:
+        return any(loss.may_hide_records for loss in self.losses)
+
+    @property
     def problem(self) -> str:
         return some_of([loss.cause for loss in self.losses], "; ")
 

@@ -106,7 +106,7 @@ class Filer:
         known = recognise(list(map(self._fingerprinted, earlier)), prints)
         self._queue(self._ledger.save, replace(entry, state="waiting", stamp="", problem=""))
         if earlier:
-            self._queue(self._renumber, earlier, known, prints)
+            self._queue(self._renumber, earlier, known, prints, reading.may_hide_records)
         placed: dict[str, tuple[str, str]] = {}
         for part, document in documents.items():
             if part not in known or known[part].state != "removed":
@@ -181,14 +181,16 @@ class Filer:
         id = self._library.id_of(one.name) if is_lacking else None
         return one if id is None else replace(one, fingerprint=fingerprint(self._library.load(id)))
 
-    def _renumber(self, earlier: list[Identity], known: Mapping[str, Identity], prints: Mapping[str, str]) -> None:
+    def _renumber(
+        self, earlier: list[Identity], known: Mapping[str, Identity], prints: Mapping[str, str], is_partial: bool
+    ) -> None:
         """Give records without an id their new places, all at once, so that no two ever claim one."""
         places = {one.identity: part for part, one in known.items()}
         changed = []
         for one in filter(lambda one: one.is_numbered, earlier):
             if part := places.get(one.identity):
                 now = replace(one, name=one.path + part, part=part, fingerprint=prints[part])
-            elif one.state != "present" or one.part in prints:
+            elif one.state == "gone" or one.part in prints or not is_partial:
                 now = replace(
                     self._fingerprinted(one), part=None, state="gone" if one.state == "present" else one.state
                 )
@@ -220,7 +222,7 @@ class Filer:
         entry = replace(entry, note="; ".join(notes))
         self.mention(entry)
         left = [name for name in self._ledger.names_in(entry.path) if name not in placed]
-        if any(loss.may_hide_records for loss in reading.losses):
+        if reading.may_hide_records:
             # A record that is missing may be on a line that could not be read, so it stays unless its place is taken.
             present = {one.name for one in self._identities.in_file(entry.path) if one.state == "present"}
             left = [name for name in left if name not in present]
