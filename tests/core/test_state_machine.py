@@ -66,6 +66,8 @@ class Day:
         records = (file := self.chance.choice(self.files)).records
         place = self.chance.randrange(len(records))
         match self.chance.choice(["reword", "insert", "delete", "shuffle"]) if file.path.endswith(".csv") else "reword":
+            case "reword" if file.removed and file.path.endswith(".csv"):  # Nothing is kept to know the row by.
+                records[place] = self.record()
             case "reword":
                 records[place].text = self.record().text
             case "insert":
@@ -156,7 +158,7 @@ ACTIONS = """create edit edit edit delete rename_file rename_file rename_folder 
     judge judge undo redo reopen""".split()  # noqa: SIM905
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [*range(7), 105])
 def test_a_project_agrees_with_the_model(tmp_path, seed):
     day = Day(tmp_path / "papers", Project(tmp_path / "test.askwell"), random.Random(seed))
     day.create()

@@ -1,9 +1,10 @@
+import sys
 from contextlib import closing
 
 import pytest
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QLabel, QMenu, QMessageBox
 
-from askwell import Correction, Project
+from askwell import Correction, Project, Verdict
 from askwell_desktop import dialogs
 from askwell_desktop.widgets.basics import caption
 
@@ -72,3 +73,76 @@ def test_a_newer_project_is_refused_in_plain_words(desktop, window, tmp_path):
         db.execute("INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('labels', 'from_the_future')")
     assert desktop.open(newer.path) is None
     assert "A newer Askwell" in message(window).informativeText()
+
+
+@pytest.fixture
+def note(window, project, settle, tmp_path, monkeypatch):
+    """A watched folder's one file, with a confirmed answer."""
+    monkeypatch.setattr(window.session.upkeep, "get_ready", lambda: None)
+    (note := tmp_path / "notes" / "key.txt").parent.mkdir()
+    note.write_text("The key is under the pot.")
+    window.add_documents([note.parent])
+    settle()
+    project.labels.judge("Where is the key?", Verdict("the pot", True, str(note), 17, 24))
+    return note
+
+
+def test_a_missing_folder_is_named_once_and_can_be_found(window, project, settle, note, monkeypatch):
+    new = note.parent.rename(note.parent.with_name("memos"))
+    monkeypatch.setattr(dialogs, "folder_to_open", lambda *_: new)
+    page = window.show_page("Documents")
+    for is_news in (True, False):
+        window.session.upkeep.rescan()
+        settle()
+        assert window.banner.isVisible() == is_news and page.find_folder.isVisible()
+        window.banner.hide()
+    window.banner.way_out.click()
+    settle()
+    assert project.labels.verdicts("Where is the key?")[0].document == str(new / "key.txt")
+    assert not page.find_folder.isVisible()
+
+
+@pytest.mark.parametrize(("button", "left"), [("Keep", 1), ("Erase", 0)])
+def test_removing_offers_to_erase_the_judged_answers(window, project, settle, note, button, left):
+    window.session.upkeep.remove([str(note)])
+    settle()
+    box = message(window)
+    assert (box.text(), box.defaultButton().text()) == ("Erase 1 judged answer?", "Keep")
+    next(one for one in box.buttons() if one.text() == button).click()
+    settle()
+    assert len(project.labels.verdicts("Where is the key?")) == left
+
+
+def test_the_history_is_cleared_from_the_menu(window, project, settle):
+    project.labels.asked("Who is there?", None)
+    choose(window, "Clear the Ask history…")
+    next(one for one in message(window).buttons() if one.text() == "Clear").click()
+    settle()
+    assert project.labels.history() == []
+
+
+def test_an_answer_whose_sentence_changed_is_shown_as_out_of_date(window, settle, note):
+    note.write_text("The key is no longer under the pot.")
+    window.session.upkeep.rescan()
+    settle()
+    (page := window.show_page("Ask")).ask("Where is the key?")
+    settle()
+    shown = [label.text() for label in page.answers.widget().findChildren(QLabel)]
+    assert "Out of date" in shown and "Confirmed" not in shown
+
+
+def test_undo_names_and_takes_back_a_verdict_on_a_fact(window, project, settle):
+    window.session.miner.edit(lambda: project.knowledge.curate.judge("Oslo", "capital of", "Norway", True))
+    settle()
+    assert window.menus.undo.text() == "Undo: Accept “Oslo capital of Norway”"
+    window.menus.undo.trigger()
+    settle()
+    assert project.knowledge.browse.counts().judged == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="An open file cannot be renamed")
+def test_the_window_follows_its_project_to_a_new_name(window, project, settle):
+    project.path.rename(project.path.with_name("Voyages.askwell"))
+    window.session.edit(lambda: window.session.project.labels.correct("Who is first?", PERSON))
+    settle()
+    assert (window.windowTitle(), len(project.labels)) == ("Voyages – Askwell", 1)

@@ -15,7 +15,7 @@ from typing import Literal
 from askwell.documents.model import Document
 from askwell.store.database import Store
 
-MATTERS = "(state = 'removed' OR identity IN (SELECT document FROM verdicts))"
+MATTERS = "(state = 'removed' OR identity IN (SELECT identity FROM judged_documents))"
 """Of a row of `identities`: a person has had a say on it."""
 _HALF = 12
 

@@ -148,6 +148,7 @@ class Backups:
                         connection.execute(
                             f"UPDATE verdicts SET document = {identity_of('?1')} WHERE document = ?2", [name, identity]
                         )
+                connection.execute("INSERT OR IGNORE INTO judged_documents SELECT document FROM verdicts")
                 self._journal.rewritten(tables)
 
     def _thin(self) -> None:

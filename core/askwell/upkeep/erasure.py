@@ -112,6 +112,7 @@ class Erasure:
         self._index.sync(progress, wipe=True)
         judged = listed({said.row.get("document", "") for said in self._everything_said()})
         with self._store.transaction() as db:
+            db.execute(f"DELETE FROM judged_documents WHERE NOT {among('identity')}", [judged])
             db.execute(
                 f"""DELETE FROM identities WHERE (state = 'gone' OR (state = 'removed' AND path NOT IN
                     (SELECT path FROM files))) AND NOT {among("identity")}

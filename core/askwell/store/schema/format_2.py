@@ -20,7 +20,13 @@ def give_documents_identities(db: Database) -> None:
         )""")
     db.execute("CREATE INDEX identities_by_name ON identities (name)")
     db.execute("CREATE INDEX identities_by_path ON identities (path)")
-    db.execute("CREATE INDEX verdicts_by_document ON verdicts (document)")
+    # An undo or a backup can bring a verdict back, so a document that ever had one keeps its identity for good.
+    db.execute("CREATE TABLE judged_documents (identity TEXT PRIMARY KEY)")
+    db.execute("""CREATE TRIGGER document_judged AFTER INSERT ON verdicts BEGIN
+        INSERT OR IGNORE INTO judged_documents VALUES (new.document); END""")
+    db.execute("""INSERT INTO judged_documents SELECT document FROM verdicts
+        UNION SELECT json_extract(after, '$.document') FROM step_changes
+        WHERE table_name = 'verdicts' AND after != ''""")
     part = "iif(substr(name, 1, length(path)) = path, substr(name, length(path) + 1), '#' || name)"
     db.execute(f"INSERT INTO identities SELECT name, name, path, {part}, '', 'present' FROM documents")
     for identity in ("name", "path || '#' || name"):
