@@ -7,7 +7,7 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 import askwell_desktop
-from askwell_desktop import launcher
+from askwell_desktop.shell import launcher
 from askwell_desktop.icons import save_application_icon
 
 VERSION = version("askwell")

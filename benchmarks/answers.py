@@ -14,11 +14,11 @@ from pathlib import Path
 import numpy as np
 
 from askwell import Project
-from askwell.answers.inquiry import Inquiry
+from askwell.answers.pipeline import Pipeline
 from askwell.answers.query import Query
+from askwell.answers.retrieval.sentences import sentences_of
 from askwell.answers.rounds import NO_READER, WITH_READER, Round
-from askwell.answers.sentences import sentences_of
-from askwell.language.words import STOPWORDS, normal_words, stem
+from askwell.language.text.words import STOPWORDS, normal_words, stem
 from askwell.spans import Span
 from training.answers import trecqa
 from training.answers_data import WIKI, collection, questions, work_parser
@@ -128,13 +128,13 @@ def covid(arguments: argparse.Namespace) -> None:
         print(name, "token F1", score(arguments, asked, output)["token_f1"])
 
 
-def inquire(project: Project, question: str, plan: tuple[Round, ...], documents: set[int] | None = None) -> Inquiry:
+def inquire(project: Project, question: str, plan: tuple[Round, ...], documents: set[int] | None = None) -> Pipeline:
     sources = project.answerer.sources()
-    inquiry = Inquiry(
+    pipeline = Pipeline(
         Query.of(project.analyze(question), sources.snapshot), project.models.ranker(), sources, documents
     )
-    list(inquiry.rounds(plan))
-    return inquiry
+    list(pipeline.rounds(plan))
+    return pipeline
 
 
 def reciprocal_rank(hits: list[bool]) -> float:
@@ -159,8 +159,8 @@ def no_reader(arguments: argparse.Namespace) -> None:
     ours, baseline = [], []
     with collection(arguments) as project:
         for gold in questions(arguments.data, TEST):
-            inquiry = inquire(project, gold.question, NO_READER)
-            for ranks, ranked in ((ours, inquiry.best_sentences()), (baseline, _by_bm25(inquiry))):
+            pipeline = inquire(project, gold.question, NO_READER)
+            for ranks, ranked in ((ours, pipeline.best_sentences()), (baseline, _by_bm25(pipeline))):
                 there = [one.excerpt.document.name == gold.document for one in ranked]
                 holds = [one.span.overlaps(Span(gold.start, gold.start + 1)) for one in ranked]
                 ranks.append(reciprocal_rank([a and b for a, b in zip(there, holds, strict=True)]))
@@ -170,12 +170,12 @@ def no_reader(arguments: argparse.Namespace) -> None:
     print(score(arguments, arguments.data / "qa" / TEST, output))
 
 
-def _by_bm25(inquiry: Inquiry, k1: float = 0.9, b: float = 0.4) -> list:
-    snapshot, words = inquiry.sources.snapshot, set(normal_words(inquiry.query.analysis.question)) - STOPWORDS
+def _by_bm25(pipeline: Pipeline, k1: float = 0.9, b: float = 0.4) -> list:
+    snapshot, words = pipeline.sources.snapshot, set(normal_words(pipeline.query.analysis.question)) - STOPWORDS
     passages = snapshot.passages(dict.fromkeys(words, 1), 20)
     if not passages:
         return []
-    found = sentences_of(inquiry.query, passages, range(len(passages)), inquiry.sources.excerpts)
+    found = sentences_of(pipeline.query, passages, range(len(passages)), pipeline.sources.excerpts)
     average = np.mean([len(one.excerpt.stems[one.number]) for one in found])
 
     def bm25(sentence) -> float:

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from askwell.answers.inquiry import Inquiry
-from askwell.answers.linear import Linear, softmax
-from askwell.answers.merging import merge
-from askwell.answers.presenting import STAGES
+from askwell.answers.pipeline import Pipeline
 from askwell.answers.query import Query
-from askwell.answers.ranking import Ranker
+from askwell.answers.ranking.linear import Linear, softmax
+from askwell.answers.ranking.merging import merge
+from askwell.answers.ranking.ranker import Ranker
+from askwell.answers.results.assembly import STAGES
 from askwell.answers.rounds import NO_READER, WITH_READER, Round
 from training.answers import Case, Runs, Trainer, is_right, training_parser
 from training.answers_cache import remembering
@@ -23,15 +23,15 @@ from training.answers_fitting import Design
 
 
 def inquire(cases: Sequence[Case], plan: Sequence[Round]) -> Runs:
-    runs = {case: Inquiry(case.query, Ranker.shipped(), case.sources) for case in cases}
-    for inquiry in runs.values():
-        list(inquiry.rounds(plan))
+    runs = {case: Pipeline(case.query, Ranker.shipped(), case.sources) for case in cases}
+    for pipeline in runs.values():
+        list(pipeline.rounds(plan))
     return runs
 
 
 def scorers(runs: Runs) -> dict[str, float]:
     """Exact match with all the scorers, without merging, and without each scorer."""
-    finalists = {case: inquiry.finalists() for case, inquiry in runs.items()}
+    finalists = {case: pipeline.finalists() for case, pipeline in runs.items()}
     articles = sorted({case.gold.document for case in runs})
     halves = [[case for case in runs if case.gold.document in articles[first::2]] for first in (0, 1)]
     designs = [
@@ -86,7 +86,7 @@ def main() -> None:
     recall(cases)
     for rounds in range(1, len(WITH_READER) + 1):
         runs = inquire(cases, WITH_READER[:rounds])
-        reaching = np.mean([inquiry.depth == WITH_READER[rounds - 1].depth for inquiry in runs.values()])
+        reaching = np.mean([pipeline.depth == WITH_READER[rounds - 1].depth for pipeline in runs.values()])
         right = np.mean([is_right(*pair) for pair in runs.items()])
         print(f"Up to round {rounds}, which {reaching:.0%} of the questions need: exact match {right:.3f}", flush=True)
     with_readers, without = scorers(runs), scorers(inquire(cases, NO_READER))

@@ -23,8 +23,8 @@ import pptx
 from reportlab.pdfgen.canvas import Canvas
 
 from askwell import Project, sample
-from askwell.language import downloads
-from askwell_desktop.pages import PAGES
+from askwell.language.models import downloads
+from askwell_desktop.shell.pages import PAGES
 
 PATIENCE_SECONDS = 300
 QUESTION = "Who founded the Norvik museum?"

@@ -15,9 +15,9 @@ from pathlib import Path
 import numpy as np
 
 from askwell import Project
-from askwell.language.words import STOPWORDS, normal_words
+from askwell.language.text.words import STOPWORDS, normal_words
 from askwell.questions.analysis import Turn
-from askwell.questions.followups import STRATEGIES, resolve
+from askwell.questions.followups.rewriting import STRATEGIES, resolve
 from training.questions_data import data_parser, records
 
 EACH_KIND = 60

@@ -10,8 +10,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 from sklearn.tree import DecisionTreeClassifier
 
-from askwell.questions.ground import LOCAL_MEASURES
-from askwell.questions.shipped import shipped
+from askwell.questions.ground_constants import LOCAL_MEASURES
+from askwell.questions.shipped_weights import shipped
 from training import questions_ground as training
 from training.questions_data import data_parser, records
 

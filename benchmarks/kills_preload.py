@@ -9,7 +9,9 @@ from multiprocessing import forkserver
 import filelock  # noqa: F401
 
 from askwell import workers
-from askwell.language import neural, pipeline, words
+from askwell.language.models import neural
+from askwell.language.parse import pipeline
+from askwell.language.text import words
 from askwell.once import once
 from askwell.questions.analyzer import Analyzer
 

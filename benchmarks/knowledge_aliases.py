@@ -11,8 +11,8 @@ from collections import Counter
 from itertools import combinations
 from pathlib import Path
 
-from askwell.language.aliases import group_names
-from askwell.language.names import Name, find_names, name_key
+from askwell.language.parse.aliases import group_names
+from askwell.language.parse.named_entities import Name, find_names, name_key
 from training.relations import read_redocred, tree_of
 
 

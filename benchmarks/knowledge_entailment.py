@@ -14,8 +14,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from askwell import Project
-from askwell.language.sentences import split_sentences
-from askwell.search.model import Request
+from askwell.language.text.sentences import split_sentences
+from askwell.search.model import SearchRequest
 from askwell.search.searcher import Searcher
 
 QUERIES = Path(__file__).parent / "data" / "entailment.tsv"
@@ -59,7 +59,7 @@ def main() -> None:
             return [match.quotation.document for match in project.knowledge.entailed(query, 100)]
 
         def plain(query: str) -> list[str]:
-            return [hit.document for hit in Searcher(project.index).run(Request(query, 100))]
+            return [hit.document for hit in Searcher(project.index).run(SearchRequest(query, 100))]
 
         report("plain words", rows, plain, False)
         report("search, before mining", rows, search, arguments.misses)

@@ -15,12 +15,12 @@ from pathlib import Path
 import numpy as np
 
 from askwell import Project
-from askwell.knowledge.features import GENERAL, LEXICAL, SYNTACTIC
-from askwell.knowledge.pairs import GROUPS, HASH_BITS, Pairs, read_pairs
-from askwell.knowledge.reading import proposals
-from askwell.language.coreference import Mention
-from askwell.language.names import find_names
-from askwell.language.tree import Tree
+from askwell.knowledge.extraction.extractor import proposals
+from askwell.knowledge.extraction.pair_features import GENERAL, LEXICAL, SYNTACTIC
+from askwell.knowledge.extraction.pairs import GROUPS, HASH_BITS, Pairs, read_pairs
+from askwell.language.parse.coreference import Mention
+from askwell.language.parse.named_entities import find_names
+from askwell.language.parse.tree import Tree
 from benchmarks.knowledge_commands import askwell
 from training.relations import facts_of, pairs_of, read_redocred, trained
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from askwell.knowledge.exchange import Triple, read_triples
+from askwell.knowledge.graph.exchange import Triple, read_triples
 from benchmarks.knowledge_commands import askwell
 
 

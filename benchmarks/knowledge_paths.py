@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from askwell import Project
-from askwell.knowledge.inference import Edges
-from askwell.knowledge.ranking import rank_links
-from askwell.language.names import name_key
+from askwell.knowledge.inference.link_prediction import Edges
+from askwell.knowledge.inference.path_ranking import rank_links
+from askwell.language.parse.named_entities import name_key
 from benchmarks.knowledge_facts import PROJECT
 from benchmarks.knowledge_links import reciprocal_ranks
 from training.relations import facts_of, read_redocred

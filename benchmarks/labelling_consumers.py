@@ -15,8 +15,8 @@ from pathlib import Path
 
 from askwell import Project
 from askwell.answers.model import Verdict
-from askwell.documents.tables import read_rows
-from askwell.labels.formats.writing import FORMATS
+from askwell.documents.tables.rows import read_rows
+from askwell.labels.exchange.format_writers import FORMATS
 
 CONSUMERS = """
 import json

@@ -17,15 +17,15 @@ from statistics import fmean
 from unittest import mock
 
 from askwell import Project
-from askwell.labels.formats import reading
-from askwell.labels.measures import Hits
+from askwell.labels.active.queue import MOST_CANDIDATES
+from askwell.labels.evaluation.measures import Hits
+from askwell.labels.exchange import format_detection
 from askwell.labels.model import Label
-from askwell.labels.queue import MOST_CANDIDATES
 from askwell.labels.scheme import SHIPPED, SchemeType
 from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
-from askwell.questions.pool import Reader
-from askwell.questions.shipped import Shipped
+from askwell.questions.pool import QuestionPreparer
+from askwell.questions.shipped_weights import Shipped
 
 SEEDS = range(5)
 GOAL = 0.85
@@ -36,7 +36,7 @@ Gold = dict[str, Correction]
 
 
 def gold(path: Path) -> Gold:
-    return {record.question: record.said for record in reading.read(path).records}
+    return {record.question: record.said for record in format_detection.read(path).records}
 
 
 def learning(
@@ -103,7 +103,7 @@ def from_scratch(data: Path, described: bool) -> None:
 def new_domain(data: Path, weights: Path) -> None:
     labelled = list(gold(data / "questions" / "wiki-labelled.jsonl").items())
     pool, test = dict(labelled[:-300]), dict(labelled[-300:])
-    analyzer = Analyzer(Reader(Shipped.load(weights)))
+    analyzer = Analyzer(QuestionPreparer(Shipped.load(weights)))
     with mock.patch.object(Analyzer, "shipped", lambda: analyzer):
         print(f"before: {errors([next(learning(pool, test, 'random', 0, []))[2]])}")
         for mode in ("queue", "random"):

@@ -16,8 +16,8 @@ from pathlib import Path
 from statistics import median
 
 from askwell import Project
-from askwell.labels.formats import reading
-from askwell.labels.table import Filter
+from askwell.labels.exchange import format_detection
+from askwell.labels.storage.table import LabelFilter
 from askwell.questions.analysis import Correction
 from askwell.spans import Span
 
@@ -55,7 +55,7 @@ def correct(project: Project, name: str, beginnings: list[str]) -> None:
 
 
 def table(project: Project, data: Path) -> None:
-    records = reading.read(data / "questions" / "uiuc-train.jsonl").records
+    records = format_detection.read(data / "questions" / "uiuc-train.jsonl").records
     source = project.path.with_name("many.jsonl")
     with source.open("w") as file:
         for number in range(ROWS):
@@ -63,12 +63,16 @@ def table(project: Project, data: Path) -> None:
             row = {"id": number, "question": f"{record.question} {number}", "answer_type": record.said.answer_type}
             print(json.dumps(row), file=file)
     timed(f"Import {ROWS:,} labels", partial(project.exchange.import_file, source))
-    for name, filter in {"all": Filter(), "search": Filter(text="capital"), "by type": Filter(types=["LOC"])}.items():
+    for name, filter in {
+        "all": LabelFilter(),
+        "search": LabelFilter(text="capital"),
+        "by type": LabelFilter(types=["LOC"]),
+    }.items():
         timed(
             f"List {name}",
             lambda filter=filter: project.table.entries(project.table.ids(filter, newest_first=True)[:100]),
         )
-    ids = project.table.ids(Filter(types=["LOC"]))
+    ids = project.table.ids(LabelFilter(types=["LOC"]))
     timed(f"Relabel {len(ids):,}", partial(project.table.relabel, ids, "LOC:other"))
     timed("Undo that", project.labels.undo)
     timed("Export as JSON Lines", partial(project.exchange.export, source))

@@ -17,12 +17,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from askwell import Project
-from askwell.documents.tables import read_rows
+from askwell.documents.tables.rows import read_rows
 from askwell.questions.analysis import Correction
-from askwell.questions.parsing import places_of
-from askwell_desktop.application import favour_the_ui_thread
-from askwell_desktop.label.editors.reading import FOLLOWING, ReadingEditor
+from askwell.questions.syntax.parsing import places_of
+from askwell_desktop.label.editors.span_and_type import FOLLOWING, SpanTypeEditor
 from askwell_desktop.label.workbench import Workbench
+from askwell_desktop.shell.application import favour_the_ui_thread
 from benchmarks.labelling_learning import gold
 from benchmarks.screenshots import Studio, wait
 
@@ -41,7 +41,7 @@ MOVES = {
 POOL, TIMED, SECONDS_A_QUESTION = 50_000, 50, 1.0
 
 
-def corrections(editor: ReadingEditor, wanted: Correction) -> Iterator[Press]:
+def corrections(editor: SpanTypeEditor, wanted: Correction) -> Iterator[Press]:
     """The keys of a person who knows the right label and sees the screen, each chosen after the last is pressed."""
     tokens = editor.task.suggested.tokens
     start, goal = (places_of(tokens, span) for span in (editor.informer, wanted.informer))

@@ -18,12 +18,12 @@ from pathlib import Path
 import numpy as np
 from scipy.special import softmax
 
-from askwell.labels.measures import Hits
+from askwell.labels.evaluation.measures import Hits
 from askwell.questions import methods
 from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
-from askwell.questions.parsing import Parsed, parse_all, span_of
-from askwell.questions.scheme import coarse
+from askwell.questions.answer_type.scheme import coarse
+from askwell.questions.syntax.parsing import Parsed, parse_all, span_of
 from training import questions as training
 from training.questions_data import HELD_OUT, Labels, data_parser, labels, records
 from training.questions_examples import in_plain, mistyped, written

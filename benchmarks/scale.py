@@ -19,7 +19,7 @@ from typing import Any
 import psutil
 
 import askwell
-from askwell.documents.tables import read_rows
+from askwell.documents.tables.rows import read_rows
 from askwell.errors import Cancelled
 from benchmarks import scale_corpus
 
@@ -102,7 +102,7 @@ def annotate(path: Path, files: Sequence[Path]) -> Figures:
 def annotate_by_spacy(files: Sequence[Path]) -> Figures:
     import spacy
 
-    from askwell.language.downloads import fetch
+    from askwell.language.models.downloads import fetch
 
     nlp = spacy.load(fetch("spacy"))
     paragraphs = [paragraph for file in files for paragraph in file.read_text(encoding="utf-8").split("\n\n")]

@@ -16,8 +16,8 @@ import docx
 import numpy as np
 from reportlab.pdfgen.canvas import Canvas
 
-from askwell.documents.tables import read_rows
-from askwell.language.words import STOPWORDS
+from askwell.documents.tables.rows import read_rows
+from askwell.language.text.words import STOPWORDS
 
 TENTHS = 10
 TEXT_FILES, BOUND_FILES = 2000, 200

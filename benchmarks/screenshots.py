@@ -14,10 +14,10 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from askwell import sample
-from askwell.language import downloads
+from askwell.language.models import downloads
 from askwell_desktop import preferences, theme
-from askwell_desktop.application import Desktop
-from askwell_desktop.pages import PAGES
+from askwell_desktop.shell.application import Desktop
+from askwell_desktop.shell.pages import PAGES
 
 
 class Studio:

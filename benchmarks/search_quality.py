@@ -14,10 +14,10 @@ import numpy as np
 from ir_measures import AP, P
 
 from askwell import Project
-from askwell.language.words import STOPWORDS, normal_words
-from askwell.search.exchange import RUN_LIMIT, run_lines
+from askwell.language.text.words import STOPWORDS, normal_words
 from askwell.search.model import Feedback, Hit
-from askwell.search.results import Results
+from askwell.search.results.results import Results
+from askwell.search.results.trec_files import RUN_LIMIT, run_lines
 from training.answers_data import questions, work_parser
 from training.questions_data import records
 

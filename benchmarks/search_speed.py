@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from askwell import Feedback, Project
-from askwell.language.words import STOPWORDS, normal_words
+from askwell.language.text.words import STOPWORDS, normal_words
 from training.answers_data import collection, questions, work_parser
 from training.questions_data import records
 

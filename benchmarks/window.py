@@ -22,9 +22,9 @@ from screenshots import Studio, wait
 from askwell import Project, sample
 from askwell.documents.model import Document
 from askwell.spans import Span
-from askwell_desktop.application import favour_the_ui_thread
-from askwell_desktop.pages import PAGES
-from askwell_desktop.upkeep import ANNOTATING
+from askwell_desktop.session.document_jobs import ANNOTATING
+from askwell_desktop.shell.application import favour_the_ui_thread
+from askwell_desktop.shell.pages import PAGES
 from askwell_desktop.widgets.marks import Mark
 
 LAUNCHES, QUESTIONS = 7, 40
@@ -77,7 +77,7 @@ def use(studio: Studio, documents: list[Path], questions: list[str]) -> None:
         studio.settle()
     with stalls("Adding, then annotating"):
         window.add_documents(documents)
-        while not session.upkeep.is_annotating:
+        while not session.documents.is_annotating:
             wait(50)
         wait(ANNOTATING_MS)
     with stalls("Asking, while annotating"):

@@ -6,7 +6,7 @@ import pytest
 
 from askwell import Project
 from askwell.cli.main import main
-from askwell.language import downloads
+from askwell.language.models import downloads
 
 
 @pytest.fixture(scope="session")

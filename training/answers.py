@@ -15,13 +15,13 @@ from typing import Literal
 import numpy as np
 
 from askwell import Project
-from askwell.answers.inquiry import Inquiry, Sources
-from askwell.answers.linear import Linear
+from askwell.answers.pipeline import Corpus, Pipeline
 from askwell.answers.query import Query
-from askwell.answers.ranking import ODDS, WEIGHTS, Ranker
+from askwell.answers.ranking.linear import Linear
+from askwell.answers.ranking.ranker import ODDS, WEIGHTS, Ranker
+from askwell.answers.retrieval.sentences import Sentence
 from askwell.answers.rounds import NO_READER, WITH_READER, Round
-from askwell.answers.sentences import Sentence
-from askwell.store.arrays import pack
+from askwell.learning.npz import pack
 from training.answers_cache import remembering
 from training.answers_data import Gold, collection, questions, work_parser
 from training.answers_fitting import Choice, Design
@@ -53,7 +53,7 @@ NARROWING_CASES = 1500
 class Case:
     gold: Gold
     query: Query
-    sources: Sources
+    sources: Corpus
     documents: set[int] | None
     answer_is: Literal["there", "left out", "not stated"]
     held_out: bool
@@ -66,7 +66,7 @@ class Case:
         return is_near and any(answer in sentence.text for answer in self.gold.answers)
 
 
-Runs = dict[Case, Inquiry]
+Runs = dict[Case, Pipeline]
 
 
 class Trainer:
@@ -83,7 +83,7 @@ class Trainer:
         return self.fit_plan(NO_READER, cases[::2]), self.fit_plan(WITH_READER, cases)
 
     def begin(self, cases: Iterable[Case]) -> Runs:
-        return {case: Inquiry(case.query, self.ranker, case.sources, case.documents) for case in cases}
+        return {case: Pipeline(case.query, self.ranker, case.sources, case.documents) for case in cases}
 
     def fit(self, name: str, choices: list[Choice], prior: str = "", only: tuple[str, ...] = ("",)) -> None:
         print(f"{name}: {len(choices)} examples", file=sys.stderr, flush=True)
@@ -94,30 +94,32 @@ class Trainer:
     def fit_narrowing(self, cases: Sequence[Case]) -> None:
         runs, (plain,), wide = self.begin(cases), NO_READER, WITH_READER[1]
         self.models["sentence"] = Linear.blank([])
-        for inquiry in runs.values():
-            inquiry.search(plain.passages)
-        self.fit("sentence", [self._sentences(case, inquiry, inquiry.sentences) for case, inquiry in runs.items()])
-        for inquiry in runs.values():
-            inquiry.examine(
-                plain.parsed.spend(inquiry.sentences, inquiry.sentence_probabilities(inquiry.sentences, "sentence"))
+        for pipeline in runs.values():
+            pipeline.search(plain.passages)
+        self.fit("sentence", [self._sentences(case, pipeline, pipeline.sentences) for case, pipeline in runs.items()])
+        for pipeline in runs.values():
+            pipeline.examine(
+                plain.parsed.spend(pipeline.sentences, pipeline.sentence_probabilities(pipeline.sentences, "sentence"))
             )
-        self.fit("filter", [self.among_candidates(case, inquiry, inquiry.candidates) for case, inquiry in runs.items()])
-        for inquiry in runs.values():
-            inquiry.gather(replace(plain, reranked=replace(wide.reranked, least=6, most=14)))
-        self.fit("choice", [self._sentences(case, inquiry, inquiry.reranked) for case, inquiry in runs.items()])
+        self.fit(
+            "filter", [self.among_candidates(case, pipeline, pipeline.candidates) for case, pipeline in runs.items()]
+        )
+        for pipeline in runs.values():
+            pipeline.gather(replace(plain, reranked=replace(wide.reranked, least=6, most=14)))
+        self.fit("choice", [self._sentences(case, pipeline, pipeline.reranked) for case, pipeline in runs.items()])
 
     def fit_plan(self, plan: Sequence[Round], cases: Sequence[Case]) -> Runs:
         runs = self.begin(cases)
         for number, step in enumerate(plan):
-            going = {case: inquiry for case, inquiry in runs.items() if inquiry.needs(step)}
-            for inquiry in going.values():
-                inquiry.gather(step)
+            going = {case: pipeline for case, pipeline in runs.items() if pipeline.needs(step)}
+            for pipeline in going.values():
+                pipeline.gather(step)
             self._fit_round(step.depth, plan[0].depth if number else "none", going)
         self.thresholds.update(dict.fromkeys((step.depth for step in plan), _threshold(runs)))
         return runs
 
     def _fit_round(self, depth: str, before: str, runs: Runs) -> None:
-        taught = {case: inquiry for case, inquiry in runs.items() if not case.held_out}
+        taught = {case: pipeline for case, pipeline in runs.items() if not case.held_out}
         ranking = [
             self.among_candidates(case, one, one.finalists())
             for case, one in taught.items()
@@ -126,39 +128,39 @@ class Trainer:
         self.fit(f"{depth}/rank", ranking, f"{before}/rank")
         self.models[f"{depth}/right"] = self.models[f"{depth}/found"] = self.models[f"{depth}/rank"]  # Until fitted.
         rights, founds = [], []
-        for case, inquiry in taught.items():
-            inquiry.rank(depth)
-            for place, answer in enumerate(inquiry.ranked[:3]):
+        for case, pipeline in taught.items():
+            pipeline.rank(depth)
+            for place, answer in enumerate(pipeline.ranked[:3]):
                 is_right = case.answer_is == "there" and case.gold.accepts(answer.merged.best.text)
                 if case.answer_is != "not stated":
-                    rights.append(Choice.yes_or_no(inquiry.kind, answer.features, is_right))
+                    rights.append(Choice.yes_or_no(pipeline.kind, answer.features, is_right))
                 if place == 0 and (
                     case.answer_is != "there" or is_right or case.holds_answer(answer.merged.best.sentence)
                 ):
-                    founds.append(Choice.yes_or_no(inquiry.kind, answer.features, case.answer_is == "there"))
+                    founds.append(Choice.yes_or_no(pipeline.kind, answer.features, case.answer_is == "there"))
         self.fit(f"{depth}/right", rights)
         self.fit(f"{depth}/found", founds, only=FOUND_FEATURES)
-        for inquiry in runs.values():
-            inquiry.rank(depth)
+        for pipeline in runs.values():
+            pipeline.rank(depth)
 
     @staticmethod
-    def _sentences(case: Case, inquiry: Inquiry, sentences: Sequence[Sentence]) -> Choice:
-        return Choice(inquiry.kind, [one.features for one in sentences], list(map(case.holds_answer, sentences)))
+    def _sentences(case: Case, pipeline: Pipeline, sentences: Sequence[Sentence]) -> Choice:
+        return Choice(pipeline.kind, [one.features for one in sentences], list(map(case.holds_answer, sentences)))
 
     @staticmethod
-    def among_candidates(case: Case, inquiry: Inquiry, candidates: Sequence) -> Choice:
+    def among_candidates(case: Case, pipeline: Pipeline, candidates: Sequence) -> Choice:
         return Choice(
-            inquiry.kind, [one.all_features for one in candidates], [case.gold.accepts(one.text) for one in candidates]
+            pipeline.kind, [one.all_features for one in candidates], [case.gold.accepts(one.text) for one in candidates]
         )
 
 
-def is_right(case: Case, inquiry: Inquiry) -> bool:
-    return bool(inquiry.ranked) and case.gold.accepts(inquiry.ranked[0].merged.best.text)
+def is_right(case: Case, pipeline: Pipeline) -> bool:
+    return bool(pipeline.ranked) and case.gold.accepts(pipeline.ranked[0].merged.best.text)
 
 
 def _threshold(runs: Runs) -> float:
     """Where as many right answers are given as questions about left-out articles are declined."""
-    taught = [(case, inquiry) for case, inquiry in runs.items() if not case.held_out]
+    taught = [(case, pipeline) for case, pipeline in runs.items() if not case.held_out]
     right = np.array([one.found for case, one in taught if case.answer_is == "there" and is_right(case, one)])
     absent = np.array([one.found for case, one in taught if case.answer_is == "left out"])
     return float(max(np.arange(0.05, 0.95, 0.01), key=lambda at: min((right >= at).mean(), (absent < at).mean())))

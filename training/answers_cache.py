@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from askwell.answers.inquiry import Sources
-from askwell.language import neural
+from askwell.answers.pipeline import Corpus
+from askwell.language.models import neural
 
 
 class Remembered:
@@ -26,11 +26,11 @@ class Remembered:
             [self._recall([query, text], lambda *pair: self._load().scores(pair[0], pair[1:]).item()) for text in texts]
         )
 
-    def read(self, question: str, text: str) -> neural.Reading:
+    def read(self, question: str, text: str) -> neural.ReaderLogits:
         parts = self._recall(
             [question, text], lambda *pair: [part.tolist() for part in astuple(self._load().read(*pair))]
         )
-        return neural.Reading(*map(np.array, parts))
+        return neural.ReaderLogits(*map(np.array, parts))
 
     def _recall(self, inputs: list[str], run: Callable):
         key = json.dumps(inputs)
@@ -41,7 +41,7 @@ class Remembered:
         return value
 
 
-def remembering(sources: Sources, folder: Path) -> Sources:
+def remembering(sources: Corpus, folder: Path) -> Corpus:
     """Also without the graph, so that the models learn to do without one."""
     models = {
         name: Remembered(folder / f"{name}.sqlite", getattr(neural, name))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from askwell.answers.linear import Linear
-from askwell.answers.sentences import Features
-from askwell.questions import softmax
+from askwell.answers.ranking.linear import Linear
+from askwell.answers.retrieval.sentences import Features
+from askwell.learning import trainer
 
 PULL = 3.0
 CLASS_SCALE = 0.1
@@ -60,6 +60,6 @@ class Design:
         own = sparse.csr_array((shared.data * CLASS_SCALE, columns, shared.indptr), (len(kinds), start.size))
         features, pull = sparse.hstack([shared, own], "csr"), PULL * (4 if prior else 1)
         zeros = np.zeros(features.shape[1])
-        fitted = softmax.fit(features, self._sizes, self._right, zeros, pull, offsets=offsets, tolerance=0.5)
+        fitted = trainer.fit(features, self._sizes, self._right, zeros, pull, offsets=offsets, tolerance=0.5)
         common, *by_class = fitted.reshape(-1, len(names))
         return Linear(names, start + (common + CLASS_SCALE * np.array(by_class)) / spreads, means, spreads)

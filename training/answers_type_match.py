@@ -11,12 +11,12 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from askwell import Project
-from askwell.answers.candidates import Tokens
 from askwell.answers.query import Query
-from askwell.answers.sentences import Excerpts
-from askwell.answers.type_match import WEIGHTS, TypeMatch, candidate_features, question_features
+from askwell.answers.retrieval.candidates import Tokens
+from askwell.answers.retrieval.sentences import Excerpts
+from askwell.answers.scoring.type_match import WEIGHTS, TypeMatch, candidate_features, question_features
+from askwell.learning.npz import pack
 from askwell.spans import Span
-from askwell.store.arrays import pack
 from training.answers_data import Gold, collection, questions, work_parser
 
 TRAINED_ON, SCORED_ON = 16_000, 1_000

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
-from askwell.language.words import STOPWORDS, normal_words
-from askwell.questions import linear
-from askwell.questions.linear import Classes, Weights
-from askwell.questions.mentions import AGREEMENTS, PRONOUNS, text_rows
-from askwell.questions.shipped import WEIGHTS
-from askwell.store.arrays import pack
+from askwell.language.text.words import STOPWORDS, normal_words
+from askwell.learning import linear
+from askwell.learning.linear import Classes, Weights
+from askwell.learning.npz import pack
+from askwell.questions.followups.noun_phrases import AGREEMENTS, PRONOUNS, text_rows
+from askwell.questions.shipped_weights import WEIGHTS
 from training.questions_data import data_parser, labels, records
 
 

@@ -13,14 +13,14 @@ from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 from sklearn.metrics import confusion_matrix
 
-from askwell.questions import scheme
+from askwell.learning.linear import FeatureRows, Weights
+from askwell.learning.npz import pack
 from askwell.questions.analysis import Correction
-from askwell.questions.linear import Rows, Weights
+from askwell.questions.answer_type import scheme
+from askwell.questions.answer_type.type_features import Marked
 from askwell.questions.methods import SPANS, TYPES, Labelled, marked_places
-from askwell.questions.parsing import Parsed, parse_all
-from askwell.questions.shipped import WEIGHTS
-from askwell.questions.type_features import Marked
-from askwell.store.arrays import pack
+from askwell.questions.shipped_weights import WEIGHTS
+from askwell.questions.syntax.parsing import Parsed, parse_all
 from training import questions_examples as examples
 from training.questions_data import HELD_OUT, Labels, data_parser, labels
 
@@ -64,8 +64,8 @@ class Examples:
     """Labelled questions with their features, which are worked out once for all the models that they train."""
 
     labelled: Labelled
-    span_rows: Rows
-    type_rows: Rows
+    span_rows: FeatureRows
+    type_rows: FeatureRows
     classes: np.ndarray
 
     @classmethod
@@ -92,13 +92,15 @@ def in_folds(sets: dict[str, Labels]) -> list[Examples]:
 
 
 def train_types(folds: Sequence[Examples]) -> Weights:
-    rows = Rows.stack([part.type_rows for part in folds])
+    rows = FeatureRows.stack([part.type_rows for part in folds])
     return TYPES.fit(rows, np.concatenate([part.classes for part in folds]), CODES, min_count=2)
 
 
 def train(folds: Sequence[Examples]) -> Model:
     labelled = [pair for part in folds for pair in part.labelled]
-    return Model(SPANS.fit(Rows.stack([part.span_rows for part in folds]), labelled, min_count=3), train_types(folds))
+    return Model(
+        SPANS.fit(FeatureRows.stack([part.span_rows for part in folds]), labelled, min_count=3), train_types(folds)
+    )
 
 
 def calibration(scores: np.ndarray, right: np.ndarray) -> float:

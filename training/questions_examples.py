@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from askwell.language.words import STOPWORDS
+from askwell.language.text.words import STOPWORDS
 from askwell.questions.analysis import Correction
-from askwell.questions.rules import AUXILIARIES, WH_WORDS
+from askwell.questions.syntax.head_word import AUXILIARIES, WH_WORDS
 from askwell.spans import Span
 from training.questions_data import Labels, records
 

@@ -11,14 +11,15 @@ from pathlib import Path
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from askwell.language.words import normal_words, stem, word_bounds
-from askwell.questions import ground, linear
-from askwell.questions.ground import Tree
-from askwell.questions.linear import Classes, Rows, Weights, keys_of
+from askwell.language.text.words import normal_words, stem, word_bounds
+from askwell.learning import linear
+from askwell.learning.linear import Classes, FeatureRows, Weights, keys_of
+from askwell.learning.npz import pack, unpack
+from askwell.questions import ground_constants
+from askwell.questions.ground_constants import DecisionTree
 from askwell.questions.methods import SPANS
-from askwell.questions.parsing import Parsed, parse_all
-from askwell.questions.shipped import WEIGHTS
-from askwell.store.arrays import pack, unpack
+from askwell.questions.shipped_weights import WEIGHTS
+from askwell.questions.syntax.parsing import Parsed, parse_all
 from training.questions_data import data_parser, records
 
 WINDOW = 20
@@ -43,7 +44,7 @@ def examples(articles: list[dict], questions: list[dict]) -> list[Example]:
     for record, question in zip(questions, parse_all([record["question"] for record in questions]), strict=True):
         at = int(np.searchsorted(starts[record["document"]], record["start"]))
         nearby = set(stems[record["document"]][max(0, at - WINDOW) : at + WINDOW + 1])
-        places = ground.content_places(question)
+        places = ground_constants.content_places(question)
         near = [all(stem(word) in nearby for word in normal_words(question.words[place])) for place in places]
         found.append(Example(question, SPANS.predict(tagger, [question])[0], places, near))
     return found
@@ -63,7 +64,7 @@ def count_stems(articles: list[dict]) -> Weights:
     common = [word for word, count in counts.items() if count > 2]
     keys, firsts = np.unique(keys_of(common), return_index=True)
     idf = np.log(len(paragraphs) / np.array([counts[word] for word in common], np.float32))
-    return Weights(keys, (ground.RAREST - idf)[firsts, None], np.zeros((0, 1), np.float32))
+    return Weights(keys, (ground_constants.RAREST - idf)[firsts, None], np.zeros((0, 1), np.float32))
 
 
 def truth(found: list[Example]) -> np.ndarray:
@@ -71,11 +72,15 @@ def truth(found: list[Example]) -> np.ndarray:
 
 
 def table(found: list[Example], commonness: Weights) -> np.ndarray:
-    return np.concatenate([ground.measures(one.question, one.informer, one.places, commonness) for one in found])
+    return np.concatenate(
+        [ground_constants.measures(one.question, one.informer, one.places, commonness) for one in found]
+    )
 
 
-def rows(found: list[Example], commonness: Weights, tree: Tree) -> Rows:
-    return Rows.stack([ground.ground_rows(one.question, one.informer, one.places, commonness, tree) for one in found])
+def rows(found: list[Example], commonness: Weights, tree: DecisionTree) -> FeatureRows:
+    return FeatureRows.stack(
+        [ground_constants.ground_rows(one.question, one.informer, one.places, commonness, tree) for one in found]
+    )
 
 
 def best_threshold(scores: np.ndarray, near: np.ndarray) -> float:
@@ -84,15 +89,15 @@ def best_threshold(scores: np.ndarray, near: np.ndarray) -> float:
     return float(scores[order][np.argmax(np.cumsum(near[order]) / (np.arange(1, len(near) + 1) + near.sum()))])
 
 
-def grow_tree(found: list[Example], commonness: Weights) -> Tree:
+def grow_tree(found: list[Example], commonness: Weights) -> DecisionTree:
     grower = DecisionTreeClassifier(max_leaf_nodes=16, min_samples_leaf=100, random_state=0)
     tree = grower.fit(table(found, commonness), truth(found)).tree_
-    return Tree(
+    return DecisionTree(
         tree.feature, tree.threshold, tree.children_left, tree.children_right, tree.value[:, 0, 1], tree.n_node_samples
     )
 
 
-def train(found: list[Example], commonness: Weights, tree: Tree) -> Weights:
+def train(found: list[Example], commonness: Weights, tree: DecisionTree) -> Weights:
     """Fit on most articles, then move the bias to the cut that is best on the others."""
     fitting, tuning = found[: len(found) * 7 // 8], found[len(found) * 7 // 8 :]
     near = truth(fitting)

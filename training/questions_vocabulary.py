@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from askwell.language.wordnet import wordnet
-from askwell.questions.tidying import VOCABULARY
-from askwell.store.arrays import pack
+from askwell.learning.npz import pack
+from askwell.questions.syntax.normalization import VOCABULARY
 from training.questions_data import data_parser, records
 
 FEWEST_USES = 3

@@ -15,19 +15,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from askwell.knowledge.extraction.distant_supervision import SHIPPED, taught
+from askwell.knowledge.extraction.pairs import Pairs, read_pairs
+from askwell.knowledge.extraction.relation_model import Network
 from askwell.knowledge.model import Origin
-from askwell.knowledge.network import Network
-from askwell.knowledge.pairs import Pairs, read_pairs
 from askwell.knowledge.relations import SHORTENED
-from askwell.knowledge.teaching import SHIPPED, taught
-from askwell.language.aliases import known_place
-from askwell.language.coreference import find_mentions
-from askwell.language.names import name_key
-from askwell.language.parses import Parse, parse_sentences
-from askwell.language.sentences import split_sentences
-from askwell.language.tree import Tree
+from askwell.language.parse.aliases import known_place
+from askwell.language.parse.coreference import find_mentions
+from askwell.language.parse.named_entities import name_key
+from askwell.language.parse.parses import Parse, parse_sentences
+from askwell.language.parse.tree import Tree
+from askwell.language.text.sentences import split_sentences
 from askwell.language.wordnet import wordnet
-from askwell.store.arrays import pack
+from askwell.learning.npz import pack
 
 SENTENCES = Path(__file__).with_name("knowledge_sentences.tsv")
 FILLINGS, SENTENCES_A_TEXT, PASSES = 12, 3, 24

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from askwell.language.wordnet import TABLES
-from askwell.store.arrays import pack
+from askwell.learning.npz import pack
 
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 Address = tuple[str, str]

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from askwell.project import Project
     from askwell.questions.analysis import Analysis, Correction, Turn
     from askwell.search.model import Feedback, Hit
-    from askwell.search.results import Results
+    from askwell.search.results.results import Results
     from askwell.spans import Span
 
 __all__ = [
@@ -40,7 +40,7 @@ _HOMES = (
     "answers.model",
     "search.model",
     "project",
-    "search.results",
+    "search.results.results",
 )
 
 # ONNX Runtime reports to its maker from the moment it is imported, and its own call to stop that comes too late.

@@ -15,42 +15,41 @@ import platformdirs
 
 from askwell.answers.model import Answer, Answers
 from askwell.documents.annotations import Annotations
-from askwell.documents.filing import UNSWEPT
-from askwell.documents.intake import AddReport, FileState, Intake, Location
+from askwell.documents.ingest.intake import AddReport, FileState, Intake, Location
+from askwell.documents.ingest.writer import UNSWEPT
 from askwell.documents.library import Library
 from askwell.documents.model import Document
 from askwell.documents.short_names import ShortNames
 from askwell.errors import AskwellError
-from askwell.knowledge.negation import is_description
+from askwell.knowledge.entailment.negation import is_description
 from askwell.labels.labels import Labels
-from askwell.labels.models import Models
-from askwell.language import downloads
+from askwell.labels.training.models import Models
+from askwell.language.models import downloads
+from askwell.maintenance.backups import Backups
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Analysis, Turn
-from askwell.search.index import Index
-from askwell.search.model import Implication, Options
-from askwell.search.model import Request as SearchRequest
+from askwell.search.index.index import Index
+from askwell.search.model import Implication, Options, SearchRequest
 from askwell.search.saved import SavedSearches
 from askwell.store.database import Store
 from askwell.store.journal import GRAPH_TABLES
 from askwell.store.output import output, write_lines
-from askwell.upkeep.backups import Backups
 
 if TYPE_CHECKING:
     from askwell.answers.answerer import Answerer
     from askwell.knowledge.knowledge import Knowledge
-    from askwell.labels.evaluation import Evaluation
-    from askwell.labels.exchange import Exchange
-    from askwell.labels.queue import Queue
-    from askwell.labels.table import Table
+    from askwell.labels.active.queue import Queue
+    from askwell.labels.evaluation.evaluation import Evaluation
+    from askwell.labels.exchange.exchange import Exchange
+    from askwell.labels.storage.table import LabelTable
     from askwell.labels.team import Team
-    from askwell.labels.versions import Version
-    from askwell.questions.inspection import Breakdown
-    from askwell.search.results import Results
+    from askwell.labels.training.versions import Version
+    from askwell.maintenance.check import Fault
+    from askwell.maintenance.erasure import Erasure, Remnants
+    from askwell.maintenance.recovery import Recovery
+    from askwell.questions.answer_type.confusions import Breakdown
+    from askwell.search.results.results import Results
     from askwell.search.searcher import Searcher
-    from askwell.upkeep.checking import Fault
-    from askwell.upkeep.erasure import Erasure, Remnants
-    from askwell.upkeep.recovery import Recovery
 
 
 def default_path() -> Path:
@@ -128,7 +127,7 @@ class Project:
 
     @cached_property
     def exchange(self) -> Exchange:
-        from askwell.labels.exchange import Exchange
+        from askwell.labels.exchange.exchange import Exchange
 
         return Exchange(self.models)
 
@@ -139,26 +138,26 @@ class Project:
         return Team(self.labels)
 
     @cached_property
-    def table(self) -> Table:
-        from askwell.labels.table import Table
+    def table(self) -> LabelTable:
+        from askwell.labels.storage.table import LabelTable
 
-        return Table(self.labels)
+        return LabelTable(self.labels)
 
     @cached_property
     def queue(self) -> Queue:
-        from askwell.labels.queue import Queue
+        from askwell.labels.active.queue import Queue
 
         return Queue(self.models)
 
     @cached_property
     def evaluation(self) -> Evaluation:
-        from askwell.labels.evaluation import Evaluation
+        from askwell.labels.evaluation.evaluation import Evaluation
 
         return Evaluation(self.models)
 
     @cached_property
     def _erasure(self) -> Erasure:
-        from askwell.upkeep.erasure import Erasure
+        from askwell.maintenance.erasure import Erasure
 
         return Erasure(self.index, self.labels.journal, self.backups)
 
@@ -239,13 +238,13 @@ class Project:
 
     def check(self, progress: Progress = silent, *, rebuild: bool = False) -> list[Fault]:
         """Verify everything, and say what was mended. Raises `ProjectDamaged` for what only `recover` can help."""
-        from askwell.upkeep.checking import check
+        from askwell.maintenance.check import check
 
         return check(self.index, progress, rebuild)
 
     def recover(self, damaged: Location, progress: Progress = silent) -> Recovery:
         """Fill this new project with what can be read of a damaged one, which is left as it is."""
-        from askwell.upkeep.recovery import Recovery, recover
+        from askwell.maintenance.recovery import Recovery, recover
 
         incomplete, backup = recover(Path(damaged), self.store, progress)
         self.knowledge.curate.apply()
@@ -262,7 +261,7 @@ class Project:
         progress: Progress = silent,
         **options: Unpack[Options],
     ) -> Results:
-        """Plain words or Indri's language, here and `also` in other projects. `options` are those of a `Request`."""
+        """Plain words or Indri's language, here and `also` in other projects. `options` are a `SearchRequest`'s."""
         return self.searcher_with(also).run(SearchRequest(query, within=tuple(_several(within)), **options), progress)
 
     def searcher_with(self, others: Location | Iterable[Location]) -> Searcher:
@@ -280,7 +279,7 @@ class Project:
 
     def analyze(self, question: str, target: str | None = None, history: Sequence[Turn] = ()) -> Analysis:
         """Read a question, made to stand alone if it follows others. A saved label wins over any prediction."""
-        from askwell.questions.followups import resolve
+        from askwell.questions.followups.rewriting import resolve
 
         resolved = resolve(question, target, history)
         return self.models.analyzer().analyze(resolved, self.labels.correction(resolved))
@@ -300,11 +299,11 @@ class Project:
 
         `on_partial` is shown the answers before they settle, and may raise `Cancelled`.
         """
-        from askwell.answers.answerer import Request
+        from askwell.answers.answerer import AskRequest
 
         downloads.fetch_all(downloads.needed(reader), progress)
         documents = None if within is None else self.library.ids_within(_several(within))
-        request = Request(self.models.ranker(), self.analyze, self.labels.judgements, documents, reader, progress)
+        request = AskRequest(self.models.ranker(), self.analyze, self.labels.judgements, documents, reader, progress)
         return self.answerer.answer(self.analyze(question, target, history), request, on_partial)
 
     def ask_each(
@@ -328,14 +327,14 @@ class Project:
         self, rows: Iterable[tuple[str, Answer | None]], path: Location, *, full_paths: bool = False
     ) -> None:
         """Write what `ask_each` gave as CSV. Without `full_paths`, exports name a file from its added folder down."""
-        from askwell.answers.table import write_table
+        from askwell.answers.results.csv_export import write_table
 
         with output(self.store, Path(path)) as scratch:
             write_table(rows, scratch, self._names_for_export(full_paths))
 
     def export_results(self, results: Results, path: Location, *, full_paths: bool = False) -> None:
         """Write what `search` gave. By the file's ending it is `.csv`, `.jsonl`, `.json`, or else a TREC run."""
-        from askwell.search.exchange import export
+        from askwell.search.results.trec_files import export
 
         export(self.store, results, Path(path), self._names_for_export(full_paths))
 
@@ -343,7 +342,7 @@ class Project:
         self, topics: Iterable[tuple[str, Results]], name: str, path: Location, *, full_paths: bool = False
     ) -> None:
         """Write the results of each topic as a TREC run of that `name`."""
-        from askwell.search.exchange import run_lines
+        from askwell.search.results.trec_files import run_lines
 
         named = self._names_for_export(full_paths)
         write_lines(self.store, Path(path), (line for topic in topics for line in run_lines(*topic, name, named)))
@@ -351,13 +350,13 @@ class Project:
     def looks_for(self, opening: str) -> list[tuple[str, float]]:
         """The features of an answer that a question beginning so, such as "how far", has learned to look for."""
         from askwell.answers.query import Query
-        from askwell.answers.type_match import TypeMatch
+        from askwell.answers.scoring.type_match import TypeMatch
 
         return TypeMatch.shipped().looks_for(Query.of(self.analyze(opening), self.index.snapshot()))
 
     def looked_for_by(self, word: str) -> list[tuple[str, float]]:
         """The features of the questions that a word, such as "miles", would suit."""
-        from askwell.answers.type_match import TypeMatch
+        from askwell.answers.scoring.type_match import TypeMatch
 
         return TypeMatch.shipped().looked_for_by(word)
 
@@ -366,18 +365,18 @@ class Project:
 
     def breakdown(self, path: Path | None = None, progress: Progress = silent) -> Breakdown:
         """Accuracy by type, and confusions: on a labelled file, or else on the labels, or else as shipped."""
-        from askwell.labels.formats import reading
-        from askwell.questions import inspection
+        from askwell.labels.exchange import format_detection
+        from askwell.questions.answer_type import confusions
 
         if path:
-            labels = [(one.question, one.said) for one in reading.read(path).records if one.said.answer_type]
+            labels = [(one.question, one.said) for one in format_detection.read(path).records if one.said.answer_type]
             if not labels:
                 raise AskwellError(f"{path} has no question with an answer type.")
-            return inspection.Breakdown.of(
+            return confusions.Breakdown.of(
                 path.name, labels, self.models.predict([text for text, _ in labels], progress)
             )
         labels = [pair for share in ("check", "train") for pair in self.labels.labelled(share) if pair[1].answer_type]
-        return inspection.cross_validated(labels, self.models.taught, progress) if labels else inspection.of_shipped()
+        return confusions.cross_validated(labels, self.models.taught, progress) if labels else confusions.of_shipped()
 
     def warm_up(self, progress: Progress = silent, *, reader: bool = True) -> None:
         """Download and load all that `ask` needs, so that the first question is as quick as the rest."""

@@ -21,7 +21,7 @@ def main() -> int:
             return _open_window(project)
         case arguments:
             from askwell.cli.main import main as command_line
-            from askwell_desktop import launcher
+            from askwell_desktop.shell import launcher
 
             return command_line(arguments, launcher.register)
 
@@ -29,6 +29,6 @@ def main() -> int:
 def _open_window(project: str | None) -> int:
     from pathlib import Path
 
-    from askwell_desktop.application import run
+    from askwell_desktop.shell.application import run
 
     return run(None if project is None else Path(project))

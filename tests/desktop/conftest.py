@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from askwell_desktop.application import Desktop
-from askwell_desktop.knowledge.miner import Miner
+from askwell_desktop.session.mining_jobs import MiningJobs
+from askwell_desktop.shell.application import Desktop
 
 PATIENCE_MS = 180_000
 
@@ -27,7 +27,7 @@ def own_interruptions():
 def desktop(qapp, tmp_path, monkeypatch, move_folders):
     """Opens windows as the application does, for a person who has never run it."""
     move_folders(monkeypatch, tmp_path)
-    monkeypatch.setattr(Miner, "is_automatic", False)  # Each run starts a worker process.
+    monkeypatch.setattr(MiningJobs, "is_automatic", False)  # Each run starts a worker process.
     desktop = Desktop()
     yield desktop
     if window := desktop.window:

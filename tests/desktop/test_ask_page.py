@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
-from askwell.answers.model import Step
-from askwell.language import downloads
+from askwell.answers.model import SubQuestion
+from askwell.language.models import downloads
 from askwell.questions.analysis import Correction
 from askwell.spans import Span
-from askwell_desktop import dialogs
+from askwell_desktop.widgets import dialogs
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -195,7 +195,9 @@ def test_rival_answers_stand_side_by_side_until_the_scope_leaves_one(page, press
 def test_lists_and_steps_are_laid_out(page, press):
     press(BORN)
     found = page.answers.found
-    page.answers.show_answers(replace(found, items=found.answers[:2], steps=(Step("Who wrote it?", found.best),)))
+    page.answers.show_answers(
+        replace(found, items=found.answers[:2], steps=(SubQuestion("Who wrote it?", found.best),))
+    )
     assert "A list of 2 items" in said(page.answers)
     assert "Step 1: Who wrote it?  →  London" in said(page.answers)
 
@@ -243,7 +245,7 @@ def test_no_question_waits_for_the_readers_download(page, press, settle, session
         patch.setattr(downloads, "is_fetched", lambda name: name != "large-reader")
         press(BORN)
         assert "Rough answers" in page.status.text() and "Reader" not in dict(page.answers.found.stages)
-    session.upkeep.get_ready()
+    session.documents.get_ready()
     settle()
     assert page.status.text() == "Answers" and "Reader" in dict(page.answers.found.stages)
 

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtWidgets import QLabel, QMenu, QMessageBox
 
 from askwell import Correction, Project, Verdict
-from askwell_desktop import dialogs
+from askwell_desktop.widgets import dialogs
 from askwell_desktop.widgets.basics import caption
 
 PERSON = Correction(answer_type="HUM:ind")
@@ -13,7 +13,7 @@ PERSON = Correction(answer_type="HUM:ind")
 
 @pytest.fixture(autouse=True)
 def no_training(monkeypatch):
-    monkeypatch.setattr("askwell_desktop.session.Session.retrain", lambda _: None)
+    monkeypatch.setattr("askwell_desktop.session.session.Session.retrain", lambda _: None)
 
 
 def choose(window, title):
@@ -27,7 +27,7 @@ def message(window):
 
 
 def test_checking_mends_the_index_and_says_so(window, project, settle, write_jsonl, monkeypatch):
-    monkeypatch.setattr(window.session.upkeep, "get_ready", lambda: None)
+    monkeypatch.setattr(window.session.documents, "get_ready", lambda: None)
     project.add(write_jsonl("one.jsonl", [{"id": "a", "text": "The key is under the pot."}]), wait=False)
     for segment in project.store.cache_folder.glob("*/*"):
         segment.unlink()
@@ -40,7 +40,7 @@ def test_checking_mends_the_index_and_says_so(window, project, settle, write_jso
 
 def test_labels_are_restored_from_a_backup_and_that_can_be_undone(window, project, press, settle):
     project.labels.correct("Who is first?", PERSON)
-    window.session.upkeep.watch.timeout.emit()
+    window.session.documents.watch.timeout.emit()
     settle()
     project.labels.correct("Who is second?", PERSON)
     choose(window, "Restore labels from a backup…")
@@ -78,7 +78,7 @@ def test_a_newer_project_is_refused_in_plain_words(desktop, window, tmp_path):
 @pytest.fixture
 def note(window, project, settle, tmp_path, monkeypatch):
     """A watched folder's one file, with a confirmed answer."""
-    monkeypatch.setattr(window.session.upkeep, "get_ready", lambda: None)
+    monkeypatch.setattr(window.session.documents, "get_ready", lambda: None)
     (note := tmp_path / "notes" / "key.txt").parent.mkdir()
     note.write_text("The key is under the pot.")
     window.add_documents([note.parent])
@@ -92,7 +92,7 @@ def test_a_missing_folder_is_named_once_and_can_be_found(window, project, settle
     monkeypatch.setattr(dialogs, "folder_to_open", lambda *_: new)
     page = window.show_page("Documents")
     for is_news in (True, False):
-        window.session.upkeep.rescan()
+        window.session.documents.rescan()
         settle()
         assert window.banner.isVisible() == is_news and page.find_folder.isVisible()
         window.banner.hide()
@@ -104,7 +104,7 @@ def test_a_missing_folder_is_named_once_and_can_be_found(window, project, settle
 
 @pytest.mark.parametrize(("button", "left"), [("Keep", 1), ("Erase", 0)])
 def test_removing_offers_to_erase_the_judged_answers(window, project, settle, note, button, left):
-    window.session.upkeep.remove([str(note)])
+    window.session.documents.remove([str(note)])
     settle()
     box = message(window)
     assert (box.text(), box.defaultButton().text()) == ("Erase 1 judged answer?", "Keep")
@@ -123,7 +123,7 @@ def test_the_history_is_cleared_from_the_menu(window, project, settle):
 
 def test_an_answer_whose_sentence_changed_is_shown_as_out_of_date(window, settle, note):
     note.write_text("The key is no longer under the pot.")
-    window.session.upkeep.rescan()
+    window.session.documents.rescan()
     settle()
     (page := window.show_page("Ask")).ask("Where is the key?")
     settle()
@@ -132,7 +132,7 @@ def test_an_answer_whose_sentence_changed_is_shown_as_out_of_date(window, settle
 
 
 def test_undo_names_and_takes_back_a_verdict_on_a_fact(window, project, settle):
-    window.session.miner.edit(lambda: project.knowledge.curate.judge("Oslo", "capital of", "Norway", True))
+    window.session.mining.edit(lambda: project.knowledge.curate.judge("Oslo", "capital of", "Norway", True))
     settle()
     assert window.menus.undo.text() == "Undo: Accept “Oslo capital of Norway”"
     window.menus.undo.trigger()

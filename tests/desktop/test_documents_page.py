@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 from reportlab.pdfgen.canvas import Canvas
 
-from askwell.language import downloads
+from askwell.language.models import downloads
 from askwell_desktop.documents.files_model import state_of
 
 
@@ -98,7 +98,7 @@ def test_a_password_can_be_given_later(page, window, qtbot, settle, locked):
 
 def test_a_text_that_is_not_english_is_pointed_out(page, window, settle, folder):
     (folder / "brief.txt").write_text("Das Amt wurde im Jahr 1990 eröffnet und ist nicht mehr in der Stadt.", "utf-8")
-    window.session.upkeep.rescan()
+    window.session.documents.rescan()
     settle()
     assert "brief.txt" in window.banner.message.text() and "tuned for English" in window.banner.message.text()
 

@@ -6,7 +6,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from askwell import sample
-from askwell_desktop import dialogs, preferences
+from askwell_desktop import preferences
+from askwell_desktop.widgets import dialogs
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 QUESTION = "Which zorblat founded the Norvik museum?"

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from askwell_desktop import dialogs
+from askwell_desktop.widgets import dialogs
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -71,6 +71,6 @@ def test_imported_markup_stays_text_and_is_exported(page, press, settle, tmp_pat
 
 def test_removing_a_document_takes_its_entities_off_the_page(page, session, settle):
     assert "Erik Wesner" in [entity.name for entity in page.entities.model.rows]
-    session.upkeep.remove(["wesner"])
+    session.documents.remove(["wesner"])
     settle()
     assert "Erik Wesner" not in [entity.name for entity in page.entities.model.rows]

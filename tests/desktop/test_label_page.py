@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 from askwell.labels.model import Label
 from askwell.questions.analysis import Correction
 from askwell.spans import Span
-from askwell_desktop import dialogs
-from askwell_desktop.label.parts import Form
+from askwell_desktop.widgets import dialogs
+from askwell_desktop.widgets.forms import Form
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 CITY, DATE, WRITER = "😀 Which big city is <b>oldest</b>?", "When did the bridge open?", "Who wrote Dune?"

@@ -9,9 +9,9 @@ import sys
 import pytest
 from PySide6.QtGui import QImage
 
-from askwell.outside import outside_environment
-from askwell_desktop import launcher
+from askwell.subprocess_env import outside_environment
 from askwell_desktop.main import main
+from askwell_desktop.shell import launcher
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it would change the user's real menus")
 

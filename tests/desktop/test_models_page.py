@@ -1,14 +1,14 @@
 from askwell.labels.model import Label
-from askwell.labels.table import Filter
+from askwell.labels.storage.table import LabelFilter
 from askwell.questions.analysis import Correction
-from askwell_desktop import dialogs
+from askwell_desktop.widgets import dialogs
 
 DATE = Label(Correction(answer_type="NUM:date"))
 
 
 def test_the_curve_is_drawn_and_a_version_restored(window, project, settle):
     project.exchange.import_text("\n".join(f"When did bridge {number} open?" for number in range(100)))
-    entries = project.table.find(Filter(share="check")) + project.table.find(Filter(share="train"))[:5]
+    entries = project.table.find(LabelFilter(share="check")) + project.table.find(LabelFilter(share="train"))[:5]
     project.labels.save_many([(entry.question, DATE) for entry in entries], "Fill")
     project.train()
     tab = window.show_page("Models").learning

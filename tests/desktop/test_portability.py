@@ -8,7 +8,7 @@ from platformdirs import macos, unix, windows
 from PySide6.QtGui import QAction, QKeySequence
 
 from askwell.project import default_path
-from askwell_desktop.pages import PAGES
+from askwell_desktop.shell.pages import PAGES
 
 # As Qt spells them there: Ctrl is Command, and Meta is Control.
 TAKEN_BY_MACOS = """

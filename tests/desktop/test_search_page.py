@@ -166,6 +166,6 @@ def test_results_follow_other_projects_and_removals(page, press, settle, tmp_pat
     page.options.toggle_project(other.path)
     settle()
     assert sorted(listed(page)) == ["park.txt", "zoo"]
-    session.upkeep.remove([str(tmp_path / "notes" / "town")])
+    session.documents.remove([str(tmp_path / "notes" / "town")])
     settle()
     assert listed(page) == ["zoo"] and page.pane.viewer.document.text == "A park with owls."

@@ -14,8 +14,10 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLabel, QLineE
 from askwell import Project
 from askwell.errors import AskwellError
 from askwell.questions.analysis import Correction
-from askwell_desktop import application, dialogs, main, preferences, presence, theme
-from askwell_desktop.pages import PAGES
+from askwell_desktop import main, preferences, theme
+from askwell_desktop.shell import application, single_instance
+from askwell_desktop.shell.pages import PAGES
+from askwell_desktop.widgets import dialogs
 
 MANUAL = Path(__file__).parents[2] / "docs" / "window.md"
 
@@ -40,7 +42,7 @@ def test_a_project_alone_opens_the_window(monkeypatch, arguments, project):
     ("code", "unwanted"),
     [
         ("from askwell_desktop.main import main; assert main() == 0", {"PySide6"}),
-        ("import askwell_desktop.application, askwell_desktop.ask.page", {"spacy", "scipy", "sklearn", "onnxruntime"}),
+        ("import askwell_desktop.shell.application, askwell_desktop.ask.page", {"spacy", "scipy", "sklearn", "onnxruntime"}),
     ],
 )
 def test_neither_door_imports_what_it_does_not_need(tmp_path, code, unwanted):
@@ -153,7 +155,7 @@ def test_opening_an_open_project_again_brings_it_forward(window, project, qtbot)
     with subprocess.Popen([sys.executable, "-m", "askwell_desktop", project.path]) as second:
         qtbot.waitUntil(lambda: second.poll() == 0 and not window.isMinimized(), timeout=120_000)
     window.close()
-    assert not presence.summon(project.path)
+    assert not single_instance.summon(project.path)
 
 
 def test_the_size_and_the_recent_projects_are_remembered(desktop, window, project, tmp_path):

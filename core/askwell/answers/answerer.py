@@ -3,28 +3,28 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from askwell.answers.facts import with_facts
-from askwell.answers.inquiry import Inquiry, Sources
-from askwell.answers.merging import value_of
-from askwell.answers.model import Answers, Judgement, Step
-from askwell.answers.presenting import present
+from askwell.answers.decomposition import Nested, constraints, nested
+from askwell.answers.model import Answers, Judgement, SubQuestion
+from askwell.answers.pipeline import Corpus, Pipeline
 from askwell.answers.query import Query
-from askwell.answers.ranking import Ranker
+from askwell.answers.ranking.graph_facts import with_facts
+from askwell.answers.ranking.merging import value_of
+from askwell.answers.ranking.ranker import Ranker
+from askwell.answers.ranking.verdicts import with_verdicts
+from askwell.answers.results.assembly import present
+from askwell.answers.retrieval.sentences import Excerpts
 from askwell.answers.rounds import NO_READER, SURE, WITH_READER
-from askwell.answers.sentences import Excerpts
-from askwell.answers.splitting import Nested, constraints, nested
-from askwell.answers.type_match import TypeMatch
-from askwell.answers.verdicts import with_verdicts
+from askwell.answers.scoring.type_match import TypeMatch
 from askwell.documents.library import DocumentGone
 from askwell.errors import AskwellError
 from askwell.knowledge.knowledge import Knowledge
-from askwell.language import neural
-from askwell.language.words import split_words
+from askwell.language.models import neural
+from askwell.language.text.words import split_words
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Analysis
 from askwell.questions.analyzer import Analyzer
-from askwell.questions.scheme import TYPES
-from askwell.search.index import Index
+from askwell.questions.answer_type.scheme import TYPES
+from askwell.search.index.index import Index
 
 CORRECTED_TYPE, OWN_TYPE = 9.0, 3.0
 """The log-odds gained by fitting a type that the user insists on, and one that they made."""
@@ -32,7 +32,7 @@ SPLIT_BELOW = 0.6
 
 
 @dataclass(frozen=True)
-class Request:
+class AskRequest:
     """How to answer, and what the user has taught."""
 
     ranker: Ranker
@@ -48,9 +48,9 @@ class Answerer:
         self.index, self.knowledge = index, knowledge
         self._excerpts = Excerpts(index.library)
 
-    def sources(self, progress: Progress = silent) -> Sources:
+    def sources(self, progress: Progress = silent) -> Corpus:
         knowledge = None if self.knowledge.is_empty else self.knowledge
-        return Sources(self.index.snapshot(progress), self._excerpts, self.index.annotations, knowledge)
+        return Corpus(self.index.snapshot(progress), self._excerpts, self.index.annotations, knowledge)
 
     def warm_up(self, reader: bool, progress: Progress) -> None:
         TypeMatch.shipped()
@@ -60,7 +60,7 @@ class Answerer:
             load()
 
     def answer(
-        self, analysis: Analysis, request: Request, on_partial: Callable[[Answers], object] | None = None
+        self, analysis: Analysis, request: AskRequest, on_partial: Callable[[Answers], object] | None = None
     ) -> Answers:
         if not split_words(analysis.question):
             raise AskwellError("The question has no words to search for.")
@@ -69,7 +69,9 @@ class Answerer:
         except DocumentGone:  # It was removed or replaced meanwhile, and the next snapshot knows.
             return self._answer(analysis, request, on_partial)
 
-    def _answer(self, analysis: Analysis, request: Request, on_partial: Callable[[Answers], object] | None) -> Answers:
+    def _answer(
+        self, analysis: Analysis, request: AskRequest, on_partial: Callable[[Answers], object] | None
+    ) -> Answers:
         query = Query.of(analysis, self.index.snapshot(request.progress))
         found = self._directly(query, request, on_partial)
         first, parts = found.answers[0] if found.answers else None, nested(query)
@@ -86,28 +88,28 @@ class Answerer:
         return found
 
     def _directly(
-        self, query: Query, request: Request, on_partial: Callable[[Answers], object] | None = None
+        self, query: Query, request: AskRequest, on_partial: Callable[[Answers], object] | None = None
     ) -> Answers:
-        inquiry = Inquiry(query, request.ranker, self.sources(), request.documents, _insistence(query.analysis))
+        pipeline = Pipeline(query, request.ranker, self.sources(), request.documents, _insistence(query.analysis))
         facts = self.knowledge.answers_to(query.analysis, request.documents)
 
         def so_far() -> Answers:
-            return self._judged(with_facts(present(inquiry), facts, query, self.knowledge), query, request)
+            return self._judged(with_facts(present(pipeline), facts, query, self.knowledge), query, request)
 
-        for _ in inquiry.rounds(WITH_READER if request.reader else NO_READER):
+        for _ in pipeline.rounds(WITH_READER if request.reader else NO_READER):
             request.progress("Reading further", 0, 0)
             if on_partial:
                 on_partial(so_far())
         return so_far()
 
-    def _judged(self, found: Answers, query: Query, request: Request) -> Answers:
+    def _judged(self, found: Answers, query: Query, request: AskRequest) -> Answers:
         judgements = request.judgements(query.analysis.question)
         return with_verdicts(found, judgements, query, self.index.library, request.documents)
 
-    def _step(self, question: str, request: Request) -> Answers:
+    def _step(self, question: str, request: AskRequest) -> Answers:
         return self._directly(Query.of(request.analyze(question), self.index.snapshot()), request)
 
-    def _nested(self, parts: Nested, request: Request) -> Answers | None:
+    def _nested(self, parts: Nested, request: AskRequest) -> Answers | None:
         link = self._step(parts.inner, request).best
         if not (link and link.text != link.text.lower() and len(link.text) < 100):
             return None
@@ -116,9 +118,11 @@ class Answerer:
         answers = tuple(
             replace(answer, confidence=answer.confidence * link.confidence, verdict=None) for answer in outer.answers
         )
-        return replace(outer, answers=answers, steps=(Step(parts.inner, link), Step(question, outer.best)))
+        return replace(
+            outer, answers=answers, steps=(SubQuestion(parts.inner, link), SubQuestion(question, outer.best))
+        )
 
-    def _constrained(self, query: Query, request: Request) -> Answers | None:
+    def _constrained(self, query: Query, request: AskRequest) -> Answers | None:
         """An answer must be found for each constraint; it is then as likely as the two halves on average."""
         questions = constraints(query)
         if not questions:
@@ -141,7 +145,7 @@ class Answerer:
         ]
         if not both or both[0].confidence < 0.1:
             return None
-        return replace(first, answers=tuple(both), items=(), steps=tuple(map(Step, questions, pairs[0])))
+        return replace(first, answers=tuple(both), items=(), steps=tuple(map(SubQuestion, questions, pairs[0])))
 
 
 def _confidence(found: Answers) -> float:

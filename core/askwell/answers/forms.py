@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from askwell.answers.candidates import Candidate
-from askwell.answers.inquiry import Ranked
-from askwell.answers.merging import value_of
 from askwell.answers.model import Form
+from askwell.answers.pipeline import Ranked
 from askwell.answers.query import Query
+from askwell.answers.ranking.merging import value_of
+from askwell.answers.retrieval.candidates import Candidate
 from askwell.spans import Span
 
 _EXPLAINED = frozenset({"DESC:def", "DESC:desc", "DESC:manner", "DESC:reason", "HUM:desc"})

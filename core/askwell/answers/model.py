@@ -88,7 +88,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Step:
+class SubQuestion:
     """One of the simpler questions that a question was split into."""
 
     question: str
@@ -123,7 +123,7 @@ class Answers:
     form: Form = "fact"
     items: tuple[Answer, ...] = ()
     """For a list question, the members of the list."""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[SubQuestion, ...] = ()
     nearest: tuple[Evidence, ...] = ()
     """The sentences closest to the question, to read when there is no answer."""
     stages: tuple[tuple[str, str], ...] = ()

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from askwell.language.text.words import STOPWORDS, normal, normal_words, stem, word_bounds
 from askwell.language.wordnet import part_of_speech, wordnet
-from askwell.language.words import STOPWORDS, normal, normal_words, stem, word_bounds
 from askwell.questions.analysis import Analysis, Token
-from askwell.questions.parsing import places_of
-from askwell.questions.rules import outline
-from askwell.search.snapshot import Snapshot
+from askwell.questions.syntax.head_word import outline
+from askwell.questions.syntax.parsing import places_of
+from askwell.search.index.snapshot import Snapshot
 from askwell.spans import Span
 
 YEAR = re.compile(r"(?<![\d.,])(?:1\d|20)\d\d(?![.,]?\d)")
@@ -20,7 +20,7 @@ OTHER_WORD, REJECTED_WORD, SYNONYM = 0.7, 0.1, 0.25
 
 
 @dataclass(frozen=True)
-class Term:
+class QueryTerm:
     """A content word of the question."""
 
     word: str
@@ -36,13 +36,13 @@ class Term:
 @dataclass(frozen=True, eq=False)
 class Query:
     analysis: Analysis
-    terms: tuple[Term, ...]
+    terms: tuple[QueryTerm, ...]
     text: str
     """The question in its usual case, with slips mended unless the documents spell the word so too."""
 
     @classmethod
     def of(cls, analysis: Analysis, snapshot: Snapshot) -> "Query":
-        terms: dict[str, Term] = {}
+        terms: dict[str, QueryTerm] = {}
         spelled = [_spelled(token, snapshot) for token in analysis.tokens]
         for place, (token, text) in enumerate(zip(analysis.tokens, spelled, strict=True)):
             is_constant = any(map(token.span.overlaps, analysis.ground_constants))
@@ -51,7 +51,7 @@ class Query:
             for word in normal_words(text):
                 if word not in STOPWORDS or text[1:].isupper() or is_insisted_on:
                     forms, synonyms = ((), ()) if is_name else _other_words(word, token.tag)
-                    term = Term(word, place, snapshot.idf(word), is_constant, is_name, forms, synonyms)
+                    term = QueryTerm(word, place, snapshot.idf(word), is_constant, is_name, forms, synonyms)
                     terms.setdefault(stem(word), term)
         ends = [0, *(token.span.end for token in analysis.tokens)]
         gaps = [analysis.question[end : token.span.start] for end, token in zip(ends, analysis.tokens, strict=False)]

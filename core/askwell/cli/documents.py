@@ -9,7 +9,7 @@ from typing import Any
 
 from askwell.cli.output import Arguments, Commands, add_command, progress, show, warn
 from askwell.documents.decoding import read_text
-from askwell.documents.intake import AddReport
+from askwell.documents.ingest.intake import AddReport
 from askwell.errors import AskwellError, ModelUnavailable
 from askwell.project import Project
 from askwell.wording import counted

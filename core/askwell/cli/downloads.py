@@ -1,7 +1,7 @@
 """models fetch and models list."""
 
 from askwell.cli.output import Arguments, Commands, add_command, progress, show
-from askwell.language import downloads
+from askwell.language.models import downloads
 from askwell.project import Project
 
 

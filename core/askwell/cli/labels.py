@@ -10,10 +10,10 @@ from askwell.cli.arguments import add_full_paths
 from askwell.cli.labels_editing import add_filter, filter_of
 from askwell.cli.output import Arguments, Commands, add_command, progress, show, warn
 from askwell.documents.decoding import read_standard_input
-from askwell.documents.tables import STANDARD_INPUT
+from askwell.documents.tables.rows import STANDARD_INPUT
 from askwell.errors import AskwellError
-from askwell.labels.formats.reading import READABLE, NoQuestionColumn
-from askwell.labels.formats.writing import FORMATS
+from askwell.labels.exchange.format_detection import READABLE, NoQuestionColumn
+from askwell.labels.exchange.format_writers import FORMATS
 from askwell.project import Project
 
 PROBLEMS_SHOWN = 20

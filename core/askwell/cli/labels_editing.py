@@ -6,10 +6,10 @@ from dataclasses import asdict, replace
 from askwell.answers.model import Verdict
 from askwell.cli.output import Arguments, Commands, add_command, progress, show
 from askwell.errors import AskwellError
-from askwell.labels.formats.record import Record, to_json
+from askwell.labels.active.queue import MODES, MOST_CANDIDATES
+from askwell.labels.exchange.record import Record, to_json
 from askwell.labels.model import NOTHING, STATES, Label, find_words, over, suggestion
-from askwell.labels.queue import MODES, MOST_CANDIDATES
-from askwell.labels.table import EVERYTHING, UNLABELLED, Filter
+from askwell.labels.storage.table import EVERYTHING, UNLABELLED, LabelFilter
 from askwell.project import Project
 from askwell.questions.analysis import Correction
 from askwell.wording import counted
@@ -68,9 +68,9 @@ def add_filter(parser: argparse.ArgumentParser) -> None:
     filters.add_argument("--disagree", action="store_true", help="labels that the models in use disagree with")
 
 
-def filter_of(project: Project, given: Arguments) -> Filter:
+def filter_of(project: Project, given: Arguments) -> LabelFilter:
     among = project.models.disagreements(progress) if given.disagree else None
-    return Filter(given.search, (*given.type,), (*given.state,), given.person, given.share, given.overruled, among)
+    return LabelFilter(given.search, (*given.type,), (*given.state,), given.person, given.share, given.overruled, among)
 
 
 def described(question: str, said: Correction, state: str = "labelled") -> str:

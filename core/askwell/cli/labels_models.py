@@ -4,10 +4,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from askwell.cli.output import Arguments, Commands, add_command, progress, show, warn
-from askwell.labels import sharing
-from askwell.labels.evaluation import GROUPINGS
-from askwell.labels.measures import MEASURES, figure
-from askwell.labels.versions import Version
+from askwell.labels.evaluation.evaluation import GROUPINGS
+from askwell.labels.evaluation.measures import MEASURES, figure
+from askwell.labels.exchange import model_sharing
+from askwell.labels.training.versions import Version
 from askwell.project import Project
 from askwell.wording import counted
 
@@ -97,9 +97,9 @@ def _restore(project: Project, arguments: Arguments) -> None:
 
 
 def _export(project: Project, arguments: Arguments) -> None:
-    sharing.export_models(project.models, arguments.file)
+    model_sharing.export_models(project.models, arguments.file)
     show(arguments, {"file": str(arguments.file)}, f"Wrote {arguments.file}.")
 
 
 def _import(project: Project, arguments: Arguments) -> None:
-    _show_version(project, arguments, sharing.import_models(project.models, arguments.file))
+    _show_version(project, arguments, model_sharing.import_models(project.models, arguments.file))

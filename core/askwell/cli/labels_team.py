@@ -5,8 +5,8 @@ from pathlib import Path
 
 from askwell.cli.labels_editing import described
 from askwell.cli.output import Arguments, Commands, add_command, show
-from askwell.labels.formats.record import Record, to_json
-from askwell.labels.measures import figure
+from askwell.labels.evaluation.measures import figure
+from askwell.labels.exchange.record import Record, to_json
 from askwell.project import Project
 from askwell.wording import counted
 

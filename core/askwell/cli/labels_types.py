@@ -8,7 +8,7 @@ from pathlib import Path
 from askwell.cli.labels_editing import add_filter, filter_of
 from askwell.cli.output import Arguments, Commands, Handler, add_command, show
 from askwell.errors import AskwellError
-from askwell.labels import sharing
+from askwell.labels.exchange import model_sharing
 from askwell.labels.scheme import Scheme
 from askwell.project import Project
 from askwell.wording import counted
@@ -39,7 +39,9 @@ def register(group: Commands) -> None:
     parser = changing("remove", _step(lambda s, a: s.remove(a.codes)), "remove types; their questions keep their spans")
     parser.add_argument("codes", nargs="+", metavar="code")
     changing("empty", _step(lambda s, a: s.remove()), "remove every type, to start a scheme of your own")
-    changing("import", _step(lambda s, a: sharing.import_scheme(s, Path(a.file))), "adopt an exported scheme", "file")
+    changing(
+        "import", _step(lambda s, a: model_sharing.import_scheme(s, Path(a.file))), "adopt an exported scheme", "file"
+    )
     add_command(commands, "export", _export, "write the scheme as JSON", missing="empty").add_argument(
         "file", type=Path
     )
@@ -79,5 +81,5 @@ def _split(project: Project, arguments: Arguments) -> None:
 
 
 def _export(project: Project, arguments: Arguments) -> None:
-    sharing.export_scheme(project.labels.scheme, arguments.file)
+    model_sharing.export_scheme(project.labels.scheme, arguments.file)
     show(arguments, {"file": str(arguments.file)}, f"Wrote {arguments.file}.")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from askwell.documents.tables import numbered_rows
+from askwell.documents.tables.rows import numbered_rows
 from askwell.errors import AskwellError, ModelUnavailable
 from askwell.progress import Pace
 from askwell.project import Project

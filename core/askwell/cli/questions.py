@@ -18,10 +18,10 @@ from askwell.cli.output import (
 from askwell.errors import AskwellError
 from askwell.language.wordnet import wordnet
 from askwell.project import Project
-from askwell.questions import followups
 from askwell.questions.analysis import Analysis, Turn
-from askwell.questions.ground import Tree
-from askwell.questions.scheme import plain_name
+from askwell.questions.answer_type.scheme import plain_name
+from askwell.questions.followups import rewriting
+from askwell.questions.ground_constants import DecisionTree
 
 ALTERNATIVES = 5
 
@@ -40,8 +40,8 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument(
         "--strategy",
-        choices=followups.STRATEGIES,
-        default=followups.DEFAULT_STRATEGY,
+        choices=rewriting.STRATEGIES,
+        default=rewriting.DEFAULT_STRATEGY,
         help="how a follow-up is made to stand alone",
     )
     parser.add_argument("--sense", help="read the informer in this WordNet sense, such as bat.n.01")
@@ -68,7 +68,7 @@ def _analyze(project: Project, arguments: Arguments) -> None:
     def answer(line: Json) -> tuple[Json, str]:
         target, history = conversation({"target": arguments.target} | line)
         history = history or [Turn(*turn) for turn in arguments.after]
-        resolved = followups.resolve(line["question"], target, history, arguments.strategy)
+        resolved = rewriting.resolve(line["question"], target, history, arguments.strategy)
         analysis = project.analyze(resolved)
         if arguments.sense:
             analysis = project.models.analyzer().analyze(resolved, replace(analysis.correction, sense=arguments.sense))
@@ -160,7 +160,7 @@ def _tree(project: Project, arguments: Arguments) -> None:
         show(arguments, values, text)
 
 
-def _nodes(tree: Tree, node: int = 0, condition: str = "near the answer", depth: int = 0) -> Iterator[Json]:
+def _nodes(tree: DecisionTree, node: int = 0, condition: str = "near the answer", depth: int = 0) -> Iterator[Json]:
     yield {"depth": depth, "condition": condition, "share": float(tree.share[node]), "words": int(tree.words[node])}
     for condition, child in tree.branches(node):
         yield from _nodes(tree, child, condition, depth + 1)

@@ -11,11 +11,11 @@ from askwell.cli.arguments import add_full_paths
 from askwell.cli.output import Arguments, Commands, Json, add_command, add_input, progress, run_lines, show, warn
 from askwell.errors import AskwellError
 from askwell.project import Project
-from askwell.search.model import DIVIDERS, Feedback, Reason, Request, read_weights
+from askwell.search.model import DIVIDERS, Feedback, ScorePart, SearchRequest, read_weights
 
 if TYPE_CHECKING:
-    from askwell.search.exchange import Experiment
-    from askwell.search.results import Results
+    from askwell.search.results.results import Results
+    from askwell.search.results.trec_files import Experiment
     from askwell.search.searcher import Searcher
 
 _OPTIONS = ("limit", "rule", "dependence", "best", "entities", "file_type", "since", "until", "mentioning")
@@ -65,14 +65,14 @@ def register(commands: Commands) -> None:
 
 
 def search(project: Project, arguments: Arguments) -> None:
-    from askwell.search import exchange
+    from askwell.search.results import trec_files
 
     is_run = bool(arguments.parameters or arguments.topics or arguments.run)
     if (is_run or arguments.batch) and (arguments.export or arguments.save):
         raise AskwellError("--export and --save take a single search. For many, use --run FILE.")
     searcher = project.searcher_with(arguments.also)
-    base = project.saved_searches.get(arguments.saved) if arguments.saved else Request("")
-    base = _with_options(replace(base, limit=exchange.RUN_LIMIT) if is_run else base, arguments)
+    base = project.saved_searches.get(arguments.saved) if arguments.saved else SearchRequest("")
+    base = _with_options(replace(base, limit=trec_files.RUN_LIMIT) if is_run else base, arguments)
     arguments.query = base.query if arguments.saved else arguments.query
     if is_run:
         _write_run(project, searcher, _experiment(arguments, base), arguments)
@@ -99,7 +99,7 @@ def searches(project: Project, arguments: Arguments) -> None:
         show(arguments, {"name": name, **asdict(request)}, f"{name}: {request.query}")
 
 
-def _with_options(base: Request, arguments: Arguments) -> Request:
+def _with_options(base: SearchRequest, arguments: Arguments) -> SearchRequest:
     given: dict[str, Any] = {name: getattr(arguments, name) for name in _OPTIONS}
     given = {name: value for name, value in given.items() if value is not None and value is not False}
     given |= {name: tuple(listed) for name in ("within", "dropped") if (listed := getattr(arguments, name))}
@@ -109,33 +109,33 @@ def _with_options(base: Request, arguments: Arguments) -> Request:
     return replace(base, weights={**base.weights, **read_weights(" ".join(arguments.weight))}, **given)
 
 
-def _for_line(base: Request, line: Json) -> Request:
+def _for_line(base: SearchRequest, line: Json) -> SearchRequest:
     rule = line.get("rule")
     if not isinstance(rule, str | None):
         raise AskwellError('"rule" must be a text.')
     return replace(base, query=line["query"], rule=base.rule if rule is None else rule)
 
 
-def _experiment(arguments: Arguments, base: Request) -> "Experiment":
-    from askwell.documents.tables import numbered_rows
-    from askwell.search import exchange
+def _experiment(arguments: Arguments, base: SearchRequest) -> "Experiment":
+    from askwell.documents.tables.rows import numbered_rows
+    from askwell.search.results import trec_files
 
     if arguments.parameters:
-        return exchange.read_parameters(arguments.parameters, base)
+        return trec_files.read_parameters(arguments.parameters, base)
     if arguments.topics:
-        return exchange.read_topics(arguments.topics, base, arguments.topic_parts.replace(",", " ").split())
+        return trec_files.read_topics(arguments.topics, base, arguments.topic_parts.replace(",", " ").split())
     if not arguments.batch:
-        return exchange.Experiment({"1": replace(base, query=arguments.query)})
+        return trec_files.Experiment({"1": replace(base, query=arguments.query)})
     requests = {}
     for row in numbered_rows(arguments.batch, ("id", "query")):
         if row.problem or not isinstance(row.values.get("query"), str):
             raise AskwellError(f"Line {row.line} {row.problem or 'has no query'}.")
         requests[str(row.values.get("id", row.line))] = _for_line(base, row.values)
-    return exchange.Experiment(requests)
+    return trec_files.Experiment(requests)
 
 
 def _write_run(project: Project, searcher: "Searcher", experiment: "Experiment", arguments: Arguments) -> None:
-    from askwell.search import exchange
+    from askwell.search.results import trec_files
 
     failures: dict[str, str] = {}
 
@@ -149,7 +149,7 @@ def _write_run(project: Project, searcher: "Searcher", experiment: "Experiment",
     if arguments.run:
         project.export_run(topics(), experiment.name, arguments.run, full_paths=arguments.full_paths)
     else:
-        for line in (line for topic in topics() for line in exchange.run_lines(*topic, experiment.name)):
+        for line in (line for topic in topics() for line in trec_files.run_lines(*topic, experiment.name)):
             # `show` would make a space of a control character, and so two columns of one name.
             show(arguments, {}, _CONTROLS.sub(lambda control: quote(control[0]), line.rstrip("\n")))
     for topic, cause in failures.items():
@@ -159,7 +159,7 @@ def _write_run(project: Project, searcher: "Searcher", experiment: "Experiment",
 
 
 def _as_json(results: "Results", arguments: Arguments) -> Json:
-    from askwell.search.exchange import hits_as_json
+    from askwell.search.results.trec_files import hits_as_json
 
     hits = hits_as_json(results)
     for rank, hit in enumerate(hits if arguments.explain or results.request.entities else ()):
@@ -198,7 +198,7 @@ def _as_text(results: "Results", arguments: Arguments) -> Iterator[str]:
         yield f"Did you mean: {suggestion}"
 
 
-def _reason_lines(reason: Reason, indent: str) -> Iterator[str]:
+def _reason_lines(reason: ScorePart, indent: str) -> Iterator[str]:
     value = "" if reason.value is None else f"{reason.value:.4f}  "
     yield f"{indent}{value}{reason.label}{f' ({reason.detail})' if reason.detail else ''}"
     for part in reason.parts:

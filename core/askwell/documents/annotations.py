@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from askwell.documents.library import DocumentGone, Library
-from askwell.language.downloads import fetch
-from askwell.language.parses import Parse, parse_sentences
-from askwell.language.pipeline import nlp, use_faster_products
-from askwell.language.sentences import split_sentences
+from askwell.language.models.downloads import fetch
+from askwell.language.parse.parses import Parse, parse_sentences
+from askwell.language.parse.pipeline import nlp, use_faster_products
+from askwell.language.text.sentences import split_sentences
 from askwell.progress import Progress, silent
 from askwell.spans import Span
 from askwell.workers import Workers, cores

@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from askwell.documents.identities import Identities
+from askwell.documents.ingest.scanning import absolute
 from askwell.documents.model import Document, Extent, FieldValue
-from askwell.documents.scanning import absolute
 from askwell.errors import AskwellError
 from askwell.store.database import Store
 

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
-from askwell.documents.ledger import Ledger
-from askwell.documents.scanning import is_within, moved_path
+from askwell.documents.ingest.file_registry import FileRegistry
+from askwell.documents.ingest.scanning import is_within, moved_path
 from askwell.store.database import Store
 
 _PART_END = re.compile(r"(?=[\\/:#])|$")
@@ -31,12 +31,12 @@ class ShortNames:
         return name if name and not self._has(short) and self._has(name) else short
 
     def _has(self, name: str) -> bool:
-        return any(Ledger(store).file_of(name) is not None for store in self._stores)
+        return any(FileRegistry(store).file_of(name) is not None for store in self._stores)
 
     @cached_property
     def _roots(self) -> dict[str, str]:
         """The short name of each outermost folder, and of each file outside them."""
-        watched = {folder for store in self._stores for folder in Ledger(store).folders()}
+        watched = {folder for store in self._stores for folder in FileRegistry(store).folders()}
         folders = [one for one in watched if not any(is_within(one, other) for other in watched - {one})]
         files = {path for store in self._stores for (path,) in store.rows("SELECT DISTINCT path FROM identities")}
         roots = [*folders, *(file for file in files if not any(is_within(file, folder) for folder in folders))]

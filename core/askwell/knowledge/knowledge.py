@@ -9,23 +9,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from askwell.errors import AskwellError
-from askwell.knowledge import exchange, questions
-from askwell.knowledge.browsing import Browser
-from askwell.knowledge.curation import Curation
-from askwell.knowledge.graph import Graph, among, listed
+from askwell.knowledge.entailment.negation import is_description
+from askwell.knowledge.graph import exchange
+from askwell.knowledge.graph.curation import Curation
+from askwell.knowledge.graph.graph import Graph, among, listed
 from askwell.knowledge.model import FactAnswer
-from askwell.knowledge.negation import is_description
+from askwell.knowledge.query import fact_answers
+from askwell.knowledge.query.browsing import Browser
 from askwell.knowledge.relations import IS_A, is_kind_of
-from askwell.language.names import name_key
+from askwell.language.parse.named_entities import name_key
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Analysis
-from askwell.search.index import Index
+from askwell.search.index.index import Index
 from askwell.spans import Span
 
 if TYPE_CHECKING:
-    from askwell.knowledge.connecting import Connection
-    from askwell.knowledge.entailment import Match
-    from askwell.knowledge.matching import Table
+    from askwell.knowledge.entailment.entailment_search import Match
+    from askwell.knowledge.query.keyword_search import Connection
+    from askwell.knowledge.query.pattern_matching import Bindings
 
 _MOST_IMPLIED, _SURELY_IMPLIED = 100, 0.55
 
@@ -55,7 +56,7 @@ class Knowledge:
 
             mine(self.graph, self.index, progress)
 
-    def import_facts(self, path: str | os.PathLike[str], progress: Progress = silent) -> exchange.ImportReport:
+    def import_facts(self, path: str | os.PathLike[str], progress: Progress = silent) -> exchange.FactImportReport:
         return exchange.import_facts(self.graph, Path(path), progress)
 
     def export_facts(
@@ -65,19 +66,19 @@ class Knowledge:
 
     def connect(self, keywords: str | Sequence[str], limit: int = 5) -> list[Connection]:
         """The smallest trees of facts that join some names, or those in a question."""
-        from askwell.knowledge.connecting import connect
+        from askwell.knowledge.query.keyword_search import connect
 
         return connect(self.graph, keywords, limit)
 
-    def match(self, pattern: str, limit: int = 100) -> Table:
+    def match(self, pattern: str, limit: int = 100) -> Bindings:
         """The ways to fill the variables of a pattern such as `?x is-a physicist; ?x born-in ?y`."""
-        from askwell.knowledge.matching import match
+        from askwell.knowledge.query.pattern_matching import match
 
         return match(self.graph, pattern, limit)
 
     def entailed(self, query: str, limit: int = 10) -> list[Match]:
         """The sentences that imply what a query describes, with regard to negation."""
-        from askwell.knowledge.entailment import search
+        from askwell.knowledge.entailment.entailment_search import search
 
         return search(self.graph, self.index, query)[:limit]
 
@@ -93,7 +94,7 @@ class Knowledge:
 
     def answers_to(self, analysis: Analysis, documents: Collection[int] | None = None) -> list[FactAnswer]:
         """Surest first. With `documents`, only answers that have evidence in them."""
-        return [] if self.is_empty else questions.answers_to(self.graph, analysis, documents)
+        return [] if self.is_empty else fact_answers.answers_to(self.graph, analysis, documents)
 
     def referents(self, document: int, span: Span) -> list[tuple[Span, str]]:
         """The pronouns and descriptions in a stretch of a document, each with the name that it stands for."""

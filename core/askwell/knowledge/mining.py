@@ -10,13 +10,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from askwell.knowledge import inference, reading, resolution, spreading, teaching
-from askwell.knowledge.graph import Graph
+from askwell.knowledge.extraction import distant_supervision, entity_resolution, extractor
+from askwell.knowledge.graph.graph import Graph
+from askwell.knowledge.inference import link_prediction, type_propagation
 from askwell.knowledge.model import Origin
 from askwell.knowledge.relations import relation_key, wording_key
-from askwell.language import downloads
+from askwell.language.models import downloads
 from askwell.progress import Progress
-from askwell.search.index import Index
+from askwell.search.index.index import Index
 from askwell.workers import Workers, cores
 
 Result = TypeVar("Result")
@@ -66,14 +67,14 @@ class _Run:
         path, state = self.store.path, self.graph.state()
         self._read()
         self.graph.drop_unused_names()
-        self.graph.regroup(self._do("Matching names", resolution.resolve, path))
-        model = self._do("Learning relations", teaching.teach, path, self.files, self.folder)
+        self.graph.regroup(self._do("Matching names", entity_resolution.resolve, path))
+        model = self._do("Learning relations", distant_supervision.teach, path, self.files, self.folder)
         self._score(model)
         for file in set(self.folder.iterdir()) - {model, *self.files.values()}:
             with suppress(OSError):
                 file.unlink()
         self._infer()
-        spread = self._do("Spreading types", spreading.spread, path)
+        spread = self._do("Spreading types", type_propagation.spread, path)
         self.graph.write("UPDATE names SET spread = ?, spread_confidence = ? WHERE id = ?", spread)
         self.store.set_setting("knowledge_mined", state)
 
@@ -81,7 +82,7 @@ class _Run:
         done = {id for (id,) in self.store.rows("SELECT document FROM mined")}
         waiting = [id for id, file in self.files.items() if id not in done or not file.exists()]
         apart = {key for (key,) in self.store.rows("SELECT key FROM names WHERE placed = 2 AND entity = id")}
-        for found in self._each("Reading", partial(reading.read, self.store.path, apart=apart), waiting):
+        for found in self._each("Reading", partial(extractor.read, self.store.path, apart=apart), waiting):
             self.graph.write("DELETE FROM mined WHERE document = ?", [[found.document]])
             self.graph.write("DELETE FROM mentions WHERE document = ?", [[found.document]])
             self.graph.forget("document = ?", [found.document])
@@ -90,11 +91,11 @@ class _Run:
     def _score(self, model: Path) -> None:
         stamp = f"{model.stem}-{model.stat().st_size}"
         waiting = [id for (id,) in self.store.rows("SELECT document FROM mined WHERE model != ?", [stamp])]
-        for found in self._each("Finding facts", partial(reading.score, model), waiting):
+        for found in self._each("Finding facts", partial(extractor.score, model), waiting):
             self.graph.forget("document = ? AND +origin = ?", [found.document, Origin.MODEL])
             self._save(found, stamp)
 
-    def _save(self, found: reading.Reading, model: str) -> None:
+    def _save(self, found: extractor.Extraction, model: str) -> None:
         kinds = {end.text: end.kind for said in found.statements for end in (said.head, said.tail)}
         kinds |= {text: term.kind for term, written in found.mentions for text in (term.text, written) if text}
         names = self.graph.name_ids(kinds)
@@ -127,21 +128,24 @@ class _Run:
 
     def _infer(self) -> None:
         last = self.store.setting("knowledge_inferred")
-        stamp, inferred = self._do("Inferring facts", inference.infer, self.store.path, last)
+        stamp, inferred = self._do("Inferring facts", link_prediction.infer, self.store.path, last)
         if inferred is not None:
             self.store.set_setting("knowledge_inferred", None)
-            inference.save(self.graph, inferred, self.progress)
+            link_prediction.save(self.graph, inferred, self.progress)
             self.store.set_setting("knowledge_inferred", stamp)
 
     def _do(self, activity: str, work: Callable[..., Result], *arguments: Any) -> Result:
         return self._await(self.workers.submit(work, *arguments), activity, 0, 0)
 
     def _each(
-        self, activity: str, work: Callable[[list[tuple[int, Path]]], list[reading.Reading]], documents: Sequence[int]
-    ) -> Iterator[reading.Reading]:
+        self,
+        activity: str,
+        work: Callable[[list[tuple[int, Path]]], list[extractor.Extraction]],
+        documents: Sequence[int],
+    ) -> Iterator[extractor.Extraction]:
         documents = [id for id in documents if id in self.files]
         done, total = 0, sum(self.lengths[id] for id in documents)
-        tasks, running = _tasks(documents, self.lengths), deque[Future[list[reading.Reading]]]()
+        tasks, running = _tasks(documents, self.lengths), deque[Future[list[extractor.Extraction]]]()
         while True:
             while len(running) < 2 * cores() and (task := next(tasks, None)):
                 running.append(self.workers.submit(work, [(id, self.files[id]) for id in task]))

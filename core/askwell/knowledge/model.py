@@ -107,7 +107,7 @@ class FactAnswer:
 
 
 @dataclass(frozen=True)
-class Counts:
+class GraphCounts:
     entities: int
     imported: int
     mined: int

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from askwell.language.tree import lemma_of
+from askwell.language.parse.tree import lemma_of
+from askwell.language.text.words import STOPWORDS, normal_words, stem
 from askwell.language.wordnet import wordnet
-from askwell.language.words import STOPWORDS, normal_words, stem
 
 IS_A, PART_OF, HAS_ATTRIBUTE = "is a", "part of", "has attribute"
 IS_A_KEYS = (IS_A, "isa", "instance of", "subclass of")

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from askwell.answers.model import Answer, Judgement, Verdict
 from askwell.documents.identities import identity_of
-from askwell.labels import rows
 from askwell.labels.model import NOTHING, Label, Share, suggestion, validate
-from askwell.labels.rows import CORRECTION, JUDGEMENT, LABEL, STANDING
 from askwell.labels.scheme import Scheme
+from askwell.labels.storage import rows
+from askwell.labels.storage.rows import CORRECTION, JUDGEMENT, LABEL, STANDING
 from askwell.questions.analysis import Analysis, Correction
 from askwell.store.database import Store
 from askwell.store.journal import Journal, now, quoted

@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 from askwell.errors import AskwellError
 from askwell.questions.analysis import Analysis, Correction
-from askwell.questions.parsing import check
+from askwell.questions.syntax.parsing import check
 from askwell.spans import Span
 
 State = Literal["labelled", "skipped", "ambiguous", "not a question"]

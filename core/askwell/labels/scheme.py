@@ -9,7 +9,7 @@ from askwell.errors import AskwellError
 from askwell.labels.model import loosely, validate, validate_code
 from askwell.language.wordnet import wordnet
 from askwell.questions.analysis import Correction
-from askwell.questions.scheme import TYPES, AnswerType, coarse, plain_name
+from askwell.questions.answer_type.scheme import TYPES, AnswerType, coarse, plain_name
 from askwell.store.journal import Journal
 
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from statistics import fmean
 
 from askwell.errors import AskwellError
-from askwell.labels.formats import writing
-from askwell.labels.formats.record import Record
+from askwell.labels.evaluation.measures import figure, span_f1
+from askwell.labels.exchange import format_writers
+from askwell.labels.exchange.record import Record
 from askwell.labels.labels import Labels
-from askwell.labels.measures import figure, span_f1
 from askwell.labels.model import Label
-from askwell.labels.rows import LABEL, STANDING, read_label
+from askwell.labels.storage.rows import LABEL, STANDING, read_label
 from askwell.questions.analysis import Correction
 
 
@@ -95,7 +95,7 @@ class Team:
             for person, batch in batches.items():
                 connection.executemany("INSERT INTO assignments VALUES (NULL, ?, ?)", [(id, person) for id, _ in batch])
             records = {files[p]: [Record(text, use="blind") for _, text in batch] for p, batch in batches.items()}
-            writing.write(self.store, records, "jsonl", {})
+            format_writers.write(self.store, records, "jsonl", {})
         return files
 
     def batches(self) -> dict[str, tuple[int, int]]:

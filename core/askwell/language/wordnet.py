@@ -9,8 +9,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from askwell.learning.npz import unpack
 from askwell.once import once
-from askwell.store.arrays import unpack
 from askwell_resources import FOLDER
 
 TABLES = FOLDER / "wordnet"

@@ -6,23 +6,24 @@ from functools import cached_property
 
 import numpy as np
 
-from askwell.language.downloads import fetch_all
+from askwell.language.models.downloads import fetch_all
 from askwell.language.wordnet import wordnet
+from askwell.learning.adapter import Adapter, TrainingExample
+from askwell.learning.linear import CandidateRows, Classes, FeatureRows, Weights, keys_of
+from askwell.learning.npz import Arrays
 from askwell.once import once
 from askwell.progress import Progress, silent
-from askwell.questions import crf, ground
-from askwell.questions.adapter import Adapter, Lesson
+from askwell.questions import ground_constants
 from askwell.questions.analysis import Analysis, Clue, Correction
-from askwell.questions.classifier import STANDARD_TYPES, Classifier, Types
-from askwell.questions.linear import Choices, Classes, Rows, Weights, keys_of
-from askwell.questions.parsing import Parsed, parse, places_of, span_of, tokenize, unit
-from askwell.questions.pool import Pool, Predictions, Prepared, Reader, stack_typed
-from askwell.questions.relation import focus_of, lexical_type, relation_of
-from askwell.questions.senses import senses_of
-from askwell.questions.shipped import Shipped, shipped
-from askwell.questions.type_features import Marked
+from askwell.questions.answer_type.classifier import STANDARD_TYPES, Classifier, Types
+from askwell.questions.answer_type.senses import senses_of
+from askwell.questions.answer_type.type_features import Marked
+from askwell.questions.informer import crf
+from askwell.questions.pool import Predictions, Prepared, QuestionPool, QuestionPreparer, stack_typed
+from askwell.questions.shipped_weights import Shipped, shipped
+from askwell.questions.syntax.parsing import Parsed, parse, places_of, span_of, tokenize, unit
+from askwell.questions.syntax.relation import focus_of, lexical_type, relation_of
 from askwell.spans import Span
-from askwell.store.arrays import Arrays
 
 PULLS = {"spans": 3.0, "types": 1.0, "ground": 1.0}
 """How hard each adapter is pulled toward the shipped weights."""
@@ -34,17 +35,17 @@ UNCORRECTED = Correction()
 class Analyzer:
     """Immutable, so one may go on answering while its successor is trained."""
 
-    reader: Reader
+    reader: QuestionPreparer
     types: Types = field(default_factory=lambda: STANDARD_TYPES)
     adapters: Mapping[str, Adapter] = field(default_factory=lambda: dict.fromkeys(PULLS, Adapter()))
-    lessons: Mapping[str, tuple[Correction, dict[str, Lesson]]] = field(default_factory=dict, repr=False)
+    lessons: Mapping[str, tuple[Correction, dict[str, TrainingExample]]] = field(default_factory=dict, repr=False)
     base: "Analyzer | None" = None
     """Another project's analyzer, whose adapters this one keeps and adds to."""
 
     @staticmethod
     @once
     def shipped() -> "Analyzer":
-        return Analyzer(Reader(shipped()))
+        return Analyzer(QuestionPreparer(shipped()))
 
     @property
     def weights(self) -> Shipped:
@@ -64,7 +65,7 @@ class Analyzer:
         prepared, tokens = self.reader.one(parsed), parsed.tokens
         span, informer, certainty = correction.informer, places_of(tokens, correction.informer), 1.0
         if not span or not informer:
-            (informer,), (certainty,) = self._informers(Pool([prepared]))
+            (informer,), (certainty,) = self._informers(QuestionPool([prepared]))
             span = span_of(tokens, informer)
         marked = Marked(parsed, informer, _sense(correction))
         chances = self.classifier.probabilities(*stack_typed([prepared.typed(informer, marked.sense, parsed)]))[0]
@@ -97,11 +98,11 @@ class Analyzer:
         marked = Marked(parsed, places_of(parsed.tokens, analysis.informer), _sense(analysis.correction))
         return self.classifier.clues(marked, answer_type, against)
 
-    def pool(self, questions: Sequence[str], progress: Progress = silent) -> Pool:
+    def pool(self, questions: Sequence[str], progress: Progress = silent) -> QuestionPool:
         """Read one or more questions, for `predict` by this analyzer or any adapted from it."""
-        return Pool(self.reader.all(questions, progress))
+        return QuestionPool(self.reader.all(questions, progress))
 
-    def predict(self, pool: Pool) -> Predictions:
+    def predict(self, pool: QuestionPool) -> Predictions:
         informers, certainties = self._informers(pool)
         chances = self.classifier.probabilities(*pool.typed)
         moved = [place for place, question in enumerate(pool.questions) if question.informer != informers[place]]
@@ -129,7 +130,7 @@ class Analyzer:
         new = [text for text in labels if text not in lessons]
         for text, prepared in zip(new, self.reader.all(new, progress), strict=True):
             lessons[text] = labels[text], successor._lessons(prepared, labels[text])
-        choices: dict[str, Callable[[list[int]], Choices]] = {
+        choices: dict[str, Callable[[list[int]], CandidateRows]] = {
             "spans": crf.Spans,
             "types": lambda lengths: Classes(sum(lengths), len(types)),
             "ground": lambda lengths: Classes(sum(lengths), 2),
@@ -176,13 +177,13 @@ class Analyzer:
         same = np.array([[theirs == ours for ours in self.types] for theirs in self.base.types], np.float32)
         return Weights(weights.keys, weights.sparse @ same, weights.dense @ same)
 
-    def _informers(self, pool: Pool) -> tuple[list[range], np.ndarray]:
+    def _informers(self, pool: QuestionPool) -> tuple[list[range], np.ndarray]:
         learned = self.adapters["spans"].weights
         return pool.spans.best(pool.span_scores + learned.scores(pool.span_rows) if learned else pool.span_scores)
 
-    def _ground_rows(self, question: Parsed, informer: range) -> tuple[list[int], Rows, np.ndarray]:
-        places = ground.content_places(question)
-        rows = ground.ground_rows(question, informer, places, self.weights.commonness, self.weights.tree)
+    def _ground_rows(self, question: Parsed, informer: range) -> tuple[list[int], FeatureRows, np.ndarray]:
+        places = ground_constants.content_places(question)
+        rows = ground_constants.ground_rows(question, informer, places, self.weights.commonness, self.weights.tree)
         return places, rows.without_vectors(), self.weights.ground.scores(rows)
 
     def _ground_constants(self, question: Parsed, informer: range) -> tuple[Span, ...]:
@@ -194,7 +195,7 @@ class Analyzer:
         least = min(0, max(odds, default=0))
         return tuple(question.tokens[place].span for place, one in zip(places, odds, strict=True) if one >= least)
 
-    def _lessons(self, question: Prepared, label: Correction) -> dict[str, Lesson]:
+    def _lessons(self, question: Prepared, label: Correction) -> dict[str, TrainingExample]:
         lessons, tokens = {}, question.tokens
         marked = places_of(tokens, label.informer)
         informer = marked or question.informer
@@ -202,17 +203,19 @@ class Analyzer:
         topic = unit(rows.dense[0, : 2 * len(question.vector)])
         if marked:
             offsets = crf.Spans([len(tokens)]).forward(question.span_scores)
-            lessons["spans"] = Lesson(question.span_rows, offsets, crf.marking(len(tokens), marked), topic)
+            lessons["spans"] = TrainingExample(question.span_rows, offsets, crf.marking(len(tokens), marked), topic)
         if label.answer_type:
             right = np.array([code == label.answer_type for code in self.types])
             head = keys_of([f"informer's head={tokens[informer[-1]].lemma}"])
             new_word = () if self.weights.types.lookup(head).any() else tuple(head.tolist())
-            lessons["types"] = Lesson(rows, self.classifier.inherited(scores)[0], right, topic, new_word)
+            lessons["types"] = TrainingExample(rows, self.classifier.inherited(scores)[0], right, topic, new_word)
         if label.ground_constants is not None:
             places, rows, scores = self._ground_rows(Parsed.of(question.text, tokens), informer)
             chosen = np.array([any(map(tokens[place].span.overlaps, label.ground_constants)) for place in places])
             if places:
-                lessons["ground"] = Lesson(rows, scores.ravel(), np.column_stack([~chosen, chosen]).ravel(), topic)
+                lessons["ground"] = TrainingExample(
+                    rows, scores.ravel(), np.column_stack([~chosen, chosen]).ravel(), topic
+                )
         return lessons
 
 

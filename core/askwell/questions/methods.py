@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from askwell.learning import linear
+from askwell.learning.linear import Classes, FeatureRows, GroupedClasses, Weights
 from askwell.progress import Progress, silent
-from askwell.questions import crf, linear
 from askwell.questions.analysis import Correction
-from askwell.questions.linear import Classes, GroupedClasses, Rows, Weights
-from askwell.questions.parsing import Parsed, parse_all, places_of, span_of
-from askwell.questions.scheme import coarse
-from askwell.questions.span_features import span_rows
-from askwell.questions.type_features import VECTORS, Marked
+from askwell.questions.answer_type.scheme import coarse
+from askwell.questions.answer_type.type_features import VECTORS, Marked
+from askwell.questions.informer import crf
+from askwell.questions.informer.span_features import span_rows
+from askwell.questions.syntax.parsing import Parsed, parse_all, places_of, span_of
 
 Labelled = Sequence[tuple[Parsed, Correction]]
 
@@ -28,7 +29,7 @@ class SpanMethod:
         spans = [(question, label) for question, label in labelled if marked_places(question, label)]
         return self.fit(self.rows([question for question, _ in spans]), spans) if self.families and spans else None
 
-    def fit(self, rows: Rows, labelled: Labelled, min_count: int = 1) -> Weights:
+    def fit(self, rows: FeatureRows, labelled: Labelled, min_count: int = 1) -> Weights:
         right = [crf.marking(len(question.tokens), marked_places(question, label)) for question, label in labelled]
         spans = self._spans([question for question, _ in labelled])
         return linear.train(rows, spans, np.concatenate(right), self.pull, min_count=min_count)
@@ -38,8 +39,8 @@ class SpanMethod:
             return [question.outline.informer for question in questions]
         return self._spans(questions).best(weights.scores(self.rows(questions)))[0]
 
-    def rows(self, questions: Sequence[Parsed]) -> Rows:
-        return Rows.stack([span_rows(question, self.families) for question in questions])
+    def rows(self, questions: Sequence[Parsed]) -> FeatureRows:
+        return FeatureRows.stack([span_rows(question, self.families) for question in questions])
 
     def _spans(self, questions: Sequence[Parsed]) -> crf.Spans:
         return crf.Spans([len(question.tokens) for question in questions], self.roles)
@@ -57,7 +58,7 @@ class TypeMethod:
     grouped: bool = False
     """Whether the types of one coarse class share weights."""
 
-    def fit(self, rows: Rows, classes: np.ndarray, types: Sequence[str], min_count: int = 1) -> Weights:
+    def fit(self, rows: FeatureRows, classes: np.ndarray, types: Sequence[str], min_count: int = 1) -> Weights:
         """`classes` holds each row's place in `types`."""
         if self.svm and len(set(classes)) > 1:
             return self._train_svm(rows, classes, len(types))
@@ -67,10 +68,10 @@ class TypeMethod:
         choices = GroupedClasses(len(rows), list(map(coarse, types)))
         return choices.ungrouped(linear.train(rows, choices, right, self.pull, min_count=min_count))
 
-    def rows(self, marked: Sequence[Marked]) -> Rows:
-        return Rows.stack([question.rows(self.families) for question in marked])
+    def rows(self, marked: Sequence[Marked]) -> FeatureRows:
+        return FeatureRows.stack([question.rows(self.families) for question in marked])
 
-    def _train_svm(self, rows: Rows, classes: np.ndarray, count: int) -> Weights:
+    def _train_svm(self, rows: FeatureRows, classes: np.ndarray, count: int) -> Weights:
         from sklearn.svm import LinearSVC
 
         keys, matrix = rows.sparse

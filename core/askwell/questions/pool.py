@@ -8,15 +8,15 @@ from functools import cached_property
 
 import numpy as np
 
+from askwell.learning.linear import FeatureRows
 from askwell.progress import Progress, silent
-from askwell.questions import crf
 from askwell.questions.analysis import Correction
-from askwell.questions.linear import Rows
+from askwell.questions.answer_type.type_features import Marked
+from askwell.questions.informer import crf
+from askwell.questions.informer.span_features import span_rows
 from askwell.questions.methods import SPANS, TYPES
-from askwell.questions.parsing import Parsed, parse_all
-from askwell.questions.shipped import Shipped
-from askwell.questions.span_features import span_rows
-from askwell.questions.type_features import Marked
+from askwell.questions.shipped_weights import Shipped
+from askwell.questions.syntax.parsing import Parsed, parse_all
 from askwell.spans import Span
 
 REMEMBERED = 8192
@@ -32,20 +32,20 @@ class Prepared:
         self.informer = crf.Spans([len(self.tokens)]).best(self.span_scores)[0][0]
         """As the shipped weights find it."""
         self._shipped = shipped
-        self._typed: dict[tuple[range, str | None], tuple[Rows, np.ndarray]] = {}
+        self._typed: dict[tuple[range, str | None], tuple[FeatureRows, np.ndarray]] = {}
         self.typed(self.informer, question=question)
 
     def typed(
         self, informer: range, sense: str | None = None, question: Parsed | None = None
-    ) -> tuple[Rows, np.ndarray]:
+    ) -> tuple[FeatureRows, np.ndarray]:
         """The type features for an informer, and the shipped weights' score for each type."""
         if (informer, sense) not in self._typed:
             rows = Marked(question or Parsed.of(self.text, self.tokens), informer, sense).rows(TYPES.families)
-            self._typed[informer, sense] = rows, self._shipped.types.scores(Rows.stack([rows]))
+            self._typed[informer, sense] = rows, self._shipped.types.scores(FeatureRows.stack([rows]))
         return self._typed[informer, sense]
 
 
-class Reader:
+class QuestionPreparer:
     """Prepares questions, and remembers the latest."""
 
     def __init__(self, shipped: Shipped) -> None:
@@ -71,7 +71,7 @@ class Reader:
         return [known[text] for text in questions]
 
 
-class Pool:
+class QuestionPool:
     """One or more prepared questions, stacked for `Analyzer.predict`. Keep it to predict again at little cost."""
 
     def __init__(self, questions: Sequence[Prepared]) -> None:
@@ -80,11 +80,11 @@ class Pool:
         self.span_scores = np.concatenate([question.span_scores for question in questions])
 
     @cached_property
-    def span_rows(self) -> Rows:
-        return Rows.stack([question.span_rows for question in self.questions])
+    def span_rows(self) -> FeatureRows:
+        return FeatureRows.stack([question.span_rows for question in self.questions])
 
     @cached_property
-    def typed(self) -> tuple[Rows, np.ndarray]:
+    def typed(self) -> tuple[FeatureRows, np.ndarray]:
         """`Prepared.typed` for each question's shipped informer."""
         return stack_typed([question.typed(question.informer) for question in self.questions])
 
@@ -94,8 +94,8 @@ class Pool:
         return np.array([question.vector for question in self.questions])
 
 
-def stack_typed(parts: Sequence[tuple[Rows, np.ndarray]]) -> tuple[Rows, np.ndarray]:
-    return Rows.stack([rows for rows, _ in parts]), np.concatenate([scores for _, scores in parts])
+def stack_typed(parts: Sequence[tuple[FeatureRows, np.ndarray]]) -> tuple[FeatureRows, np.ndarray]:
+    return FeatureRows.stack([rows for rows, _ in parts]), np.concatenate([scores for _, scores in parts])
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,14 +5,14 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from askwell.search.annotation import ANNOTATION_FIELDS, TAG_FIELDS
-from askwell.search.arrays import SHIFT, joined
-from askwell.search.extents import NOTHING, Extents
-from askwell.search.layer import Part
-from askwell.search.links import LINK_PRIORS, link_prior
-from askwell.search.segment import Segment
-from askwell.search.snapshot import Snapshot, read_elements
-from askwell.search.vectors import Vectors
+from askwell.search.index.annotation_layer import ANNOTATION_FIELDS, TAG_FIELDS
+from askwell.search.index.arrays import SHIFT, joined
+from askwell.search.index.extents import NOTHING, Extents
+from askwell.search.index.layer import Part
+from askwell.search.index.segment import Segment
+from askwell.search.index.snapshot import Snapshot, read_elements
+from askwell.search.ranking.link_priors import LINK_PRIORS, link_prior
+from askwell.search.ranking.term_vectors import Vectors
 
 _DEEPEST = 1 << 20
 

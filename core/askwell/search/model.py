@@ -34,7 +34,7 @@ class Feedback:
 
 
 @dataclass(frozen=True)
-class Request:
+class SearchRequest:
     query: str
     limit: int = 10
     rule: str | None = None
@@ -70,7 +70,7 @@ class Request:
             raise AskwellError("Rank either elements or entities, not both.")
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Request":
+    def from_json(cls, stored: Mapping[str, Any]) -> "SearchRequest":
         def tupled(values: Mapping[str, Any]) -> dict[str, Any]:
             return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}
 
@@ -88,7 +88,7 @@ def read_weights(text: str) -> dict[str, float]:
 
 
 class Options(TypedDict, total=False):
-    """The settings of a `Request`, as keywords."""
+    """The settings of a `SearchRequest`, as keywords."""
 
     limit: int
     rule: str | None
@@ -132,13 +132,13 @@ class Implication(Protocol):
 
 
 @dataclass(frozen=True)
-class Reason:
+class ScorePart:
     """One line of how a score was reached. Its `parts` are the lines under it."""
 
     label: str
     value: float | None
     detail: str = ""
-    parts: tuple["Reason", ...] = ()
+    parts: tuple["ScorePart", ...] = ()
 
 
 @dataclass(frozen=True)

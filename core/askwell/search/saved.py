@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 
 from askwell.errors import AskwellError
-from askwell.search.model import Request
+from askwell.search.model import SearchRequest
 from askwell.store.journal import Journal, quoted
 
 
@@ -12,16 +12,16 @@ class SavedSearches:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
 
-    def all(self) -> dict[str, Request]:
+    def all(self) -> dict[str, SearchRequest]:
         rows = self._journal.store.rows("SELECT name, request FROM saved_searches ORDER BY name")
-        return {name: Request.from_json(json.loads(request)) for name, request in rows}
+        return {name: SearchRequest.from_json(json.loads(request)) for name, request in rows}
 
-    def get(self, name: str) -> Request:
+    def get(self, name: str) -> SearchRequest:
         if (request := self.all().get(name)) is None:
             raise AskwellError(f"There is no saved search called {name}.")
         return request
 
-    def save(self, name: str, request: Request) -> None:
+    def save(self, name: str, request: SearchRequest) -> None:
         if not name.strip():
             raise AskwellError("A saved search needs a name.")
         with self._journal.step(f"Save the search {quoted(name)}") as connection:

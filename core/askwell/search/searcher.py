@@ -9,23 +9,23 @@ import numpy as np
 
 from askwell.errors import AskwellError
 from askwell.progress import Progress, silent
-from askwell.search import entities, hierarchy
-from askwell.search.annotation import ANNOTATION_FIELDS, NAME_FIELDS
-from askwell.search.arrays import best
 from askwell.search.collection import Collection
-from askwell.search.filters import allowed_documents
-from askwell.search.index import Index
+from askwell.search.federation import Federation
+from askwell.search.index.annotation_layer import ANNOTATION_FIELDS, NAME_FIELDS
+from askwell.search.index.arrays import best
+from askwell.search.index.index import Index
 from askwell.search.indri import ranking as indri
 from askwell.search.indri.matching import Matcher
 from askwell.search.indri.parser import check_length, has_operator, parse
 from askwell.search.indri.tree import Belief, Node, Pattern, Word, fields_named, walk
-from askwell.search.model import Request
-from askwell.search.plain import inference
+from askwell.search.model import SearchRequest
+from askwell.search.plain import missing_fields
 from askwell.search.plain import ranking as plain
 from askwell.search.plain.implication import Implier, implied_first
 from askwell.search.plain.syntax import PlainQuery, read_plain
-from askwell.search.results import Ranking, Results
-from askwell.search.sources import Sources
+from askwell.search.ranking import entities, hierarchy
+from askwell.search.ranking.filters import allowed_documents
+from askwell.search.results.results import Ranking, Results
 from askwell.search.spelling import with_unfinished_word
 
 _ANNOTATED_MATCHES = 200
@@ -38,9 +38,9 @@ class Searcher:
     """Searches one project's index, or several as if they were one."""
 
     def __init__(self, *indexes: Index, implier: Implier | None = None) -> None:
-        self.sources, self._implier = Sources(indexes), implier
+        self.sources, self._implier = Federation(indexes), implier
 
-    def run(self, request: Request, progress: Progress = silent) -> Results:
+    def run(self, request: SearchRequest, progress: Progress = silent) -> Results:
         check_length(request.query)
         collection = self.sources.words(progress)
         query = _read(request, collection)
@@ -76,7 +76,7 @@ class Searcher:
         collection = self.sources.words(progress)
         collection.vectors.of(collection.snapshot.name_order[:1])
         for query in ("warm up", "#weight(0.5 #combine(warm up) 0.5 #1(warm up))"):
-            self.run(Request(query), progress)
+            self.run(SearchRequest(query), progress)
 
     def _annotated(self, words: Collection, nodes: Sequence[Node], progress: Progress) -> Collection:
         collection = self.sources.annotated(words, progress)
@@ -96,14 +96,14 @@ class Searcher:
         reason = " so far, best matches first" if self._is_annotating() else ", as annotation is turned off"
         return f"Entities and tags cover {int(coverage * 100)}% of the collection{reason}."
 
-    def _rank(self, query: Belief | PlainQuery, request: Request, matcher: Matcher) -> Ranking:
+    def _rank(self, query: Belief | PlainQuery, request: SearchRequest, matcher: Matcher) -> Ranking:
         allowed, snapshot = allowed_documents(request, matcher), matcher.snapshot
         if not isinstance(query, PlainQuery):
             if request.best or request.entities:
                 raise AskwellError("Ranking elements or entities takes plain words. In Indri's language, use a scope.")
             return indri.rank(query, request, matcher, allowed)
         if query.described:
-            ranking = inference.rank(query, matcher, allowed)
+            ranking = missing_fields.rank(query, matcher, allowed)
         else:
             ranking = plain.rank(query, request, matcher, allowed)
         terms = query.terms or ranking.patterns()
@@ -123,7 +123,7 @@ class Searcher:
         return ranking
 
 
-def _read(request: Request, collection: Collection) -> Belief | PlainQuery:
+def _read(request: SearchRequest, collection: Collection) -> Belief | PlainQuery:
     if request.rule is not None or has_operator(request.query):
         return parse(request.query)
     snapshot = collection.snapshot
@@ -132,7 +132,7 @@ def _read(request: Request, collection: Collection) -> Belief | PlainQuery:
     return read_plain(text, snapshot.fields | {*NAME_FIELDS, "date", "money"}, stopwords)
 
 
-def _notes(request: Request, query: Belief | PlainQuery, named: set[str], collection: Collection) -> list[str]:
+def _notes(request: SearchRequest, query: Belief | PlainQuery, named: set[str], collection: Collection) -> list[str]:
     """Say why a query that is no error may still find nothing."""
     notes, fields = [], collection.snapshot.fields
     for name in sorted(named - fields - ANNOTATION_FIELDS)[:_MOST_NOTES]:

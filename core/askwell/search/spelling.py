@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher, get_close_matches
 
-from askwell.language.words import normal
-from askwell.search.snapshot import Snapshot
+from askwell.language.text.words import normal
+from askwell.search.index.snapshot import Snapshot
 
 _SHORTEST, _LONGEST, _MOST_WORDS = 4, 30, 5
 _MOST_ENDINGS = 1_000

@@ -15,7 +15,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from askwell.errors import AskwellError
-from askwell.store import side_files, troubles
+from askwell.store import failures, side_files
 from askwell.store.locks import BUSY_SECONDS, ByteMutex, OpenFile, SharedLock
 from askwell.store.schema import APPLICATION_ID
 from askwell.store.side_files import LOG, beside
@@ -67,7 +67,7 @@ class Connections:
     def writing(self) -> Iterator[Database]:
         with self._writing.held():
             if not self.follow():
-                raise troubles.gone(self.path)
+                raise failures.gone(self.path)
             db = self._take()
             try:
                 yield db
@@ -120,11 +120,11 @@ class Connections:
         with suppress(FileNotFoundError), closing(OpenFile(beside(self.path, "shm"))) as index:
             is_log_in_use = index.is_shared(_KEEPS_LOG_INDEX[-1])
         if is_log_in_use != self._file.is_shared(_KEEPS_LOG[-1]):
-            raise troubles.open_elsewhere(self.path)
+            raise failures.open_elsewhere(self.path)
         self.had_log = beside(self.path, "wal").exists()
         self._idle.append(db := self._connect())
         if db.table_names() and db.conn.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
-            raise troubles.foreign(self.path)
+            raise failures.foreign(self.path)
         db.conn.execute("PRAGMA journal_mode = WAL")
         db.table_names()  # Reading makes the log's files.
         self._log = {ending: OpenFile(beside(self.path, ending)) for ending in LOG}
@@ -155,7 +155,7 @@ class Connections:
             return self._idle.pop()
         with self._opening.held():
             if not self._follow():
-                raise troubles.gone(self.path)
+                raise failures.gone(self.path)
             return self._connect()
 
     def _give_back(self, db: Database) -> None:

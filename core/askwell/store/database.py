@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from sqlite_utils import Database
 
 from askwell.errors import AskwellError, ProjectDamaged
-from askwell.store import side_files, troubles
+from askwell.store import failures, side_files
 from askwell.store.connections import Connections
 from askwell.store.locks import BUSY_SECONDS
 from askwell.store.schema import APPLICATION_ID, MIGRATION_SETS
@@ -198,7 +198,7 @@ class Store:
             self._path, self._connections = pool.path, None
 
     def _raise_explained(self, error: sqlite3.Error | OSError) -> NoReturn:
-        trouble = troubles.explained(error, self.path)
+        trouble = failures.explained(error, self.path)
         if isinstance(trouble, ProjectDamaged):
             self.give_up(trouble)
         if trouble:
@@ -225,19 +225,19 @@ class Store:
         """Refuse what cannot be a project, or create the file and say so."""
         path = self.path
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
-            raise troubles.old_sqlite(OLDEST_SQLITE)
+            raise failures.old_sqlite(OLDEST_SQLITE)
         if path.is_dir():
             raise AskwellError(f"{path} is a folder. A project is one file, such as Papers.askwell.")
         if create:
             path.parent.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
         if not all(os.access(place, os.W_OK) for place in (path, path.parent) if place.exists()):
-            raise troubles.read_only(path)
+            raise failures.read_only(path)
         if create:
             with suppress(FileExistsError):
                 path.touch(PRIVATE_FILE, exist_ok=False)
                 return True
         if not path.stat().st_size and any(beside(path, "backups").glob("*.askwell")):
-            raise troubles.damaged(path, "is damaged: the file is empty, though it has backups")
+            raise failures.damaged(path, "is damaged: the file is empty, though it has backups")
         return False
 
     def _prepare(self, pool: Connections) -> None:
@@ -247,7 +247,7 @@ class Store:
         if applied - known:
             raise AskwellError(f"A newer Askwell wrote the project {self.path}. Upgrade Askwell to open it.")
         if not (pool.had_log or self._is_sealed()) and self.rows("PRAGMA quick_check(1)") != [("ok",)]:
-            raise troubles.damaged(self.path)
+            raise failures.damaged(self.path)
         self._home = self.setting(HOME) if has_tables else None
         if known - applied or self._home != pool.home:
             with self.transaction(durable=True) as db:

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from askwell.atomic_write import replacing
 from askwell.errors import AskwellError
-from askwell.files import replacing
 from askwell.store.database import Store
 from askwell.store.side_files import is_project_file
 

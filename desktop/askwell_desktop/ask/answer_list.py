@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QScrollArea
 from askwell.answers.model import Answer, Answers
 from askwell.wording import counted
 from askwell_desktop.ask.cards import Card, Finding
-from askwell_desktop.widgets.basics import STRETCH, Button, Label, Panel, Part, add_action, column, row
+from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Part, Text, add_action, column, row
 
 OTHERS_SHOWN = 3
 SIDE_BY_SIDE = 2
@@ -47,7 +47,7 @@ class AnswerList(QScrollArea):
         parts, rest = self._lead(found) if found.answered or not settled else self._decline(found)
         shown = [one for rank, one in enumerate(rest) if self._all or rank < OTHERS_SHOWN or one.verdict is not None]
         if shown:
-            parts.append(Label("Other candidates" if found.answered or not settled else "Long shots", "heading"))
+            parts.append(Text("Other candidates" if found.answered or not settled else "Long shots", "heading"))
             parts += [self._card(Finding.of(answer)) for answer in shown]
         if len(shown) < len(rest):
             parts.append(Button(f"Show {len(rest) - len(shown)} more", self._show_all, "quiet"))
@@ -73,11 +73,11 @@ class AnswerList(QScrollArea):
         rivals = [answer for answer in found.answers if answer.conflicts and answer.verdict is not False]
         if found.items:
             leading = list(found.items)
-            parts.append(Label(f"A list of {counted(len(leading), 'item')}", "heading"))
+            parts.append(Text(f"A list of {counted(len(leading), 'item')}", "heading"))
             parts += [self._card(Finding.of(item)) for item in leading]
         elif len(rivals) > 1 and not found.answers[0].verdict:
             leading = rivals
-            parts.append(Label("Your documents disagree", "warning"))
+            parts.append(Text("Your documents disagree", "warning"))
             for first in range(0, len(rivals), SIDE_BY_SIDE):
                 pair = row(spacing=6)
                 for rival in rivals[first : first + SIDE_BY_SIDE]:
@@ -92,7 +92,7 @@ class AnswerList(QScrollArea):
     def _decline(self, found: Answers) -> tuple[list[Part], list[Answer]]:
         advice = "These passages come nearest." if found.nearest else "None of the question's words is in them."
         notice = Panel(
-            column(Label(NO_ANSWER, "strong", wrap=True), Label(advice, "muted", wrap=True), spacing=2, margins=12),
+            column(Text(NO_ANSWER, "strong", wrap=True), Text(advice, "muted", wrap=True), spacing=2, margins=12),
             "notice",
         )
         return [notice, *(self._card(Finding((passage,))) for passage in found.nearest)], list(found.answers)
@@ -134,13 +134,13 @@ class AnswerList(QScrollArea):
         self.show_answers(self.found)
 
 
-def _steps(found: Answers) -> Iterator[Label]:
+def _steps(found: Answers) -> Iterator[Text]:
     for number, step in enumerate(found.steps, 1):
         outcome = " ".join(step.answer.text.split()) if step.answer else "no answer"
-        yield Label(f"Step {number}: {step.question}  →  {outcome}", "muted", wrap=True)
+        yield Text(f"Step {number}: {step.question}  →  {outcome}", "muted", wrap=True)
 
 
 def _outdated(found: Answers) -> Iterator[Panel]:
     for one in found.outdated:
-        notice = column(Label("Out of date", "strong"), Label(str(one), wrap=True), spacing=2, margins=12)
+        notice = column(Text("Out of date", "strong"), Text(str(one), wrap=True), spacing=2, margins=12)
         yield Panel(notice, "warning")

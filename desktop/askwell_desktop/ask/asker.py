@@ -8,11 +8,11 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from askwell.answers.model import Answer, Answers, Verdict
-from askwell.language import downloads
+from askwell.language.models import downloads
 from askwell.progress import Progress
 from askwell.questions.analysis import Analysis, Correction, Turn
 from askwell_desktop import preferences
-from askwell_desktop.session import Session
+from askwell_desktop.session.session import Session
 
 KEY = "ask"
 
@@ -142,6 +142,6 @@ class Asker(QObject):
 
 
 def _topic_of(turns: tuple[Turn, ...]) -> str:
-    from askwell.questions.followups import topic
+    from askwell.questions.followups.rewriting import topic
 
     return topic(turns) or ""

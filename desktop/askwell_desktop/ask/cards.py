@@ -13,7 +13,7 @@ from askwell.answers.model import Answer, Evidence
 from askwell.wording import counted
 from askwell_desktop import theme
 from askwell_desktop.widgets.bars import Bar
-from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Label, Panel, Part, column, row, set_role
+from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Panel, Part, Text, column, row, set_role
 from askwell_desktop.widgets.painting import percent
 
 QUOTED_AROUND = 110
@@ -60,16 +60,16 @@ class Card(Panel):
         source = ElidedLabel(finding.source + (f" · {counted(others, 'more place')}" if others else ""), "small")
         footing = row(STRETCH if narrow else source, spacing=2, grow=source)
         if answer is None:
-            body = [Label(finding.text, wrap=True)]
+            body = [Text(finding.text, wrap=True)]
         elif explains and first:
             body = [_quotation(one, len(one.quotation), "reading") for one in first]
         else:
-            body = [Label(finding.text, "large" if leads else "strong", wrap=True)]
+            body = [Text(finding.text, "large" if leads else "strong", wrap=True)]
             body += [_quotation(one, QUOTED_AROUND, "muted") for one in first if quotes]
         if answer and answer.provenance:
-            body.append(Label(answer.provenance, "warning" if answer.origin == "inferred" else "small", wrap=True))
+            body.append(Text(answer.provenance, "warning" if answer.origin == "inferred" else "small", wrap=True))
         if narrow:  # With a line to itself, the date is never cut off.
-            body.append(Label(finding.source, "small", wrap=True))
+            body.append(Text(finding.source, "small", wrap=True))
         if answer:
             self._add_verdict(footing, answer)
         self.setLayout(column(*body, STRETCH, footing, spacing=2, margins=(12, 9, 6, 4 if answer else 9)))
@@ -87,11 +87,11 @@ class Card(Panel):
 
     def _add_verdict(self, footing: QHBoxLayout, answer: Answer) -> None:
         if answer.verdict is None:
-            figure = Label(percent(answer.confidence), "small")
+            figure = Text(percent(answer.confidence), "small")
             figure.setMinimumWidth(QFontMetrics(theme.font("small")).horizontalAdvance(">99%"))
             standing: list[Part] = [Bar(answer.confidence, 44), figure]
         else:
-            standing = [Label("Confirmed", "good") if answer.verdict else Label("Marked wrong", "bad")]
+            standing = [Text("Confirmed", "good") if answer.verdict else Text("Marked wrong", "bad")]
         footing.addLayout(row(*standing, spacing=6, margins=(6, 0, 2, 0)))
         for right, icon, tip in [(True, "check", "Mark it right (R)"), (False, "close", "Mark it wrong (W)")]:
             button = Button("", partial(self.marked.emit, right), "quiet", icon=icon, tip=tip)
@@ -101,7 +101,7 @@ class Card(Panel):
             footing.addWidget(button)
 
 
-def _quotation(evidence: Evidence, around: int, role: str) -> Label:
+def _quotation(evidence: Evidence, around: int, role: str) -> Text:
     text, start, end = (
         evidence.quotation,
         evidence.start - evidence.quotation_start,
@@ -112,7 +112,7 @@ def _quotation(evidence: Evidence, around: int, role: str) -> Label:
         before = "…" + re.sub(r"^\S*", "", before[-around:])
     if len(after) > around:
         after = re.sub(r"\S*$", "", after[:around]) + "…"
-    label = Label(f"{html.escape(before)}<b>{html.escape(text[start:end])}</b>{html.escape(after)}", role, wrap=True)
+    label = Text(f"{html.escape(before)}<b>{html.escape(text[start:end])}</b>{html.escape(after)}", role, wrap=True)
     label.setTextFormat(Qt.TextFormat.RichText)
     label.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
     return label

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 from askwell.questions.analysis import Analysis, Relation
 from askwell_desktop.ask.asker import Asker
 from askwell_desktop.widgets.bars import Bar, weights_grid
-from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Label, Part, clear, column, row
+from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Part, Text, clear, column, row
 from askwell_desktop.widgets.chooser import Choice, Chooser
 from askwell_desktop.widgets.painting import percent
 from askwell_desktop.widgets.type_picker import TypePicker
@@ -38,15 +38,15 @@ class Details(QWidget):
             "WordNet sense": self._sense(analysis, senses),
         }
         for line, (name, part) in enumerate(parts.items()):
-            facts.addWidget(Label(name, "muted"), line, 0)
-            facts.addLayout(part if isinstance(part, QLayout) else row(Label(part or "none", wrap=True)), line, 1)
+            facts.addWidget(Text(name, "muted"), line, 0)
+            facts.addLayout(part if isinstance(part, QLayout) else row(Text(part or "none", wrap=True)), line, 1)
         clues = [
             (clue.feature, ", ".join(span.of(question) for span in clue.spans), clue.weight)
             for clue in analysis.clues[:CLUES_SHOWN]
         ]
         clear(self._content)
-        sections: list[Part] = [facts, Label("Likely types", "heading"), self._likely_types(analysis)]
-        deciding: list[Part] = [Label("What decided the type", "heading"), weights_grid(clues)] if clues else []
+        sections: list[Part] = [facts, Text("Likely types", "heading"), self._likely_types(analysis)]
+        deciding: list[Part] = [Text("What decided the type", "heading"), weights_grid(clues)] if clues else []
         self._content.addLayout(column(*sections, *deciding, STRETCH, spacing=10))
 
     def _sense(self, analysis: Analysis, senses: list[Choice]) -> QLayout | None:
@@ -68,7 +68,7 @@ class Details(QWidget):
             name = f"{self._types.name_of(code)} · {code}"
             grid.addWidget(Button(name, partial(self._types.choose, code), "link", tip="Use this type"), line, 0)
             grid.addWidget(Bar(probability), line, 1)
-            grid.addWidget(Label(percent(probability), "small"), line, 2)
+            grid.addWidget(Text(percent(probability), "small"), line, 2)
         return grid
 
 

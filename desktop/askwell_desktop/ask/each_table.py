@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from askwell.answers.model import Answer
 from askwell.wording import counted
-from askwell_desktop import dialogs, preferences
+from askwell_desktop import preferences
 from askwell_desktop.ask.cards import Finding
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import STRETCH, Button, Label, add_action, column, row
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets import dialogs
+from askwell_desktop.widgets.basics import STRETCH, Button, Text, add_action, column, row
 from askwell_desktop.widgets.painting import percent
 from askwell_desktop.widgets.rows import RowsModel, rows_view
 
@@ -38,7 +39,7 @@ class EachTable(QWidget):
         self.table = rows_view(self.model, "Each document's answer")
         self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.table.setColumnWidth(2, self.fontMetrics().horizontalAdvance("n") * 8)
-        self._count = Label(role="heading")
+        self._count = Text(role="heading")
         export = Button("Export", self.export, icon="export", tip="Save the table as CSV (Ctrl+E)")
         self.setLayout(column(row(self._count, STRETCH, export), self.table, spacing=6))
         self.table.selectionModel().currentRowChanged.connect(self._select)

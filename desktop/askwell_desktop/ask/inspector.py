@@ -11,7 +11,7 @@ from askwell.spans import Span
 from askwell_desktop.ask.asker import Asker
 from askwell_desktop.ask.cards import Finding
 from askwell_desktop.ask.details import Details
-from askwell_desktop.ask.why import Why
+from askwell_desktop.ask.reasons import AnswerReasons
 from askwell_desktop.widgets.basics import Button, Panel, add_action, column, row, scrolling
 from askwell_desktop.widgets.document_view import DocumentView
 from askwell_desktop.widgets.marks import Mark
@@ -34,7 +34,7 @@ class Inspector(QTabWidget):
         self._place = 0
         self._shown: tuple[str, list[Mark]] | None = None
         self.document = DocumentView(self.session, "The evidence for an answer is shown here.")
-        self.why, self.details = Why(), Details(asker, types)
+        self.why, self.details = AnswerReasons(), Details(asker, types)
         self.addTab(self.document, "Evidence")
         self.addTab(Panel(column(scrolling(self.why), margins=1), "card"), "Why this answer")
         self.addTab(Panel(column(scrolling(self.details), margins=1), "card"), "How the question was read")

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from askwell.answers.model import Answers
 from askwell.errors import AskwellError
 from askwell_desktop import preferences
+from askwell_desktop.ask.analysis_panel import AnalysisPanel
 from askwell_desktop.ask.answer_list import AnswerList
 from askwell_desktop.ask.asker import Asker
 from askwell_desktop.ask.each_table import EachTable, Row
 from askwell_desktop.ask.inspector import Inspector
 from askwell_desktop.ask.question_bar import QuestionBar
-from askwell_desktop.ask.reading import Reading
 from askwell_desktop.ask.start import QUESTIONS_SHOWN, Suggestions, Welcome
-from askwell_desktop.session import Session
+from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import PAGE_MARGINS, ElidedLabel, EmptyState, Panel, add_action, column, stack
 
 WITHOUT_READER = "Rough answers, until the reader has been downloaded"
@@ -25,7 +25,7 @@ class AskPage(QWidget):
         self.session = session
         self.asker = asker = Asker(session)
         self.welcome, self.suggestions = Welcome(session), Suggestions(session)
-        self.bar, self.reading = QuestionBar(asker), Reading(asker)
+        self.bar, self.reading = QuestionBar(asker), AnalysisPanel(asker)
         self.answers, self.table, self.message = AnswerList(), EachTable(session), EmptyState()
         self.inspector = Inspector(asker, self.reading.type)
         self.status = ElidedLabel(role="heading")
@@ -75,7 +75,7 @@ class AskPage(QWidget):
         session.labels_changed.connect(self._ask_again)
         for signal in (session.documents_changed, session.models_changed):
             signal.connect(self._ask_again_if_quick)
-        session.upkeep.ready.connect(lambda: self._ask_again() if asker.lacks_reader else None)
+        session.documents.ready.connect(lambda: self._ask_again() if asker.lacks_reader else None)
         session.jobs.changed.connect(self._notice_stop)
         add_action(self._outcome, "Answers: copy with the citation", ["C", "Ctrl+C"], self.inspector.copy, focused=True)
         add_action(

@@ -14,7 +14,7 @@ from askwell.labels.labels import Asked
 from askwell.wording import counted
 from askwell_desktop import preferences
 from askwell_desktop.ask.asker import Asker
-from askwell_desktop.widgets.basics import Button, Label, add_action, column, row, tooltip
+from askwell_desktop.widgets.basics import Button, Text, add_action, column, row, tooltip
 from askwell_desktop.widgets.chooser import Choice, Chooser
 
 NO_TOPIC = "none yet; type one to ask follow-ups about it"
@@ -59,7 +59,7 @@ class QuestionBar(QWidget):
         )
         self._history = Button("History", self.search_history, "quiet", icon="history", tip="Ctrl+Shift+H")
         self.forget.hide()
-        topic = row(Label("Topic", "muted"), self.topic, self.forget, spacing=4, margins=(11, 0, 8, 0), grow=self.topic)
+        topic = row(Text("Topic", "muted"), self.topic, self.forget, spacing=4, margins=(11, 0, 8, 0), grow=self.topic)
         self.setLayout(
             column(
                 row(self.box, Button("Ask", self.submit, "ask"), grow=self.box),
@@ -137,7 +137,7 @@ class QuestionBar(QWidget):
 
     def _set_reader(self, reader: bool) -> None:
         preferences.save("reader", reader)
-        self.session.upkeep.get_ready()
+        self.session.documents.get_ready()
         self.asker.ask_again()
 
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from askwell import sample
 from askwell_desktop import icons
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import STRETCH, Button, Label, Panel, Part, clear, column, row
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Part, Text, clear, column, row
 
 QUESTIONS_SHOWN = 8
 QUESTION_CHARACTERS = 60
@@ -34,13 +34,13 @@ def add_button(session: Session, role: str = "") -> Button:
 class Welcome(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        logo = Label()
+        logo = Text()
         logo.setPixmap(icons.application_icon().pixmap(QSize(72, 72), self.devicePixelRatio()))
         self.sample = Button("Try the sample", session.sample_requested.emit, "primary", icon="ask")
         self.add = add_button(session)
-        examples = Label("\n".join(f"“{question}”" for question in sample.QUESTIONS[:3]), "muted")
-        headline, promise = Label("Ask your documents", "display"), Label(PROMISE, "reading", wrap=True)
-        drop = Label(f"Or drop files and folders on this window.\n{FIRST_USE}", "small", wrap=True)
+        examples = Text("\n".join(f"“{question}”" for question in sample.QUESTIONS[:3]), "muted")
+        headline, promise = Text("Ask your documents", "display"), Text(PROMISE, "reading", wrap=True)
+        drop = Text(f"Or drop files and folders on this window.\n{FIRST_USE}", "small", wrap=True)
         for label in (logo, headline, promise, examples, drop):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         choices = row(STRETCH, self.sample, self.add, STRETCH, spacing=10, margins=(0, 10, 0, 10))
@@ -69,12 +69,12 @@ class Suggestions(QWidget):
             self.buttons.append(Button(shown, partial(self.chosen.emit, question), "row", icon="ask"))
             grid.addWidget(self.buttons[-1], *divmod(number, 2))
             grid.setColumnStretch(number % 2, 1)
-        advice = Label(ADVICE, "muted", wrap=True)
+        advice = Text(ADVICE, "muted", wrap=True)
         advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        parts: list[Part] = [Label(heading, "heading"), grid] if questions else []
+        parts: list[Part] = [Text(heading, "heading"), grid] if questions else []
         parts += [STRETCH, advice, STRETCH]
         if self.session.is_sample:
-            note = Label("This is the sample. Your own documents go into a project of their own.", wrap=True)
+            note = Text("This is the sample. Your own documents go into a project of their own.", wrap=True)
             parts.append(Panel(row(note, add_button(self.session), margins=(14, 8, 8, 8), grow=note), "notice"))
         clear(self._content)
         self._content.addLayout(column(*parts))

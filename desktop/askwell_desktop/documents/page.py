@@ -7,21 +7,23 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSplitter, QTabBar, QTableView, QWidget
 
-from askwell.documents.intake import FileState
+from askwell.documents.ingest.intake import FileState
 from askwell.project import Status
 from askwell.wording import counted
-from askwell_desktop import care, dialogs, preferences
+from askwell_desktop import preferences
 from askwell_desktop.documents.files_model import GROUPS, FilesModel, arranged
 from askwell_desktop.documents.preview import Preview
-from askwell_desktop.session import Session
+from askwell_desktop.session.session import Session
+from askwell_desktop.shell import maintenance
+from askwell_desktop.widgets import dialogs
 from askwell_desktop.widgets.basics import (
     PAGE_MARGINS,
     STRETCH,
     Button,
     ElidedLabel,
     EmptyState,
-    Label,
     Panel,
+    Text,
     add_action,
     column,
     row,
@@ -48,7 +50,7 @@ class DocumentsPage(QWidget):
         for group in GROUPS:
             self.groups.addTab(group)
         self.summary = ElidedLabel(role="muted")
-        self.annotate = Button("Annotate them now", session.upkeep.annotate, "quiet")
+        self.annotate = Button("Annotate them now", session.documents.annotate, "quiet")
         self._files: list[FileState] = []
         self._folders: list[str] = []
         self._was_annotating = False
@@ -57,7 +59,7 @@ class DocumentsPage(QWidget):
         )
         self._watched = Button("", self._choose_folder_to_remove, "quiet", icon="folder", tip="Stop watching a folder")
         rescan = Button(
-            "Look for changes", lambda: session.upkeep.rescan(asked=True), "quiet", icon="history", tip="F5"
+            "Look for changes", lambda: session.documents.rescan(asked=True), "quiet", icon="history", tip="F5"
         )
 
         self._missing: tuple[str, ...] = ()
@@ -74,7 +76,7 @@ class DocumentsPage(QWidget):
         add_files = Button("Add files", session.files_requested.emit, icon="add", tip="Ctrl+O")
         add_folder = Button("Add a folder", session.folder_requested.emit, "primary", icon="folder", tip="Ctrl+D")
         heading = row(
-            Label("Documents", "title"), self.summary, self.annotate, STRETCH, add_files, add_folder, spacing=10
+            Text("Documents", "title"), self.summary, self.annotate, STRETCH, add_files, add_folder, spacing=10
         )
         self.setLayout(column(heading, self._views, spacing=10, margins=PAGE_MARGINS, grow=self._views))
         self.setFocusProxy(self.table)
@@ -88,7 +90,7 @@ class DocumentsPage(QWidget):
         self.table.selectionModel().selectionChanged.connect(self._show_selected)
         self.table.activated.connect(self.preview.document.open_outside)
         session.documents_changed.connect(self.refresh)
-        session.upkeep.reported.connect(self.refresh)
+        session.documents.reported.connect(self.refresh)
         session.jobs.changed.connect(self._follow_annotation)
         self.annotate.hide()
 
@@ -126,7 +128,7 @@ class DocumentsPage(QWidget):
         self._files, self._folders, status = found
         waiting = f" · {status.unannotated:,} searchable but not yet annotated" if status.unannotated else ""
         self.summary.setText(counted(status.documents, "document") + waiting if self._files else "")
-        self.annotate.setVisible(bool(status.unannotated) and not self.session.upkeep.is_annotating)
+        self.annotate.setVisible(bool(status.unannotated) and not self.session.documents.is_annotating)
         self._watched.setText(f"Watching {counted(len(self._folders), 'folder')}")
         self._watched.setVisible(bool(self._folders))
         self._missing = status.missing
@@ -161,13 +163,13 @@ class DocumentsPage(QWidget):
 
     def _choose_folder_to_find(self) -> None:
         choices = [Choice(folder, Path(folder).name, folder) for folder in self._missing]
-        Chooser(self.find_folder, "Find a folder", choices, partial(care.find_folder, self.session, self))
+        Chooser(self.find_folder, "Find a folder", choices, partial(maintenance.find_folder, self.session, self))
 
     def _confirm_removal(self, what: str, paths: list[str]) -> None:
         question = f"Remove {what} from the project?"
-        dialogs.confirm(self, question, STAYS, "Remove", lambda: self.session.upkeep.remove(paths))
+        dialogs.confirm(self, question, STAYS, "Remove", lambda: self.session.documents.remove(paths))
 
     def _follow_annotation(self) -> None:
-        was, self._was_annotating = self._was_annotating, self.session.upkeep.is_annotating
+        was, self._was_annotating = self._was_annotating, self.session.documents.is_annotating
         if was != self._was_annotating:
             self.refresh()

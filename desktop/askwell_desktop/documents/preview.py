@@ -4,11 +4,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from askwell.documents.intake import FileState
+from askwell.documents.ingest.intake import FileState
 from askwell.documents.library import Summary
 from askwell.documents.model import Document
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import Button, Label, Panel, column, row
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets.basics import Button, Panel, Text, column, row
 from askwell_desktop.widgets.chooser import Choice, Chooser
 from askwell_desktop.widgets.document_view import DocumentView
 
@@ -21,7 +21,7 @@ class Preview(QWidget):
         self.session = session
         self.file: FileState | None = None
         self.document = DocumentView(session, "Select a file to see what Askwell read in it.")
-        self.remark = Label(wrap=True)
+        self.remark = Text(wrap=True)
         self.password = QLineEdit(
             placeholderText="Password", accessibleName="Password", echoMode=QLineEdit.EchoMode.Password
         )
@@ -66,7 +66,7 @@ class Preview(QWidget):
 
     def _read_again(self) -> None:
         if self.file:
-            self.session.upkeep.add([Path(self.file.path)], {self.file.path: self.password.text()})
+            self.session.documents.add([Path(self.file.path)], {self.file.path: self.password.text()})
             self.password.clear()
 
     def _list_records(self) -> None:

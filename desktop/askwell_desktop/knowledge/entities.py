@@ -11,7 +11,7 @@ from askwell.wording import counted
 from askwell_desktop.knowledge.evidence import EvidenceView
 from askwell_desktop.knowledge.facts import FactsView, side_by_side, single_rows
 from askwell_desktop.knowledge.neighbourhood import Neighbourhood
-from askwell_desktop.session import Session
+from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import Button, ElidedLabel, EmptyState, Panel, add_action, column, row, stack
 from askwell_desktop.widgets.chooser import Choice, Chooser
 from askwell_desktop.widgets.rows import RowsModel
@@ -121,7 +121,7 @@ class EntitiesView(QWidget):
 
     def _change(self, change: Callable[[str], object]) -> None:
         if entity := self.entity:
-            self.session.miner.edit(lambda: change(entity.name), self.refresh)
+            self.session.mining.edit(lambda: change(entity.name), self.refresh)
 
     def _choose_merge(self) -> None:
         def offer(entities: list[EntitySummary]) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QTextBrowser
 from askwell.knowledge.model import Fact, Quotation
 from askwell.spans import Span
 from askwell_desktop import theme
-from askwell_desktop.session import Session
+from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import column
 from askwell_desktop.widgets.document_view import DocumentView
 from askwell_desktop.widgets.marks import Mark

@@ -8,11 +8,11 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from askwell.knowledge.knowledge import Knowledge
-from askwell.knowledge.matching import is_pattern
 from askwell.knowledge.model import Fact, Quotation
+from askwell.knowledge.query.pattern_matching import is_pattern
 from askwell_desktop.knowledge.evidence import EvidenceView
 from askwell_desktop.knowledge.facts import side_by_side, single_rows
-from askwell_desktop.session import Session
+from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import EmptyState, Panel, clear, column, row, stack
 from askwell_desktop.widgets.painting import percent
 from askwell_desktop.widgets.rows import RowsModel

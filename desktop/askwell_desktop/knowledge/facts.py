@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QSplitter, QTableView, QWidget
 
 from askwell.knowledge.model import Fact, Origin
 from askwell_desktop.knowledge.evidence import EvidenceView
-from askwell_desktop.session import Session
+from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import STRETCH, Button, Panel, add_action, column, row
 from askwell_desktop.widgets.painting import percent
 from askwell_desktop.widgets.rows import RowsModel, rows_view
@@ -88,7 +88,7 @@ class FactsView(QWidget):
         if fact is None or fact.origin is Origin.WORDING:
             return
         curate = self.session.project.knowledge.curate
-        self.session.miner.edit(lambda: curate.judge(fact.head, fact.relation, fact.tail, verdict))
+        self.session.mining.edit(lambda: curate.judge(fact.head, fact.relation, fact.tail, verdict))
         self.model.rows = [*self.model.rows[:place], replace(fact, verdict=verdict), *self.model.rows[place + 1 :]]
         self.table.viewport().update()
         self.table.selectRow(min(place + (verdict is not None), len(self.model.rows) - 1))

@@ -6,20 +6,20 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from askwell.knowledge.model import Counts, Fact
+from askwell.knowledge.model import Fact, GraphCounts
 from askwell.wording import counted
-from askwell_desktop import dialogs
 from askwell_desktop.knowledge.entities import EntitiesView
 from askwell_desktop.knowledge.explore import ExploreView
 from askwell_desktop.knowledge.proposals import ProposalsView
-from askwell_desktop.session import Session
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets import dialogs
 from askwell_desktop.widgets.basics import (
     PAGE_MARGINS,
     Button,
     ElidedLabel,
     EmptyState,
-    Label,
     Panel,
+    Text,
     add_action,
     column,
     row,
@@ -50,7 +50,7 @@ class KnowledgePage(QWidget):
             self.tabs.addTab(title)
         self.summary = ElidedLabel(role="muted")
         self._mine = Button(
-            "Mine now", session.miner.start, "quiet", icon="history", tip="Bring the graph up to date (F5)"
+            "Mine now", session.mining.start, "quiet", icon="history", tip="Bring the graph up to date (F5)"
         )
         self._export = Button("Export", self._choose_format, icon="export", tip="Ctrl+E")
         self._forget = Button(
@@ -61,7 +61,7 @@ class KnowledgePage(QWidget):
         self._empty = EmptyState()
         self._views = stack(self._empty, Panel(column(self.tabs, self._shown, spacing=10, grow=self._shown)))
         heading = row(
-            Label("Knowledge", "title"),
+            Text("Knowledge", "title"),
             self.summary,
             self._mine,
             self._forget,
@@ -75,13 +75,13 @@ class KnowledgePage(QWidget):
 
         add_action(self, "Import facts", "Ctrl+I", bring_in.click)
         add_action(self, "Export the facts", "Ctrl+E", self._export.click)
-        add_action(self, "Mine now", "F5", session.miner.start)
+        add_action(self, "Mine now", "F5", session.mining.start)
         add_action(self, "Find an entity", "Ctrl+F", lambda: self.show_view(self.entities))
         add_action(self, "Judge proposed facts", "Ctrl+J", lambda: self.show_view(self.proposals))
         add_action(self, "Explore the graph", "Ctrl+G", lambda: self.show_view(self.explore))
         self.tabs.currentChanged.connect(self._switch)
         self.proposals.facts.opened.connect(self._open_head)
-        session.miner.mined.connect(self.refresh)
+        session.mining.mined.connect(self.refresh)
         session.documents_changed.connect(self.refresh)
         session.rewritten.connect(self.refresh)
         session.jobs.changed.connect(self._follow_mining)
@@ -106,7 +106,7 @@ class KnowledgePage(QWidget):
         def imported(report: object) -> None:
             self.session.notified.emit(str(report))
             self.refresh()
-            self.session.miner.start()
+            self.session.mining.start()
 
         self.session.run(
             lambda progress: self.knowledge.import_facts(path, progress),
@@ -123,7 +123,7 @@ class KnowledgePage(QWidget):
             lane="facts",
         )
 
-    def _show(self, found: tuple[Counts, bool]) -> None:
+    def _show(self, found: tuple[GraphCounts, bool]) -> None:
         counts, is_mined = found
         self._is_behind = not is_mined
         sizes = {
@@ -149,7 +149,7 @@ class KnowledgePage(QWidget):
         self._mine.setVisible(self._is_behind and not self._is_mining)
 
     def _follow_mining(self) -> None:
-        was, self._is_mining = self._is_mining, self.session.miner.is_running
+        was, self._is_mining = self._is_mining, self.session.mining.is_running
         if was != self._is_mining:
             self._mine.setVisible(was)
 
@@ -168,7 +168,7 @@ class KnowledgePage(QWidget):
 
     def _choose_file_to_forget(self) -> None:
         def confirm(file: str) -> None:
-            forget = partial(self.session.miner.edit, partial(self.knowledge.curate.forget, file), self.refresh)
+            forget = partial(self.session.mining.edit, partial(self.knowledge.curate.forget, file), self.refresh)
             dialogs.confirm(self, f"Take out the facts from {file}?", "Your verdicts are kept.", "Take out", forget)
 
         def offer(files: dict[str, int]) -> None:

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from askwell.knowledge.model import Fact
 from askwell_desktop.knowledge.facts import FactsView
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import Button, Label, add_action, column, row
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets.basics import Button, Text, add_action, column, row
 from askwell_desktop.widgets.chooser import Choice, Chooser
 
 _EVERY_RELATION = "Every relation"
@@ -20,7 +20,7 @@ class ProposalsView(QWidget):
         columns = {"Head": lambda f: f.head, "Relation": lambda f: f.relation, "Tail": lambda f: f.tail}
         self.facts = FactsView(session, columns, self._filter)
         self.parts = [QLineEdit(placeholderText=name, accessibleName=name) for name in ("Head", "Relation", "Tail")]
-        teach = row(Label("Teach a fact", "muted"), *self.parts, Button("Add", self.add, icon="add"))
+        teach = row(Text("Teach a fact", "muted"), *self.parts, Button("Add", self.add, icon="add"))
         self.setLayout(column(self.facts, teach, grow=self.facts))
         self.setFocusProxy(self.facts)
         add_action(self, "Show one relation's proposals", "Ctrl+R", self._filter.click)
@@ -40,7 +40,7 @@ class ProposalsView(QWidget):
                 part.clear()
             self.parts[0].setFocus()
 
-        self.session.miner.edit(lambda: self.knowledge.curate.judge(head, relation, tail, True), added)
+        self.session.mining.edit(lambda: self.knowledge.curate.judge(head, relation, tail, True), added)
 
     def _show(self, facts: list[Fact]) -> None:
         """The rows down to the chosen one stay as they are, so that retraining moves nothing under a person's keys."""

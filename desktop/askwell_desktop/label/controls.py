@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
 from askwell_desktop.label.editors.base import Editor
-from askwell_desktop.widgets.basics import Button, Label, Panel, add_action, clear, column, row
+from askwell_desktop.widgets.basics import Button, Panel, Text, add_action, clear, column, row
 
 PAGE_KEYS = (("Ctrl+Z", "undo"), ("Ctrl+K", "queue"))
 SPAN_MOVES = {"span": ("", 1, 1), "span's end": ("Shift+", 0, 1), "span's start": ("Ctrl+", 1, 0)}
@@ -77,9 +77,7 @@ class Controls(Panel):
             self._legend_of = editor
             clear(self._legend)
             for keys, meaning in (*editor.KEYS, *PAGE_KEYS):
-                self._legend.addLayout(
-                    row(Label(keys, "key"), Label(meaning, "small"), spacing=5, margins=(0, 0, 12, 0))
-                )
+                self._legend.addLayout(row(Text(keys, "key"), Text(meaning, "small"), spacing=5, margins=(0, 0, 12, 0)))
             self._legend.addStretch()
 
 

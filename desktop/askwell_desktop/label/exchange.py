@@ -7,14 +7,15 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QCheckBox, QPlainTextEdit, QWidget
 
 from askwell.errors import AskwellError
-from askwell.labels.formats.reading import NoQuestionColumn
-from askwell.labels.formats.writing import FORMATS
-from askwell.labels.importing import ImportReport
-from askwell.labels.table import EVERYTHING, Filter
+from askwell.labels.exchange.format_detection import NoQuestionColumn
+from askwell.labels.exchange.format_writers import FORMATS
+from askwell.labels.exchange.importing import ImportReport
+from askwell.labels.storage.table import EVERYTHING, LabelFilter
 from askwell.progress import Progress
-from askwell_desktop import dialogs, preferences
-from askwell_desktop.label.parts import Form, choices, line, number
-from askwell_desktop.session import Session
+from askwell_desktop import preferences
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets import dialogs
+from askwell_desktop.widgets.forms import Form, choices, line, number
 
 SPLITS = {
     "": "One file",
@@ -30,7 +31,7 @@ INCLUDED = {
 PROBLEMS_SHOWN = 1000
 
 
-class Exchange:
+class ExchangeDialogs:
     def __init__(self, session: Session, page: QWidget) -> None:
         self.session, self.page = session, page
 
@@ -71,7 +72,7 @@ class Exchange:
             self.page, "Import a colleague's labels", advice, {"Their name": line()}, "Choose the file…", submit
         )
 
-    def export(self, shown: Filter) -> Form:
+    def export(self, shown: LabelFilter) -> Form:
         """`shown` is the table's filter."""
 
         def submit(form: Form, format: str, included: str, split: str, seed: int, filtered: bool) -> None:

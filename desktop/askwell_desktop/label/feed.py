@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from askwell.errors import AskwellError
+from askwell.labels.active.queue import Task
 from askwell.labels.model import Label
-from askwell.labels.queue import Task
-from askwell_desktop.jobs import Job
-from askwell_desktop.session import Session
+from askwell_desktop.session.jobs import Job
+from askwell_desktop.session.session import Session
 
 AHEAD = 12
 """Questions are read ahead in the background, so a key press never waits for a model."""

@@ -4,23 +4,23 @@ from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
-from askwell_desktop.label.exchange import Exchange
-from askwell_desktop.label.parts import Form, TabbedPage, menu_button
+from askwell_desktop.label.exchange import ExchangeDialogs
 from askwell_desktop.label.scheme import SchemeTab
-from askwell_desktop.label.table import LabelTable
+from askwell_desktop.label.table import TableTab
 from askwell_desktop.label.team import TeamTab
 from askwell_desktop.label.workbench import Workbench
-from askwell_desktop.session import Session
+from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import Button, add_action
+from askwell_desktop.widgets.forms import Form, TabbedPage, menu_button
 
 
 class LabelPage(TabbedPage):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.exchange = exchange = Exchange(session, self)
+        self.exchange = exchange = ExchangeDialogs(session, self)
         sources = {"From a file…": exchange.file, "Paste…": exchange.paste, "From the Ask history": exchange.history}
         self.workbench = Workbench(session, *(Button(title, add) for title, add in sources.items()))
-        self.table, self.scheme, self.team = LabelTable(session), SchemeTab(session), TeamTab(session, exchange)
+        self.table, self.scheme, self.team = TableTab(session), SchemeTab(session), TeamTab(session, exchange)
         sources |= {"From a brat folder…": exchange.folder, "A colleague's labels…": exchange.colleague}
         self.lay_out(
             {"Label": self.workbench, "All labels": self.table, "Types": self.scheme, "Team": self.team},

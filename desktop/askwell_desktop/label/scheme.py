@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 
-from askwell.labels import sharing
+from askwell.labels.exchange import model_sharing
 from askwell.labels.scheme import SchemeType
 from askwell.wording import counted
-from askwell_desktop import dialogs
-from askwell_desktop.label.parts import Form, Rows, Tab, line, menu_button
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import STRETCH, Button, Label, column, row
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets import dialogs
+from askwell_desktop.widgets.basics import STRETCH, Button, Text, column, row
+from askwell_desktop.widgets.forms import Form, Tab, ValueList, line, menu_button
 
 SCHEME_FILES = "Askwell schemes (*.json)"
 SENSE_ADVICE = (
@@ -25,9 +25,9 @@ class SchemeTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.labels_changed)
         self.scheme = self.project.labels.scheme
-        self.rows = Rows("Answer types", ["Code", "Name", "Labels", "Definition", "Example"], wide=3)
-        self.rows.setSelectionMode(Rows.SelectionMode.ExtendedSelection)
-        self._count = Label(role="muted")
+        self.rows = ValueList("Answer types", ["Code", "Name", "Labels", "Definition", "Example"], wide=3)
+        self.rows.setSelectionMode(ValueList.SelectionMode.ExtendedSelection)
+        self._count = Text(role="muted")
         self._for_one = [Button("Edit…", self.edit), Button("Split…", self.split)]
         self._merge, self._remove = Button("Merge…", self.merge), Button("Remove", self.remove)
         whole = {"Import…": self.import_scheme, "Export…": self.export_scheme, "Start from an empty one…": self.empty}
@@ -90,12 +90,12 @@ class SchemeTab(Tab):
 
     def import_scheme(self) -> None:
         if path := dialogs.file_to_open(self, "Import a scheme", SCHEME_FILES):
-            self.session.edit(lambda: sharing.import_scheme(self.scheme, path))
+            self.session.edit(lambda: model_sharing.import_scheme(self.scheme, path))
 
     def export_scheme(self) -> None:
         if path := dialogs.file_to_save(self, "Export the scheme", "scheme.json", SCHEME_FILES):
             told = self.session.notified.emit
-            self.session.run(lambda _: sharing.export_scheme(self.scheme, path), lambda _: told(f"Wrote {path}."))
+            self.session.run(lambda _: model_sharing.export_scheme(self.scheme, path), lambda _: told(f"Wrote {path}."))
 
     def _describe(self, title: str, old: SchemeType, change: Callable[..., object]) -> Form:
         fields = {

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QLineEdit
 
 from askwell.errors import AskwellError
 from askwell.labels.model import STATES
-from askwell.labels.table import EVERYTHING, UNLABELLED, Entry, Filter, Table
+from askwell.labels.storage.table import EVERYTHING, UNLABELLED, LabelFilter, LabelRow, LabelTable
 from askwell.progress import Progress
 from askwell.wording import counted
-from askwell_desktop.label.parts import Form, Tab, choices, line, local_time, menu_button, refill
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import STRETCH, Button, Label, add_action, column, row, tooltip
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets.basics import STRETCH, Button, Text, add_action, column, row, tooltip
 from askwell_desktop.widgets.chooser import Choice, Chooser
+from askwell_desktop.widgets.forms import Form, Tab, choices, line, local_time, menu_button, refill
 from askwell_desktop.widgets.rows import DISPLAY, Index, RowsModel, rows_view
 
 COLUMNS = {"Question": 0, "Informer": 17, "Type": 15, "State": 17, "Person": 11, "Saved": 19}
@@ -29,7 +29,7 @@ TOOLTIP = Qt.ItemDataRole.ToolTipRole
 class Entries(RowsModel[int]):
     """Its rows are only ids. The rest is fetched a page at a time, as it comes into sight."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: LabelTable) -> None:
         super().__init__(dict.fromkeys(COLUMNS, str))
         self._table, self._person = table, ""
         self._page = lru_cache(20)(self._fetch)
@@ -42,7 +42,7 @@ class Entries(RowsModel[int]):
         else:
             self.show(ids)
 
-    def entry(self, place: int) -> Entry | None:
+    def entry(self, place: int) -> LabelRow | None:
         return self._page(place // PAGE).get(self.rows[place])
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
@@ -52,12 +52,12 @@ class Entries(RowsModel[int]):
             return _cells(entry)[index.column()]
         return tooltip("\n".join(filter(None, [entry.question, *_notes(entry)])))
 
-    def _fetch(self, page: int) -> dict[int, Entry]:
+    def _fetch(self, page: int) -> dict[int, LabelRow]:
         entries = self._table.entries(self.rows[page * PAGE : (page + 1) * PAGE], self._person)
         return {entry.id: entry for entry in entries}
 
 
-def _cells(entry: Entry) -> list[str]:
+def _cells(entry: LabelRow) -> list[str]:
     question, label = " ".join(entry.question.split()), entry.label
     if label is None:
         return [question, "", "", SHARES[entry.share], "", ""]
@@ -68,7 +68,7 @@ def _cells(entry: Entry) -> list[str]:
     return [question, informer, said.answer_type or "", state, label.person, local_time(label.at)]
 
 
-def _notes(entry: Entry) -> list[str]:
+def _notes(entry: LabelRow) -> list[str]:
     if not entry.label:
         return []
     shown = entry.label.suggested
@@ -76,7 +76,7 @@ def _notes(entry: Entry) -> list[str]:
     return [entry.label.comment, f"Suggested: {', '.join(filter(None, parts)) or 'nothing'}"]
 
 
-class LabelTable(Tab):
+class TableTab(Tab):
     opened = Signal(str)
 
     def __init__(self, session: Session) -> None:
@@ -92,7 +92,7 @@ class LabelTable(Tab):
         self.doubt = choices(doubts, "Disagreement with the model")
         self.entries = Entries(self.project.table)
         self.view = rows_view(self.entries, "Labels")
-        self._count = Label(role="muted")
+        self._count = Text(role="muted")
         self._set_up_view()
         self._set_type = Button("Set type…", self.choose_type)
         marks = {
@@ -116,7 +116,7 @@ class LabelTable(Tab):
 
     def refresh(self) -> None:
         project, state, doubt = self.project, self.state.currentData(), self.doubt.currentData()
-        wanted = Filter(
+        wanted = LabelFilter(
             self.search.text().strip(),
             states=[state] if state and state not in SHARES else (),
             person=self.person.currentData(),
@@ -125,7 +125,7 @@ class LabelTable(Tab):
         )
         code = self.type.currentData()
 
-        def find(progress: Progress) -> tuple[Filter, list[int], dict[str, str], list[str]]:
+        def find(progress: Progress) -> tuple[LabelFilter, list[int], dict[str, str], list[str]]:
             types = {code: f"{code}  ({type.name})" for code, type in project.labels.scheme.types().items()}
             among = project.models.disagreements(progress) if doubt == "disagree" else None
             filter = replace(wanted, types=[code] if code in types else (), among=among)
@@ -182,7 +182,7 @@ class LabelTable(Tab):
                 lambda: change(ids), lambda count: told(f"Changed {counted(count, 'question')}. Ctrl+Z undoes it.")
             )
 
-    def _show(self, found: tuple[Filter, list[int], dict[str, str], list[str]]) -> None:
+    def _show(self, found: tuple[LabelFilter, list[int], dict[str, str], list[str]]) -> None:
         self.filter, ids, types, people = found
         refill(self.type, {"": "Any type"} | types)
         refill(self.person, {"": "Anyone"} | {person: person for person in people})

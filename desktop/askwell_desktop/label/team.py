@@ -6,17 +6,17 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 
 from askwell.labels import model
-from askwell.labels.measures import figure
-from askwell.labels.queue import unread
+from askwell.labels.active.queue import unread
+from askwell.labels.evaluation.measures import figure
 from askwell.labels.team import Agreement, Difference
 from askwell.questions.analysis import Analysis
 from askwell.spans import Span
 from askwell.wording import counted
-from askwell_desktop import dialogs
-from askwell_desktop.label.exchange import Exchange
-from askwell_desktop.label.parts import Form, Rows, Tab, line, number, signature
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Label, Panel, add_action, clear, column, row
+from askwell_desktop.label.exchange import ExchangeDialogs
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets import dialogs
+from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Panel, Text, add_action, clear, column, row
+from askwell_desktop.widgets.forms import Form, Tab, ValueList, line, number, signature
 from askwell_desktop.widgets.question_view import QuestionView
 
 MOST_LISTED = 500
@@ -27,21 +27,21 @@ class TeamTab(Tab):
     opened = Signal(str)
     """Carries a question to settle in some third way."""
 
-    def __init__(self, session: Session, exchange: Exchange) -> None:
+    def __init__(self, session: Session, exchange: ExchangeDialogs) -> None:
         super().__init__(session, session.labels_changed)
         self.name = line(self.project.labels.journal.person)
         self.name.setAccessibleName("Your name")
         self.name.setMaximumWidth(self.fontMetrics().horizontalAdvance("n") * 24)
-        self.pairs = Rows("Agreement", ["People", "Questions", "Same type", "Cohen's kappa", "Span F1"], wide=0)
+        self.pairs = ValueList("Agreement", ["People", "Questions", "Same type", "Cohen's kappa", "Span F1"], wide=0)
         self.pairs.setMaximumHeight(self.fontMetrics().height() * 8)
-        self.differences = Rows("Differences", ["Question", "Labels"], wide=0)
-        self._batches, self._summary = ElidedLabel(role="muted"), Label("Measuring…", "muted", wrap=True)
-        self._heading, self._sides = Label(role="heading"), row(spacing=10)
+        self.differences = ValueList("Differences", ["Question", "Labels"], wide=0)
+        self._batches, self._summary = ElidedLabel(role="muted"), Text("Measuring…", "muted", wrap=True)
+        self._heading, self._sides = Text(role="heading"), row(spacing=10)
         buttons = Button("Deal out batches…", self.deal), Button("Import a colleague's labels…", exchange.colleague)
-        top = row(Label("You are"), self.name, self._batches, *buttons, grow=self._batches)
+        top = row(Text("You are"), self.name, self._batches, *buttons, grow=self._batches)
         parts = (
             top,
-            Label("AGREEMENT", "heading"),
+            Text("AGREEMENT", "heading"),
             self.pairs,
             self._summary,
             self._heading,
@@ -138,7 +138,7 @@ class TeamTab(Tab):
             view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             keep = Button(f"Keep this  ({side + 1})", partial(self.keep, side))
             footing = row(
-                Label(_verdict(label, difference.question), "strong"),
+                Text(_verdict(label, difference.question), "strong"),
                 ElidedLabel(label.comment, "muted"),
                 STRETCH,
                 keep,

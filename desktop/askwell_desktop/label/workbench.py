@@ -6,22 +6,22 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from askwell.answers.model import Verdict
+from askwell.labels.active.queue import MODES, Task
 from askwell.labels.model import NOTHING, Label, State
-from askwell.labels.queue import MODES, Task
-from askwell.labels.table import UNLABELLED
-from askwell.labels.versions import Version
-from askwell.questions.scheme import AnswerType
+from askwell.labels.storage.table import UNLABELLED
+from askwell.labels.training.versions import Version
+from askwell.questions.answer_type.scheme import AnswerType
 from askwell_desktop.label.controls import Controls, Stage
 from askwell_desktop.label.editors.answers import AnswersEditor
 from askwell_desktop.label.editors.base import Editor
 from askwell_desktop.label.editors.constants import ConstantsEditor
-from askwell_desktop.label.editors.reading import ReadingEditor
+from askwell_desktop.label.editors.span_and_type import SpanTypeEditor
 from askwell_desktop.label.feed import Feed
-from askwell_desktop.label.hurry import Hurry
-from askwell_desktop.label.parts import Tab, choices, signature
-from askwell_desktop.session import Session
+from askwell_desktop.label.key_priority import KeyPriority
+from askwell_desktop.session.session import Session
 from askwell_desktop.widgets import basics
 from askwell_desktop.widgets.basics import STRETCH, EmptyState, column, row
+from askwell_desktop.widgets.forms import Tab, choices, signature
 
 NOTHING_LEFT = {
     "review": (
@@ -38,13 +38,13 @@ class Workbench(Tab):
         super().__init__(session, session.labels_changed)
         self.feed = Feed(session, self._show)
         self.mode = choices(MODES, "Which questions")
-        self.reading, self.constants, self.answers = ReadingEditor(session), ConstantsEditor(), AnswersEditor(session)
+        self.reading, self.constants, self.answers = SpanTypeEditor(session), ConstantsEditor(), AnswersEditor(session)
         self.is_saving = False
-        self._hurry = Hurry()
+        self._priority = KeyPriority()
         self._saved_myself = False
         self._settling = ""
         self._wanted = ""
-        self._counts, self._version = basics.Label(role="muted"), basics.ElidedLabel(role="small")
+        self._counts, self._version = basics.Text(role="muted"), basics.ElidedLabel(role="small")
         self._empty, self._ways_to_add = EmptyState("", "", *ways_to_add), ways_to_add
         self.stage = Stage(self._is_ready)
         for part in (self._empty, self.reading, self.constants, self.answers):
@@ -150,7 +150,7 @@ class Workbench(Tab):
     ) -> None:
         """The next question appears only once this one is on disk, so seeing it is the confirmation."""
         task, labels, self.is_saving = self.editor.task, self.project.labels, True
-        self._hurry.begin()
+        self._priority.begin()
 
         def save() -> dict[str, AnswerType]:
             try:

@@ -4,22 +4,22 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox
 
-from askwell.labels.evaluation import ALL, GROUPINGS, Results
-from askwell.labels.measures import MEASURES
-from askwell_desktop import dialogs
-from askwell_desktop.label.parts import Form, Rows, Tab, choices, menu_button, number
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import STRETCH, Button, Label, Panel, column, row
+from askwell.labels.evaluation.evaluation import ALL, GROUPINGS, ScoreTable
+from askwell.labels.evaluation.measures import MEASURES
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets import dialogs
+from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Text, column, row
+from askwell_desktop.widgets.forms import Form, Tab, ValueList, choices, menu_button, number
 
 
 class ComparisonTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.labels_changed)
-        self.results: Results | None = None
-        self._frozen, self._basis = Label(wrap=True), Label(role="small", wrap=True)
+        self.results: ScoreTable | None = None
+        self._frozen, self._basis = Text(wrap=True), Text(role="small", wrap=True)
         self.compare = QCheckBox("Also train each published method on my labels")
         self.by = choices({"": "All questions together"} | {name: f"By {name}" for name in GROUPINGS}, "Break down")
-        self.rows = Rows("Scores", ["Method", "Questions", "n", *MEASURES.values()], wide=0)
+        self.rows = ValueList("Scores", ["Method", "Questions", "n", *MEASURES.values()], wide=0)
         self.rows.setColumnHidden(1, True)
         self._export = menu_button(
             "Export", {"As CSV…": lambda: self.export(".csv"), "As LaTeX…": lambda: self.export(".tex")}, "export"
@@ -73,7 +73,7 @@ class ComparisonTab(Tab):
             f"The frozen test set has {frozen:,} questions, and {labelled:,} have a label.{rest}" if frozen else none
         )
 
-    def _show_results(self, results: Results) -> None:
+    def _show_results(self, results: ScoreTable) -> None:
         self.results = results
         self.rows.setColumnHidden(1, all(score.group == ALL for score in results.scores))
         self.rows.fill(

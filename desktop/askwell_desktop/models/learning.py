@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from askwell.labels import sharing
-from askwell.labels.measures import figure
-from askwell.labels.models import ENOUGH_TO_TELL, Point
-from askwell.labels.versions import Version
+from askwell.labels.evaluation.measures import figure
+from askwell.labels.exchange import model_sharing
+from askwell.labels.training.models import ENOUGH_TO_TELL, Point
+from askwell.labels.training.versions import Version
 from askwell.wording import counted
-from askwell_desktop import dialogs
-from askwell_desktop.label.parts import Rows, Tab, local_time
 from askwell_desktop.models.curve import Curve
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import STRETCH, Button, EmptyState, Label, Panel, column, row
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets import dialogs
+from askwell_desktop.widgets.basics import STRETCH, Button, EmptyState, Panel, Text, column, row
+from askwell_desktop.widgets.forms import Tab, ValueList, local_time
 
 MODEL_FILES = "Askwell models (*.npz)"
 
@@ -20,14 +20,14 @@ class LearningTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.models_changed)
         self.models = self.project.models
-        self.curve, self._basis = Curve(), Label(role="small", wrap=True)
+        self.curve, self._basis = Curve(), Text(role="small", wrap=True)
         self._no_curve = EmptyState(
             "No learning curve yet",
             "Add 100 questions or more on the Label page. A random tenth is set aside, and the models are scored on "
             "those as you label them.",
         )
         headings = ["Version", "Trained", "Labels", "Judged answers", "Type accuracy", "Span accuracy", "Note"]
-        self.versions = Rows("Versions", headings)
+        self.versions = ValueList("Versions", headings)
         self._restore = Button("Restore this version", self.restore, icon="undo")
         card = Panel(column(self._basis, self.curve, self._no_curve, margins=14, grow=self.curve), "card")
         buttons = Button("Import models…", self.import_models), Button("Export models…", self.export_models)
@@ -63,7 +63,7 @@ class LearningTab(Tab):
     def import_models(self) -> None:
         if path := dialogs.file_to_open(self, "Import models from another project", MODEL_FILES):
             self._change(
-                lambda: sharing.import_models(self.models, path),
+                lambda: model_sharing.import_models(self.models, path),
                 "Your labels now train on top of those models.",
                 types=True,
             )
@@ -71,7 +71,7 @@ class LearningTab(Tab):
     def export_models(self) -> None:
         if path := dialogs.file_to_save(self, "Export the models in use", "models.npz", MODEL_FILES):
             told = self.session.notified.emit
-            self.session.run(lambda _: sharing.export_models(self.models, path), lambda _: told(f"Wrote {path}."))
+            self.session.run(lambda _: model_sharing.export_models(self.models, path), lambda _: told(f"Wrote {path}."))
 
     def _change(self, change: Callable[[], object], told: str, *, types: bool = False) -> None:
         def changed(_: object) -> None:

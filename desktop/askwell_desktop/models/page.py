@@ -1,11 +1,11 @@
 """The Models page: learning curves and versions, the test set, and a look inside the models."""
 
-from askwell_desktop.label.parts import TabbedPage
 from askwell_desktop.models import inspection
 from askwell_desktop.models.comparison import ComparisonTab
 from askwell_desktop.models.learning import LearningTab
 from askwell_desktop.models.type_match import TypeMatchTab
-from askwell_desktop.session import Session
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets.forms import TabbedPage
 
 
 class ModelsPage(TabbedPage):

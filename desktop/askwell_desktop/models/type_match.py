@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from askwell_desktop.label.parts import Rows, Tab
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import Label, column, row
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets.basics import Text, column, row
+from askwell_desktop.widgets.forms import Tab, ValueList
 
 Weights = list[tuple[str, float]]
 
@@ -18,7 +18,7 @@ class TypeMatchTab(Tab):
         self.reverse = _Lookup(session, "An answer such as", "1889", "Suits", self.project.looked_for_by)
         about = "Answers are matched to questions by learned pairs of features, with no fixed list of types."
         halves = row(self.forward, self.reverse, spacing=24)
-        self.setLayout(column(Label(about, "muted", wrap=True), halves, spacing=12, margins=(0, 12, 0, 0), grow=halves))
+        self.setLayout(column(Text(about, "muted", wrap=True), halves, spacing=12, margins=(0, 12, 0, 0), grow=halves))
         self.setFocusProxy(self.forward.box)
 
     def refresh(self) -> None:
@@ -33,9 +33,9 @@ class _Lookup(QWidget):
         super().__init__()
         self._session, self._find, self._key = session, find, title
         self.box = QLineEdit(example, accessibleName=title)
-        self.rows = Rows(heading, [heading, "Weight"], wide=0)
+        self.rows = ValueList(heading, [heading, "Weight"], wide=0)
         self.box.textChanged.connect(self.look_up)
-        self.setLayout(column(Label(title, "heading"), self.box, self.rows))
+        self.setLayout(column(Text(title, "heading"), self.box, self.rows))
 
     def look_up(self) -> None:
         words = self.box.text()

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea
 
-from askwell_desktop.widgets.basics import STRETCH, Button, Label, Panel, clear, row
+from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Text, clear, row
 
 
 class AddedWords(QScrollArea):
@@ -29,5 +29,5 @@ class AddedWords(QScrollArea):
                 word: Button(f"{word} ×", partial(self.removed.emit, word), "quiet", tip=f"Do not add “{word}”")
                 for word in words
             }
-            self._row.addLayout(row(Label("Added words", "heading"), *self.chips.values(), STRETCH, spacing=2))
+            self._row.addLayout(row(Text("Added words", "heading"), *self.chips.values(), STRETCH, spacing=2))
             self.setFixedHeight(self.fontMetrics().height() + 12 + self.horizontalScrollBar().sizeHint().height())

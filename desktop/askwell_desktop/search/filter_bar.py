@@ -9,9 +9,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from askwell.documents.decoding import suffix_of
-from askwell.search.annotation import ANNOTATION_FIELDS
-from askwell.search.layout import STRUCTURE
-from askwell.search.model import Request
+from askwell.search.index.annotation_layer import ANNOTATION_FIELDS
+from askwell.search.index.layout import STRUCTURE
+from askwell.search.model import SearchRequest
 from askwell.search.searcher import Searcher
 from askwell_desktop.widgets.basics import row
 
@@ -30,7 +30,7 @@ RANKED = {
 
 
 @dataclass(frozen=True)
-class Choices:
+class FilterOptions:
     """What a collection offers to choose from."""
 
     fields: list[str]
@@ -39,7 +39,7 @@ class Choices:
     has_documents: bool = True
 
     @classmethod
-    def of(cls, searcher: Searcher) -> "Choices":
+    def of(cls, searcher: Searcher) -> "FilterOptions":
         paths = [Path(path) for path in searcher.paths()]
         folders = Counter(str(folder) for path in paths for folder in path.parents)
         narrowing = [folder for folder, count in folders.most_common() if count < len(paths)][:MOST_CHOICES]
@@ -69,10 +69,10 @@ class FilterBar(QWidget):
         self.setLayout(
             row(self.ranked, self.folder, self.file_type, self.since, self.until, self.mentioning, grow=self.mentioning)
         )
-        self.offer(Choices(list(ANNOTATION_FIELDS), [], []))
+        self.offer(FilterOptions(list(ANNOTATION_FIELDS), [], []))
 
-    def offer(self, choices: Choices) -> None:
-        before = self.applied(Request(""))
+    def offer(self, choices: FilterOptions) -> None:
+        before = self.applied(SearchRequest(""))
         ranked = {name: pair for name, pair in RANKED.items() if "".join(pair) in ("", *choices.fields)}
         own = [field for field in choices.fields if field not in STRUCTURE | ANNOTATION_FIELDS][:MOST_CHOICES]
         _fill(self.ranked, [*ranked.items(), *((f"Values of {field}", ("", field)) for field in own)])
@@ -81,7 +81,7 @@ class FilterBar(QWidget):
         _fill(self.file_type, [("Any file type", ("",)), *((kind.upper(), (kind,)) for kind in choices.file_types)])
         self._choose_from(before)
 
-    def applied(self, request: Request) -> Request:
+    def applied(self, request: SearchRequest) -> SearchRequest:
         best, entities = self.ranked.currentData() or ("", "")
         return replace(
             request,
@@ -94,13 +94,13 @@ class FilterBar(QWidget):
             mentioning=self.mentioning.text(),
         )
 
-    def show_request(self, request: Request) -> None:
+    def show_request(self, request: SearchRequest) -> None:
         self._choose_from(request)
         self.since.setText(request.since)
         self.until.setText(request.until)
         self.mentioning.setText(request.mentioning)
 
-    def _choose_from(self, request: Request) -> None:
+    def _choose_from(self, request: SearchRequest) -> None:
         _choose(self.ranked, (request.best, request.entities))
         _choose(self.folder, request.within)
         _choose(self.file_type, (request.file_type,))

@@ -10,21 +10,22 @@ from PySide6.QtWidgets import QInputDialog, QMenu
 
 from askwell.errors import AskwellError
 from askwell.progress import Progress
-from askwell.search.exchange import RUN_LIMIT, read_experiment
-from askwell.search.model import Feedback, Request, read_weights
+from askwell.search.model import Feedback, SearchRequest, read_weights
+from askwell.search.results.trec_files import RUN_LIMIT, read_experiment
 from askwell.wording import counted
-from askwell_desktop import dialogs, preferences
-from askwell_desktop.session import Session
+from askwell_desktop import preferences
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets import dialogs
 from askwell_desktop.widgets.basics import Button, add_action, caption
 
 FEEDBACK_CHOICES = {"where they help": None, "always": Feedback(), "never": Feedback(documents=0)}
 
 
 class _MenuButton(Button):
-    chosen = Signal(Request)
+    chosen = Signal(SearchRequest)
     """Carries the search to run next."""
 
-    def __init__(self, session: Session, request: Callable[[], Request], icon: str, tip: str) -> None:
+    def __init__(self, session: Session, request: Callable[[], SearchRequest], icon: str, tip: str) -> None:
         """`request` gives the search as it stands."""
         super().__init__("", self._pop_up, "quiet", icon=icon, tip=tip)
         self.session, self._request = session, request
@@ -49,14 +50,14 @@ class _MenuButton(Button):
 
 
 class SavedMenu(_MenuButton):
-    def __init__(self, session: Session, request: Callable[[], Request]) -> None:
+    def __init__(self, session: Session, request: Callable[[], SearchRequest]) -> None:
         super().__init__(session, request, "history", "Saved searches")
-        self._saved: dict[str, Request] = {}
+        self._saved: dict[str, SearchRequest] = {}
         add_action(self, "Save this search", "Ctrl+S", self._ask_name)
         session.labels_changed.connect(self.reload)
 
     def reload(self) -> None:
-        def loaded(saved: dict[str, Request]) -> None:
+        def loaded(saved: dict[str, SearchRequest]) -> None:
             self._saved = saved
 
         self.session.run(lambda _: self.session.project.saved_searches.all(), loaded, key="saved searches")
@@ -85,7 +86,7 @@ class SavedMenu(_MenuButton):
 class OptionsMenu(_MenuButton):
     projects_changed = Signal()
 
-    def __init__(self, session: Session, request: Callable[[], Request]) -> None:
+    def __init__(self, session: Session, request: Callable[[], SearchRequest]) -> None:
         super().__init__(session, request, "options", "Ranking options, other projects and runs")
         self.others: tuple[Path, ...] = ()
         """The projects that are searched along with this one."""

@@ -10,19 +10,20 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from askwell.errors import AskwellError
 from askwell.progress import Progress
-from askwell.search.exchange import RUN_LIMIT
 from askwell.search.indri.tree import QueryError
-from askwell.search.model import Feedback, Options, Request
-from askwell.search.results import Results
+from askwell.search.model import Feedback, Options, SearchRequest
+from askwell.search.results.results import Results
+from askwell.search.results.trec_files import RUN_LIMIT
 from askwell.wording import counted
-from askwell_desktop import dialogs, preferences
+from askwell_desktop import preferences
 from askwell_desktop.search.added_words import AddedWords
-from askwell_desktop.search.filter_bar import Choices, FilterBar
+from askwell_desktop.search.filter_bar import FilterBar, FilterOptions
 from askwell_desktop.search.menus import OptionsMenu, SavedMenu
 from askwell_desktop.search.query_box import QueryBox
-from askwell_desktop.search.result_list import Entry, ResultList
+from askwell_desktop.search.result_list import ResultList, ResultRow
 from askwell_desktop.search.result_pane import ResultPane
-from askwell_desktop.session import Session
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets import dialogs
 from askwell_desktop.widgets.basics import (
     PAGE_MARGINS,
     Button,
@@ -48,9 +49,9 @@ NO_DOCUMENTS = ("No documents yet", "Drop files or folders on this window, and t
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchOutcome:
     results: Results
-    entries: list[Entry]
+    entries: list[ResultRow]
     suggestion: str | None
 
 
@@ -58,8 +59,8 @@ class SearchPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.found: Found | None = None
-        self._settings = Request("", PAGE_SIZE)
+        self.found: SearchOutcome | None = None
+        self._settings = SearchRequest("", PAGE_SIZE)
         """The parts of the request that no widget holds."""
         self._has_documents = True
 
@@ -86,24 +87,24 @@ class SearchPage(QWidget):
         session.documents_changed.connect(lambda: self._reload() if self.isVisible() else None)
         self._show(None)
 
-    def search(self, request: Request) -> None:
+    def search(self, request: SearchRequest) -> None:
         self._settings = replace(request, limit=PAGE_SIZE)
         self.box.setText(request.query)
         self.filters.show_request(request)
         self.refresh()
 
-    def request(self) -> Request:
+    def request(self) -> SearchRequest:
         return self.filters.applied(replace(self._settings, query=self.box.text()))
 
     def refresh(self) -> None:
         self.pause.stop()
         request, others = self.request(), self.options.others
 
-        def find(progress: Progress) -> Found | None:
+        def find(progress: Progress) -> SearchOutcome | None:
             if not request.query.strip():
                 return None
             results = self.session.project.searcher_with(others).run(request, progress)
-            return Found(results, Entry.all_of(results), results.suggestion())
+            return SearchOutcome(results, ResultRow.all_of(results), results.suggestion())
 
         self.session.run(find, self._show, title="Searching", key="search", lane="search", failed=self._show_fault)
 
@@ -152,12 +153,12 @@ class SearchPage(QWidget):
     def _reload(self) -> None:
         project, others = self.session.project, self.options.others
 
-        def load(progress: Progress) -> Choices:
+        def load(progress: Progress) -> FilterOptions:
             searcher = project.searcher_with(others)
             searcher.warm_up(progress)
-            return Choices.of(searcher)
+            return FilterOptions.of(searcher)
 
-        def loaded(choices: Choices) -> None:
+        def loaded(choices: FilterOptions) -> None:
             self.box.fields, self._has_documents = choices.fields, choices.has_documents
             self.filters.offer(choices)
             self.refresh()
@@ -189,7 +190,7 @@ class SearchPage(QWidget):
     def _show_more(self) -> None:
         self._change(limit=self._settings.limit * 3)
 
-    def _show(self, found: Found | None) -> None:
+    def _show(self, found: SearchOutcome | None) -> None:
         before, self.found = self.found, found
         results = found.results if found else None
         is_same = (
@@ -219,7 +220,7 @@ class SearchPage(QWidget):
         self.status.setText(text)
         set_role(self.status, role)
 
-    def _current(self) -> Entry | None:
+    def _current(self) -> ResultRow | None:
         rank = self.list.currentIndex().row()
         return self.found.entries[rank] if self.found and 0 <= rank < len(self.found.entries) else None
 

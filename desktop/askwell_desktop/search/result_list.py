@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from askwell.search.model import DIVIDERS, Hit, Snippet
-from askwell.search.results import Results
+from askwell.search.results.results import Results
 from askwell_desktop import theme
 from askwell_desktop.widgets.offsets import Offsets
 from askwell_desktop.widgets.painting import draw_box, draw_text
@@ -20,7 +20,7 @@ PADDING = 10
 
 
 @dataclass(frozen=True)
-class Entry:
+class ResultRow:
     hit: Hit
     snippet: Snippet
     divider: str
@@ -28,7 +28,7 @@ class Entry:
     chain: tuple[str, ...]
 
     @classmethod
-    def all_of(cls, results: Results) -> list["Entry"]:
+    def all_of(cls, results: Results) -> list["ResultRow"]:
         kinds = ["match", *(hit.kind for hit in results)]
         return [
             cls(hit, results.snippet(rank), DIVIDERS[hit.kind] if hit.kind != kinds[rank] else "", results.chain(rank))
@@ -55,13 +55,13 @@ class ResultList(QListView):
         self.setLayoutMode(QListView.LayoutMode.Batched)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.entries = RowsModel[Entry]({"Result": lambda entry: f"{entry.title}: {entry.snippet.text}"})
+        self.entries = RowsModel[ResultRow]({"Result": lambda entry: f"{entry.title}: {entry.snippet.text}"})
         self.marked: Collection[str] = ()
         """The documents that the person marked as relevant."""
         self.setModel(self.entries)
         self.setItemDelegate(_Delegate(self))
 
-    def show_entries(self, entries: Sequence[Entry], current: int = 0) -> None:
+    def show_entries(self, entries: Sequence[ResultRow], current: int = 0) -> None:
         self.entries.show(entries)
         self.setCurrentIndex(self.entries.index(min(current, len(entries) - 1), 0))
 
@@ -91,7 +91,7 @@ class _Delegate(QStyledItemDelegate):
         return self._view.viewport().width() - 2 * PADDING - 12
 
 
-def _draw_divider(painter: QPainter, box: QRect, entry: Entry) -> None:
+def _draw_divider(painter: QPainter, box: QRect, entry: ResultRow) -> None:
     colours, middle = theme.colours(), box.center().y() + 1
     width = draw_text(painter, box, entry.divider, theme.font("small", QFont.Weight.DemiBold), colours.muted)
     painter.setPen(QColor(colours.faint))
@@ -107,7 +107,7 @@ def _draw_card(painter: QPainter, card: QRect, state: QStyle.StateFlag) -> None:
         draw_box(painter, bar, colours.accent, radius=2)
 
 
-def _draw_entry(painter: QPainter, box: QRect, entry: Entry, is_marked: bool) -> None:
+def _draw_entry(painter: QPainter, box: QRect, entry: ResultRow, is_marked: bool) -> None:
     colours, line = theme.colours(), QRect(box.left(), box.top(), box.width(), _line_height())
     source, colour = ("✓ Marked", colours.good) if is_marked else (entry.source, colours.muted)
     right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from askwell.documents.model import Document
-from askwell.search.model import Reason, Snippet
-from askwell.search.results import Results
+from askwell.search.model import ScorePart, Snippet
+from askwell.search.results.results import Results
 from askwell.spans import Span
-from askwell_desktop.search.why import Why
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import Button, Label, Panel, add_action, row
+from askwell_desktop.search.score_parts import ScoreParts
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets.basics import Button, Panel, Text, add_action, row
 from askwell_desktop.widgets.document_view import DocumentView
 from askwell_desktop.widgets.marks import Mark
 
@@ -28,7 +28,7 @@ class ResultPane(QSplitter):
         self._matches: Sequence[Span] = ()
         self._at = 0
 
-        self.viewer, self.why = DocumentView(session, "The selected result opens here."), Why()
+        self.viewer, self.why = DocumentView(session, "The selected result opens here."), ScoreParts()
         self.mark = Button("More like this", toggle_mark, "quiet", tip="Add words from this result (Ctrl+B)")
         self._explain = Button("Why", self._load, "quiet", icon="info", tip="How the score was reached (Ctrl+I)")
         self._explain.setCheckable(True)
@@ -38,7 +38,7 @@ class ResultPane(QSplitter):
         self.addWidget(self.why)
         self.setSizes([550, 450])
 
-        self.place = Label(role="small")
+        self.place = Text(role="small")
         back = Button("", partial(self.step, -1), "quiet", icon="left", tip="Previous match (Shift+F3)")
         on = Button("", partial(self.step, 1), "quiet", icon="right", tip="Next match (F3)")
         self.stepper = Panel(row(back, self.place, on, spacing=0))
@@ -70,7 +70,7 @@ class ResultPane(QSplitter):
             return
         (results, rank, snippet), explains = self._result, self._explain.isChecked()
 
-        def loaded(found: tuple[Document, Reason | None]) -> None:
+        def loaded(found: tuple[Document, ScorePart | None]) -> None:
             document, reason = found
             self._matches = snippet.matches
             marks = [Mark(snippet.extent or snippet.shown, "context"), *map(Mark, snippet.matches)]

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from askwell_desktop.jobs import Job
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import STRETCH, Button, Label, Panel, column, row
+from askwell_desktop.session.jobs import Job
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Text, column, row
 
 REFRESH_MS = 200
 MESSAGE_MS = 6000
@@ -22,7 +22,7 @@ class ActivityBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._jobs = session.jobs
         self._shown: Job | None = None
-        self.text = Label(role="small")
+        self.text = Text(role="small")
         self.pause = Button("Pause", self.pause_or_resume, "status", tip="Ctrl+Shift+P")
         self.stop = Button("", self._stop, "status", icon="close", tip="Stop this work (Ctrl+.)")
         self._bar = QProgressBar(accessibleName="Progress of background work")
@@ -67,7 +67,7 @@ class ActivityBar(QStatusBar):
 
 class Banner(Panel):
     def __init__(self) -> None:
-        self.message = Label(wrap=True)
+        self.message = Text(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.way_out = Button("Show", self._take_way_out)
         self._action: Callable[[], object] | None = None

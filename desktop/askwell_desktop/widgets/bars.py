@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from askwell_desktop import theme
-from askwell_desktop.widgets.basics import ElidedLabel, Label
+from askwell_desktop.widgets.basics import ElidedLabel, Text
 from askwell_desktop.widgets.painting import draw_box
 
 
@@ -37,5 +37,5 @@ def weights_grid(weights: Sequence[tuple[str, str, float]]) -> QGridLayout:
         grid.addWidget(ElidedLabel(name), line, 0)
         grid.addWidget(ElidedLabel(detail, "muted"), line, 1)
         grid.addWidget(Bar(weight / heaviest, signed=True), line, 2)
-        grid.addWidget(Label(f"{weight:+.1f}".replace("-", "−"), "small"), line, 3, Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(Text(f"{weight:+.1f}".replace("-", "−"), "small"), line, 3, Qt.AlignmentFlag.AlignRight)
     return grid

@@ -35,7 +35,7 @@ def caption(text: str) -> str:
 
 
 def tooltip(text: str) -> str:
-    """For a tooltip, which would show markup as markup."""
+    """For a tooltip, which would show markup."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
@@ -44,7 +44,7 @@ def set_role(widget: QWidget, role: str) -> None:
     widget.style().polish(widget)
 
 
-class Label(QLabel):
+class Text(QLabel):
     """Roles: display, title, large, strong, heading, muted, small, good, bad, key."""
 
     def __init__(self, text: str = "", role: str = "", *, wrap: bool = False) -> None:
@@ -54,7 +54,7 @@ class Label(QLabel):
             self.setMinimumWidth(1)  # Or one long word, such as a web address, would widen the window.
 
 
-class ElidedLabel(Label):
+class ElidedLabel(Text):
     """One line that never widens its layout."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
@@ -130,7 +130,7 @@ class EmptyState(QWidget):
 
     def __init__(self, title: str = "", advice: str = "", *buttons: QWidget) -> None:
         super().__init__()
-        self._title, self._advice = Label(title, "large", wrap=True), Label(advice, "muted", wrap=True)
+        self._title, self._advice = Text(title, "large", wrap=True), Text(advice, "muted", wrap=True)
         for label in (self._title, self._advice):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         choices = row(STRETCH, *buttons, STRETCH, margins=(0, 8, 0, 0))

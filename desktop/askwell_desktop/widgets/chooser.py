@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from askwell_desktop import theme
-from askwell_desktop.widgets.basics import Label, Panel, column, tooltip
+from askwell_desktop.widgets.basics import Panel, Text, column, tooltip
 from askwell_desktop.widgets.painting import draw_box, draw_text
 
 MOST_SHOWN = 200
@@ -55,7 +55,7 @@ class Chooser(Panel):
         self.list.setItemDelegate(_TwoLines(self))
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._nothing = Label("Nothing matches" if choices else "Nothing here yet", "muted")
+        self._nothing = Text("Nothing matches" if choices else "Nothing here yet", "muted")
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(column(self.filter, self.list, self._nothing, spacing=6, margins=8))
         self.setParent(opener, Qt.WindowType.Popup)

@@ -11,16 +11,16 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from askwell.documents.model import Document
 from askwell.errors import AskwellError
 from askwell.spans import Span
-from askwell_desktop import dialogs, preferences
-from askwell_desktop.session import Session
-from askwell_desktop.widgets import pdf_pages
+from askwell_desktop import preferences
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets import dialogs, pdf_pages
 from askwell_desktop.widgets.basics import (
     STRETCH,
     Button,
     ElidedLabel,
     EmptyState,
-    Label,
     Panel,
+    Text,
     add_action,
     column,
     row,
@@ -49,7 +49,7 @@ class DocumentView(Panel):
         self._advice, self._key = advice, f"document-{id(self)}"
         self._page, self._focus = 1, 0
         self._title, self._place = ElidedLabel(role="strong"), ElidedLabel(role="small")
-        self._page_number = Label(role="small")
+        self._page_number = Text(role="small")
         previous = Button("", partial(self._turn, -1), "quiet", icon="left", tip="Previous page")
         following = Button("", partial(self._turn, 1), "quiet", icon="right", tip="Next page")
         self._pager = Panel(row(previous, self._page_number, following, spacing=0), "card")
@@ -59,7 +59,7 @@ class DocumentView(Panel):
         )
         self._open = Button("", self.open_outside, "quiet", icon="open", tip="Open in its own program (Ctrl+Shift+E)")
         self.finder = QLineEdit(placeholderText=FIND, accessibleName=FIND)
-        self._not_found = Label("Not found", "bad")
+        self._not_found = Text("Not found", "bad")
         self._finding = Panel(row(self.finder, self._not_found, margins=(10, 0, 10, 7)))
         self._finding.hide()
         find = Button("", self.begin_finding, "quiet", icon="search", tip=FIND)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QTabWidget, QWidget
 
-from askwell_desktop.widgets.basics import STRETCH, Label, Panel, column, row, scrolling
+from askwell_desktop.widgets.basics import STRETCH, Panel, Text, column, row, scrolling
 
 
 def keys_by_title(actions: Iterable[QAction]) -> dict[str, list[str]]:
@@ -27,8 +27,8 @@ class ShortcutSheet(QDialog):
         for group, keys in self.keys.items():
             grid = QGridLayout(verticalSpacing=6, horizontalSpacing=24)
             for line, (title, sequences) in enumerate(keys.items()):
-                grid.addWidget(Label(title), line, 0)
-                grid.addLayout(row(STRETCH, *(Label(key, "key") for key in sequences), spacing=4), line, 1)
+                grid.addWidget(Text(title), line, 0)
+                grid.addLayout(row(STRETCH, *(Text(key, "key") for key in sequences), spacing=4), line, 1)
             tabs.addTab(scrolling(Panel(column(grid, STRETCH, margins=(0, 12, 12, 0)))), group)
-        self.setLayout(column(Label("Keyboard shortcuts", "title"), tabs, margins=20))
+        self.setLayout(column(Text("Keyboard shortcuts", "title"), tabs, margins=20))
         self.resize(600, 620)

@@ -1,9 +1,9 @@
 import pytest
 
-from askwell.answers.merging import _same_person, value_of
+from askwell.answers.decomposition import constraints, nested
 from askwell.answers.query import Query
-from askwell.answers.splitting import constraints, nested
-from askwell.answers.type_fit import Profile
+from askwell.answers.ranking.merging import _same_person, value_of
+from askwell.answers.scoring.type_fit import Profile
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 from askwell.documents import annotations
 from askwell.errors import Cancelled
-from askwell.language.sentences import split_sentences
+from askwell.language.text.sentences import split_sentences
 
 TEXT = " ".join(
     f"Captain Mira Holt sailed to Lisbon in {year} with {year % 7 + 2} ships." for year in range(1700, 1850)

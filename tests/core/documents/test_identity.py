@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from askwell import AskwellError, Verdict
-from askwell.documents import filing
+from askwell.documents.ingest import writer
 from askwell.errors import Cancelled
 
 QUESTION = "Who built the lighthouse?"
@@ -182,7 +182,7 @@ def test_a_move_that_is_cut_short_is_finished_by_a_rescan(judged, folder, monkey
         if any(summary.path.startswith(str(new)) for summary in judged.library.summaries()):
             raise Cancelled
 
-    monkeypatch.setattr(filing, "TRANSACTION_SECONDS", 0)
+    monkeypatch.setattr(writer, "TRANSACTION_SECONDS", 0)
     new = folder.rename(folder.with_name("articles"))
     with pytest.raises(Cancelled):
         judged.relocate(folder, new, stop_halfway)

@@ -11,8 +11,9 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from askwell import sample
-from askwell.documents import extraction, filing, limits, readers
-from askwell.documents.intake import AddReport, Intake
+from askwell.documents import limits, readers
+from askwell.documents.ingest import extraction, writer
+from askwell.documents.ingest.intake import AddReport, Intake
 from askwell.documents.library import Library
 from askwell.errors import AskwellError, Cancelled
 from askwell.store.database import Store
@@ -245,7 +246,7 @@ def test_text_that_is_not_english_is_noted(intake, folder):
 
 
 def test_a_cancelled_add_is_finished_by_a_rescan_and_holds_no_lock_between_steps(intake, library, folder, monkeypatch):
-    monkeypatch.setattr(filing, "TRANSACTION_SECONDS", 0)
+    monkeypatch.setattr(writer, "TRANSACTION_SECONDS", 0)
     records(folder / "r.jsonl", **{f"r{number}": "words" for number in range(20)})
 
     def write_elsewhere_then_cancel(activity, done, total):
@@ -264,8 +265,8 @@ def test_a_cancelled_add_is_finished_by_a_rescan_and_holds_no_lock_between_steps
 def test_a_reader_that_hangs_or_crashes_costs_only_its_file(intake, library, folder, tmp_path, monkeypatch):
     write(
         tmp_path / "unruly.py",
-        "import os, re\nfrom askwell.documents.readers import Format\n"
-        "class Unruly(Format):\n"
+        "import os, re\nfrom askwell.documents.readers import FileFormat\n"
+        "class Unruly(FileFormat):\n"
         "    def read(self, source):\n"
         "        return os._exit(9) if source.data == b'crash' else re.match('(a+)+b', 'a' * 99)\n",
     )

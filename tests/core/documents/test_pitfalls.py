@@ -7,7 +7,7 @@ from reportlab.pdfbase import pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
 
 from askwell import Correction, Verdict
-from askwell.documents.readers import scans
+from askwell.documents.readers import ocr
 
 pdfmetrics.registerFont(ttfonts.TTFont("Vera", "Vera.ttf"))
 
@@ -80,7 +80,7 @@ def test_the_last_fact_of_a_huge_paragraph_is_found(project, add):
 
 def test_a_scan_is_named_and_the_good_file_goes_in(project, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    if scans.has_tesseract():
+    if ocr.has_tesseract():
         pytest.skip("Tesseract is found even off the path")
     canvas = Canvas(str(tmp_path / "scan.pdf"))
     canvas.drawImage(ImageReader(Image.new("L", (8, 8))), 0, 0, 595, 842)

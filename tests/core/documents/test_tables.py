@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from askwell.documents.tables import delimited_cells, json_rows, keyed_rows, read_rows
+from askwell.documents.tables.rows import delimited_cells, json_rows, keyed_rows, read_rows
 from askwell.errors import AskwellError
 
 ROWS = [{"text": "Hello, you", "id": "1"}, {"text": "Bye", "id": "2"}]

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from askwell.errors import AskwellError
-from askwell.knowledge.exchange import FORMATS, read_triples
+from askwell.knowledge.graph.exchange import FORMATS, read_triples
 from askwell.knowledge.model import Fact, Origin
 
 TRIPLES = [("Zoë Ray", "born_in", "Paris, Texas"), ("Acme", "founded in", "1999")]

@@ -2,10 +2,10 @@ import json
 
 import numpy as np
 
-from askwell.knowledge.inference import Inferred, save
-from askwell.knowledge.ranking import rank_links
-from askwell.knowledge.spreading import spread_labels
-from askwell.knowledge.walks import Walks
+from askwell.knowledge.inference.link_prediction import Inferred, save
+from askwell.knowledge.inference.path_ranking import rank_links
+from askwell.knowledge.inference.random_walks import Walks
+from askwell.knowledge.inference.type_propagation import spread_labels
 from askwell.progress import silent
 
 NO_EDGES = np.empty((0, 3), np.int64)

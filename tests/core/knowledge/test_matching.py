@@ -3,7 +3,7 @@
 import pytest
 
 from askwell.errors import AskwellError
-from askwell.knowledge import matching
+from askwell.knowledge.query import pattern_matching
 
 PEOPLE = 150
 COLLEAGUES = "?x works-for ?firm; ?y works-for ?firm"
@@ -41,6 +41,6 @@ def test_a_limit_cuts_the_same_ranking(mined):
     [(COLLEAGUES, 2_000, "Ask for fewer"), (f"{COLLEAGUES}; ?y lives-in ?town", 5, "narrower clause")],
 )
 def test_too_many_rows_to_hold_are_refused(firm, monkeypatch, pattern, limit, way_out):
-    monkeypatch.setattr(matching, "MOST_ROWS", 1_000)
+    monkeypatch.setattr(pattern_matching, "MOST_ROWS", 1_000)
     with pytest.raises(AskwellError, match=rf"More than 1,000 rows fit “\?y works-for \?firm”.*{way_out}"):
         firm.match(pattern, limit)

@@ -2,13 +2,13 @@
 
 import pytest
 
+from askwell.knowledge.extraction.patterns import find_statements
 from askwell.knowledge.model import Origin
-from askwell.knowledge.patterns import find_statements
-from askwell.language.coreference import find_mentions
-from askwell.language.names import name_key
-from askwell.language.parses import Parse, parse_sentences
-from askwell.language.sentences import split_sentences
-from askwell.language.tree import Tree
+from askwell.language.parse.coreference import find_mentions
+from askwell.language.parse.named_entities import name_key
+from askwell.language.parse.parses import Parse, parse_sentences
+from askwell.language.parse.tree import Tree
+from askwell.language.text.sentences import split_sentences
 
 
 def tree_of(text):

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from askwell.errors import AskwellError
-from askwell.knowledge.description import Description, content_words
-from askwell.knowledge.negation import is_description
-from askwell.knowledge.taxonomy import Taxonomy
+from askwell.knowledge.entailment.description import Description, content_words
+from askwell.knowledge.entailment.negation import is_description
+from askwell.knowledge.entailment.taxonomy import Taxonomy
 
 QUERY = "painkiller that does not upset the stomach"
 

@@ -1,8 +1,8 @@
 import pytest
 
-from askwell.labels.exchange import Exchange
+from askwell.labels.exchange.exchange import Exchange
 from askwell.labels.labels import Labels
-from askwell.labels.models import Models
+from askwell.labels.training.models import Models
 from askwell.store.database import Store
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from askwell.labels.evaluation import IN_USE
+from askwell.labels.evaluation.evaluation import IN_USE
 from askwell.questions.methods import METHODS
 
 CITY = {"id": 1, "question": "Which city is largest?", "answer_type": "LOC:city", "informer": {"start": 6, "end": 10}}

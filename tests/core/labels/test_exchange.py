@@ -3,9 +3,9 @@ import json
 import pytest
 
 from askwell.errors import AskwellError, Cancelled
-from askwell.labels.formats import lines
+from askwell.labels.exchange.formats import lines
 from askwell.labels.model import Label
-from askwell.labels.table import Filter, Table
+from askwell.labels.storage.table import LabelFilter, LabelTable
 from askwell.labels.team import Team
 from askwell.questions.analysis import Correction
 from askwell.spans import Span
@@ -23,9 +23,9 @@ def rows(path):
 
 def test_an_import_is_one_step_and_sets_a_tenth_aside(exchange, labels):
     report = exchange.import_text("\n".join(numbered(600) * 2))
-    assert (report.questions, report.skipped, len(Table(labels).ids(Filter(share="check")))) == (600, 600, 60)
+    assert (report.questions, report.skipped, len(LabelTable(labels).ids(LabelFilter(share="check")))) == (600, 600, 60)
     assert labels.undo() == "Paste questions"
-    assert Table(labels).counts() == {}
+    assert LabelTable(labels).counts() == {}
 
 
 def test_a_label_saved_during_an_import_is_kept_and_a_cancelled_import_can_be_finished(exchange, labels):
@@ -148,15 +148,15 @@ def test_the_table_filters_and_relabels_as_one_step(exchange, labels):
     exchange.import_text("Who is Émile?\nWho won?\nWhy?")
     labels.correct("Who is Émile?", PERSON, suggested=PERSON)
     labels.save("Who won?", Label(PLACE, comment="odd", suggested=PERSON))
-    table = Table(labels)
+    table = LabelTable(labels)
     for filter, ids in [
-        (Filter(text="émile"), [1]),
-        (Filter(text="ODD"), [2]),
-        (Filter(types=["LOC"]), [2]),
-        (Filter(states=["unlabelled"]), [3]),
-        (Filter(overruled=True), [2]),
-        (Filter(person="nobody"), []),
-        (Filter(among=["Why?"]), [3]),
+        (LabelFilter(text="émile"), [1]),
+        (LabelFilter(text="ODD"), [2]),
+        (LabelFilter(types=["LOC"]), [2]),
+        (LabelFilter(states=["unlabelled"]), [3]),
+        (LabelFilter(overruled=True), [2]),
+        (LabelFilter(person="nobody"), []),
+        (LabelFilter(among=["Why?"]), [3]),
     ]:
         assert table.ids(filter) == ids
     assert table.ids(newest_first=True) == [2, 1, 3]

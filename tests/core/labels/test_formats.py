@@ -12,11 +12,11 @@ from askwell.answers.model import Verdict
 from askwell.documents.library import Library
 from askwell.documents.model import Document
 from askwell.errors import AskwellError
-from askwell.labels.exchange import records
-from askwell.labels.formats import reading, writing
-from askwell.labels.formats.record import OWN_KEYS, from_json, to_json
-from askwell.labels.formats.tokens import squeezed
-from askwell.labels.formats.writing import FORMATS
+from askwell.labels.exchange import format_detection, format_writers
+from askwell.labels.exchange.exchange import records
+from askwell.labels.exchange.format_writers import FORMATS
+from askwell.labels.exchange.formats.tokens import squeezed
+from askwell.labels.exchange.record import OWN_KEYS, from_json, to_json
 from askwell.labels.model import Label
 from askwell.questions.analysis import Correction
 from askwell.spans import Span
@@ -57,7 +57,7 @@ def test_every_format_gives_back_what_it_can_hold_and_adds_nothing_twice(new_exc
     path = source.labels.store.path.with_name("export")
     source.export(path, format)
 
-    contents = reading.read(path)
+    contents = format_detection.read(path)
     assert (contents.format, contents.problems) == (format, [])
     wanted = [expected(format, *pair) for pair in pairs]
     assert [expected(format, r.question, r.said) for r in contents.records] == list(filter(None, wanted))
@@ -95,13 +95,13 @@ def test_each_tool_gets_offsets_in_its_own_units(exchange):
     path = exported(exchange, "label-studio")
     span, choice = json.loads(path.read_bytes())[0]["annotations"][0]["result"]
     assert (span["value"]["start"], span["value"]["text"], choice["value"]) == (12, "Dune", {"choices": ["HUM:ind"]})
-    assert '<Choice value="HUM:ind"' in writing.configuration_path(path).read_text("utf-8")
+    assert '<Choice value="HUM:ind"' in format_writers.configuration_path(path).read_text("utf-8")
 
 
 def test_conll_tags_the_marked_word_alone(exchange):
     path = exported(exchange, "conll", "Which  city (capital) won?", Correction(Span(13, 20), "LOC:city"))
     assert path.read_text() == "Which\tO\ncity\tO\n(\tO\ncapital\tB-LOC:city\n)\tO\nwon\tO\n?\tO\n\n"
-    assert reading.read(path).records[0].question == "Which city (capital) won?"
+    assert format_detection.read(path).records[0].question == "Which city (capital) won?"
 
 
 def test_brat_breaks_a_span_at_a_newline(exchange):
@@ -134,12 +134,12 @@ def test_a_brat_folder_that_lists_no_types_is_read(tmp_path, name, has_listing, 
     (tmp_path / "question-000001.ann").write_text(f"T1\t{name} 12 16\tDune\n")
     if has_listing:
         (tmp_path / "askwell.jsonl").write_text('{"file": "question-000001", "values": {}}\n')
-    assert [record.said for record in reading.read(tmp_path).records] == [Correction(Span(12, 16), code)]
+    assert [record.said for record in format_detection.read(tmp_path).records] == [Correction(Span(12, 16), code)]
 
 
 def test_control_characters_come_back_from_brat(exchange):
     folder = exported(exchange, "brat", "Who\f wrote\x17 it?", Correction(Span(0, 11), "HUM:ind"))
-    (record,) = reading.read(folder).records
+    (record,) = format_detection.read(folder).records
     assert (record.question, record.said) == ("Who\f wrote\x17 it?", Correction(Span(0, 11), "HUM:ind"))
 
 
@@ -155,7 +155,7 @@ def test_a_bad_line_or_file_in_a_brat_folder_costs_only_itself(tmp_path):
     (tmp_path / "more").mkdir()
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
-    contents = reading.read(tmp_path)
+    contents = format_detection.read(tmp_path)
     said = [(record.question, record.said.answer_type) for record in contents.records]
     assert said == [("Who won?", None), ("Which city?", "LOC:city"), ("When?", None)]
     places = ["askwell.jsonl, line 2", "askwell.jsonl", "a.ann, line 1", "a.ann, line 3", "b.ann"]
@@ -196,7 +196,9 @@ FOREIGN = {
 def test_other_tools_files_are_recognised(tmp_path, name):
     content = FOREIGN[name]
     (tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content), "utf-8-sig")
-    assert [(record.question, record.said) for record in reading.read(tmp_path / name).records] == [(DUNE, DUNE_LABEL)]
+    assert [(record.question, record.said) for record in format_detection.read(tmp_path / name).records] == [
+        (DUNE, DUNE_LABEL)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -211,12 +213,16 @@ def test_other_tools_files_are_recognised(tmp_path, name):
 )
 def test_raw_questions_are_found_with_or_without_a_header(tmp_path, name, content):
     (tmp_path / name).write_bytes(content.encode())
-    assert [record.question for record in reading.read(tmp_path / name).records] == ["Who, then?", "[sic] Why?", "How?"]
+    assert [record.question for record in format_detection.read(tmp_path / name).records] == [
+        "Who, then?",
+        "[sic] Why?",
+        "How?",
+    ]
 
 
 @pytest.mark.parametrize("question", ["What is a B-52?", "Question:What is it?", '[What] is {"this": 1}?'])
 def test_a_question_that_looks_like_a_format_is_still_a_question(question):
-    assert [record.question for record in reading.read_text(question).records] == [question]
+    assert [record.question for record in format_detection.read_text(question).records] == [question]
 
 
 keys = st.sampled_from([*OWN_KEYS, "text", "question", "data", "spans", "label", "meta", "answer", "start", "end"])
@@ -231,7 +237,7 @@ anything = st.recursive(
 @given(st.sampled_from(["question", "text"]), st.dictionaries(keys, anything, max_size=3))
 def test_any_json_is_read_or_refused_clearly(key, values):
     with suppress(AskwellError):
-        for record in reading.read_text(json.dumps({key: "Who won?"} | values)).records:
+        for record in format_detection.read_text(json.dumps({key: "Who won?"} | values)).records:
             assert from_json(json.loads(json.dumps(to_json(record), ensure_ascii=False).encode())).label == record.label
 
 
@@ -243,15 +249,15 @@ def test_marks_that_are_not_one_accepted_label_are_named_and_not_taken(tmp_path)
         {"text": "e", "spans": 5},
     ]
     (tmp_path / "p.jsonl").write_text("\n".join([*map(json.dumps, tasks), "{oops"]))
-    contents = reading.read(tmp_path / "p.jsonl")
+    contents = format_detection.read(tmp_path / "p.jsonl")
     assert [(record.question, record.label) for record in contents.records] == [("a b", None), ("c", None), ("d", None)]
     assert [problem.split(":")[0] for problem in contents.problems] == [f"line {n}" for n in range(1, 6)]
 
 
 def test_a_label_column_gives_all_the_types_or_none():
-    typed = reading.read_text("text,Label\nWho?,hum:IND\nWhich pill?,Drug\n")
+    typed = format_detection.read_text("text,Label\nWho?,hum:IND\nWhich pill?,Drug\n")
     assert ([record.said.answer_type for record in typed.records], typed.note) == (["hum:IND", "Drug"], "")
-    other = reading.read_text("text,Type\nWho?,factoid\n")
+    other = format_detection.read_text("text,Type\nWho?,factoid\n")
     assert (other.records[0].label, other.records[0].fields, "“Type”" in other.note) == (
         None,
         {"Type": "factoid"},
@@ -261,7 +267,7 @@ def test_a_label_column_gives_all_the_types_or_none():
 
 def test_a_label_studio_task_keeps_its_id_and_never_takes_other_text_for_its_question():
     tasks = [{"id": 4, "data": {"text": DUNE}}, {"id": 5, "data": {"text": None, "topic": "Science fiction"}}]
-    contents = reading.read_text(json.dumps(tasks))
+    contents = format_detection.read_text(json.dumps(tasks))
     assert [(record.question, record.fields) for record in contents.records] == [(DUNE, {"id": 4})]
     assert contents.problems == ["task 2: It has no question."]
 
@@ -271,14 +277,14 @@ def test_one_bad_squad_answer_leaves_the_others():
         {"id": id, "question": f"Who {id}?", "answers": [{"text": "Frank", "answer_start": start}]}
         for id, start in enumerate([22.0, None, "22"])
     ]
-    contents = reading.read_text(json.dumps({"data": [{"paragraphs": [{"context": CONTEXT, "qas": asked}]}]}))
+    contents = format_detection.read_text(json.dumps({"data": [{"paragraphs": [{"context": CONTEXT, "qas": asked}]}]}))
     assert [record.judgements[0].verdict.start for record in contents.records] == [22, 22]
     assert [problem.split(":")[0] for problem in contents.problems] == ["question 1"]
 
 
 def test_a_verdict_on_a_fact_with_no_document_is_exported_but_not_as_squad(exchange):
     exchange.labels.judge(DUNE, verdict := Verdict("Frank Herbert", True, "", 0, 0))
-    assert reading.read(exported(exchange, "jsonl")).records[0].judgements[0].verdict == verdict
+    assert format_detection.read(exported(exchange, "jsonl")).records[0].judgements[0].verdict == verdict
     assert json.loads(exported(exchange, "squad").read_bytes())["data"] == []
 
 
@@ -297,7 +303,7 @@ def test_a_bad_member_of_a_doccano_zip_costs_only_itself(tmp_path):
         archive.writestr("good.jsonl", json.dumps({"text": DUNE, "label": ["HUM:ind"]}))
         archive.writestr("__MACOSX/._good.jsonl", bytes(99))
     path.write_bytes(path.read_bytes().replace(b"Spoilt", b"spoilt"))
-    contents = reading.read(path)
+    contents = format_detection.read(path)
     assert [(record.question, record.label.person) for record in contents.records] == [(DUNE, "good")]
     assert [problem.split(":")[0] for problem in contents.problems] == ["binary.jsonl", "damaged.jsonl"]
 
@@ -314,4 +320,4 @@ def test_a_bad_member_of_a_doccano_zip_costs_only_itself(tmp_path):
 def test_a_file_without_questions_is_refused_with_its_cause(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(AskwellError, match=f"{name}.*{cause}"):
-        reading.read(tmp_path / name)
+        format_detection.read(tmp_path / name)

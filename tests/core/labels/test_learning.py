@@ -5,12 +5,14 @@ from sklearn.metrics import f1_score
 from askwell import Project
 from askwell.answers.model import Verdict
 from askwell.errors import AskwellError
-from askwell.labels import measures, sharing, teaching
+from askwell.labels.evaluation import measures
+from askwell.labels.exchange import model_sharing
 from askwell.labels.model import Label
-from askwell.labels.table import Filter
-from askwell.labels.versions import RECENT, Version
-from askwell.labels.weights import VersionWeights
-from askwell.questions import adapter
+from askwell.labels.storage.table import LabelFilter
+from askwell.labels.training import retraining
+from askwell.labels.training.versions import RECENT, Version
+from askwell.labels.training.weights import VersionWeights
+from askwell.learning import adapter
 from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
 from askwell.spans import Span
@@ -59,7 +61,7 @@ def test_a_new_word_takes_its_lesson_so_that_other_questions_move_less(project, 
 
 
 def test_after_a_restart_new_labels_are_learned_without_reading_the_old_ones(project, monkeypatch):
-    monkeypatch.setattr(teaching, "MOST_ADDED", 2)
+    monkeypatch.setattr(retraining, "MOST_ADDED", 2)
     teach(project)
     with Project(project.path) as reopened:
         taught, adapted = [], Analyzer.adapted
@@ -119,16 +121,16 @@ def test_a_new_type_learns_what_its_answers_look_like(project, write_jsonl, by):
 def test_models_move_to_another_project_and_go_on_learning_there(project, tmp_path):
     project.labels.scheme.add("Gadget", "gadget", "A small machine")
     teach(project, "Gadget")
-    sharing.export_models(project.models, path := tmp_path / "models.npz")
+    model_sharing.export_models(project.models, path := tmp_path / "models.npz")
     with Project(tmp_path / "other.askwell") as other:
-        sharing.import_models(other.models, path)
+        model_sharing.import_models(other.models, path)
         teach(other, "ENTY:food", "quibnar")
         assert other.labels.scheme.get("Gadget").definition == "A small machine"
         read = [other.analyze(UNSEEN.replace("zorblat", word)).answer_type for word in ("zorblat", "quibnar")]
         assert read == ["Gadget", "ENTY:food"]
         path.write_text("not models")
         with pytest.raises(AskwellError, match="does not hold models"):
-            sharing.import_models(other.models, path)
+            model_sharing.import_models(other.models, path)
 
 
 def test_a_clearly_worse_version_is_held_back_and_the_curve_shows_why(project):
@@ -165,7 +167,10 @@ def test_every_tenth_question_is_one_set_aside_and_does_not_train(project):
     tasks = project.queue.next(count=10)
     assert ["at random" in task.reason for task in tasks] == [False] * 9 + [True]
     project.labels.save_many([(task.question, Label(Correction(answer_type="NUM:date"))) for task in tasks], "Fill")
-    assert (project.train().labels, project.table.ids(Filter(share="check", states=["labelled"])) != []) == (9, True)
+    assert (project.train().labels, project.table.ids(LabelFilter(share="check", states=["labelled"])) != []) == (
+        9,
+        True,
+    )
 
 
 def test_the_review_finds_the_wrong_label_until_it_is_confirmed(project):

@@ -12,8 +12,8 @@ import pytest
 from safetensors.numpy import save
 
 from askwell.errors import ModelUnavailable
-from askwell.language import downloads, neural
-from askwell.language.model_files import SPACY_SIZES
+from askwell.language.models import downloads, neural
+from askwell.language.models.model_files import SPACY_SIZES
 
 WIDTH = 8
 

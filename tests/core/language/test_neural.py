@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from askwell.language import neural
+from askwell.language.models import neural
 
 REFERENCE = json.loads(Path(__file__).with_name("reference_logits.json").read_text())
 QUESTION, TEXT = REFERENCE["question"], REFERENCE["text"]

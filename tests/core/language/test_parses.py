@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from askwell.language.parses import Parse, parse_sentences
+from askwell.language.parse.parses import Parse, parse_sentences
 
 
 def test_offsets_are_the_documents_whatever_the_spacing():

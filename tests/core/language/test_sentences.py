@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from askwell.language.sentences import LONGEST_SENTENCE, split_sentences
+from askwell.language.text.sentences import LONGEST_SENTENCE, split_sentences
 
 
 @pytest.mark.parametrize(

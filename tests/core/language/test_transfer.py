@@ -13,8 +13,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from askwell.errors import Cancelled
-from askwell.language import transfer
-from askwell.language.transfer import CHUNK, TransferFailed
+from askwell.language.models import transfer
+from askwell.language.models.transfer import CHUNK, TransferFailed
 from askwell.progress import silent
 
 CONTENT = random.Random(0).randbytes(8 * CHUNK)

@@ -1,7 +1,7 @@
 import pytest
 
 from askwell.language.wordnet import wordnet
-from askwell.questions.scheme import TYPES
+from askwell.questions.answer_type.scheme import TYPES
 
 
 def test_inflected_words_and_phrases_find_their_senses():

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from askwell.language.words import normal, normal_words, split_words, stem
+from askwell.language.text.words import normal, normal_words, split_words, stem
 
 seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 

@@ -2,11 +2,11 @@ import itertools
 
 import pytest
 
+from askwell.learning.npz import pack, unpack
 from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
-from askwell.questions.scheme import TYPES
+from askwell.questions.answer_type.scheme import TYPES
 from askwell.spans import Span
-from askwell.store.arrays import pack, unpack
 
 ENDINGS = ["the captain mention", "Darwin describe first", "they find in 1920", "the museum lose", "Anna prefer"]
 EXAMPLES = [kind.example for kind in TYPES.values()]

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from askwell.errors import AskwellError
 from askwell.questions.analysis import Turn
-from askwell.questions.followups import STRATEGIES, resolve, topic
+from askwell.questions.followups.rewriting import STRATEGIES, resolve, topic
 
 HAMLET = [Turn("Who wrote Hamlet?", "William Shakespeare")]
 MARRIAGE = [Turn("Who did he marry?", "Marie Curie")]

@@ -4,8 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
-from askwell.questions import crf, methods, softmax
+from askwell.learning import trainer
+from askwell.questions import methods
 from askwell.questions.analysis import Correction
+from askwell.questions.informer import crf
 from askwell.spans import Span
 
 
@@ -14,20 +16,20 @@ def test_the_trainer_agrees_with_scikit_learn():
     points = random.normal(size=(80, 4))
     classes = points @ [1, -2, 0, 0.5] + random.normal(size=80) > 0
     candidates = np.stack([np.zeros_like(points), points], axis=1).reshape(-1, 4)
-    weights = softmax.fit(candidates, np.full(80, 2), np.column_stack([~classes, classes]).ravel(), np.zeros(4), 2.0)
+    weights = trainer.fit(candidates, np.full(80, 2), np.column_stack([~classes, classes]).ravel(), np.zeros(4), 2.0)
     theirs = LogisticRegression(C=0.5, fit_intercept=False, tol=1e-8).fit(points, classes)
     assert weights == pytest.approx(theirs.coef_[0], abs=1e-3)
 
 
 def test_weights_that_no_example_speaks_of_stay_at_the_prior():
-    weights = softmax.fit(np.array([[1.0, 0], [0, 0]]), [2], [True, False], np.array([-1.0, 7.0]), 0.1)
+    weights = trainer.fit(np.array([[1.0, 0], [0, 0]]), [2], [True, False], np.array([-1.0, 7.0]), 0.1)
     assert weights[0] > 1
     assert weights[1] == 7
 
 
 def test_an_example_without_a_right_candidate_is_refused():
     with pytest.raises(ValueError, match="right candidate"):
-        softmax.fit(np.eye(2), [2], [False, False], np.zeros(2), 1.0)
+        trainer.fit(np.eye(2), [2], [False, False], np.zeros(2), 1.0)
 
 
 @settings(max_examples=30, deadline=None, derandomize=True)
@@ -46,7 +48,7 @@ def test_spans_score_as_paths_through_the_three_states(lengths):
             for last in range(first, min(len(rows), first + crf.MAX_TOKENS))
         ]
         expected += list(np.exp(paths) / np.exp(paths).sum())
-    assert softmax.probabilities(spans.forward(scores), spans.sizes) == pytest.approx(expected)
+    assert trainer.probabilities(spans.forward(scores), spans.sizes) == pytest.approx(expected)
     amounts = random.normal(size=len(expected))
     assert (spans.backward(amounts) * scores).sum() == pytest.approx(amounts @ spans.forward(scores))
 

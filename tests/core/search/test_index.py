@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from askwell import AskwellError, Feedback, Project
-from askwell.search import layer
+from askwell.search.index import layer
 
 QUERIES = ["dog red", '"red fox" cat', "#combine[sentence](#uw4(dog cat) fox)", "#combine(do* the)"]
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from askwell import Project
-from askwell.search.extents import Extents
+from askwell.search.index.extents import Extents
 from askwell.search.indri import matching, windows
 
 WORDS = ["dog", "dog", "dot", "cat", "cat", "the", "the", "the", "fox", "red"]

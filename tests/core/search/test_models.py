@@ -6,7 +6,7 @@ import math
 import pytest
 
 from askwell import AskwellError, Feedback
-from askwell.search.model import Options, Request
+from askwell.search.model import Options, SearchRequest
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def papers(fill):
 
 
 def test_the_keywords_of_search_are_a_request_s():
-    assert {field.name for field in dataclasses.fields(Request)} == {"query", "within", *Options.__annotations__}
+    assert {field.name for field in dataclasses.fields(SearchRequest)} == {"query", "within", *Options.__annotations__}
 
 
 @pytest.mark.parametrize("query", ["compilers", "#combine(compilers)"])

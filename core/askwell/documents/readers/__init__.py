@@ -10,7 +10,7 @@ from askwell.documents.readers.source import Loss, Source, failure
 
 
 @dataclass(frozen=True)
-class Format:
+class FileFormat:
     name: str
     suffixes: str
     reader: str
@@ -20,7 +20,7 @@ class Format:
 
     def read(self, source: Source) -> list[Document | Loss]:
         """Raises `Unreadable`, however the reader fails."""
-        module, function = self.reader.split(".")
+        module, _, function = self.reader.rpartition(".")
         reader = getattr(import_module(f"{__name__}.{module}"), function)
         source = replace(source, losses=[])
         try:
@@ -32,32 +32,32 @@ class Format:
         return findings + source.losses
 
 
-TEXT = Format("Text", ".txt .text .rst .log .tex .org .adoc", "plain.read")
-SCAN = Format("Scan", ".tif .tiff", "scans.read", isolated=True)
+TEXT = FileFormat("Text", ".txt .text .rst .log .tex .org .adoc", "plain.read")
+SCAN = FileFormat("Scan", ".tif .tiff", "ocr.read", isolated=True)
 FORMATS = (
     TEXT,
-    Format("Markdown", ".md .markdown", "markdown.read"),
-    Format("HTML", ".html .htm .xhtml", "html.read"),
-    Format("CSV", ".csv .tsv .tab", "records.read_delimited"),
-    Format("JSON Lines", ".jsonl .ndjson .json", "records.read_json"),
-    Format("TREC text", ".trectext .trec .sgml", "tagged.read_trec"),
-    Format("XML", ".xml", "tagged.read_xml"),
-    Format("PDF", ".pdf", "pdf.read", isolated=True),
-    Format("Word", ".docx .docm .dotx", "word.read", isolated=True),
-    Format("PowerPoint", ".pptx .pptm", "slides.read", isolated=True),
-    Format("Excel", ".xlsx .xlsm", "sheets.read", isolated=True),
-    Format("OpenDocument", ".odt .odp .ods", "opendocument.read", isolated=True),
-    Format("RTF", ".rtf", "rtf.read", isolated=True),
-    Format("EPUB", ".epub", "epub.read", isolated=True),
-    Format("Mail", ".eml .mbox", "mail.read", isolated=True),
-    Format("Old Office", ".doc .ppt .xls", "libreoffice.read", isolated=True),
+    FileFormat("Markdown", ".md .markdown", "markup.markdown.read"),
+    FileFormat("HTML", ".html .htm .xhtml", "markup.html.read"),
+    FileFormat("CSV", ".csv .tsv .tab", "records.read_delimited"),
+    FileFormat("JSON Lines", ".jsonl .ndjson .json", "records.read_json"),
+    FileFormat("TREC text", ".trectext .trec .sgml", "markup.tagged.read_trec"),
+    FileFormat("XML", ".xml", "markup.tagged.read_xml"),
+    FileFormat("PDF", ".pdf", "pdf.read", isolated=True),
+    FileFormat("Word", ".docx .docm .dotx", "office.word.read", isolated=True),
+    FileFormat("PowerPoint", ".pptx .pptm", "office.slides.read", isolated=True),
+    FileFormat("Excel", ".xlsx .xlsm", "office.sheets.read", isolated=True),
+    FileFormat("OpenDocument", ".odt .odp .ods", "office.opendocument.read", isolated=True),
+    FileFormat("RTF", ".rtf", "office.rtf.read", isolated=True),
+    FileFormat("EPUB", ".epub", "markup.epub.read", isolated=True),
+    FileFormat("Mail", ".eml .mbox", "mail.read", isolated=True),
+    FileFormat("Old Office", ".doc .ppt .xls", "office.libreoffice.read", isolated=True),
     SCAN,
 )
 BY_SUFFIX = {suffix: format for format in FORMATS for suffix in format.suffixes.split()}
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
 
 
-def format_of(path: Path, *, named: bool = False) -> Format | None:
+def format_of(path: Path, *, named: bool = False) -> FileFormat | None:
     """The format that a file's ending stands for. One `named` on its own is tried whatever its ending."""
     suffix = suffix_of(path)
     if suffix in BY_SUFFIX:

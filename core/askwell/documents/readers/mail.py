@@ -15,7 +15,7 @@ from askwell.documents import limits
 from askwell.documents.decoding import WESTERN, Unreadable, decode, decode_declared, meant_by, suffix_of
 from askwell.documents.model import Document
 from askwell.documents.readers import BY_SUFFIX
-from askwell.documents.readers.html import write_html
+from askwell.documents.readers.markup.html import write_html
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.plain import paragraphs
 from askwell.documents.readers.source import Findings, Loss, Source

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from askwell.documents import limits
 from askwell.documents.decoding import Unreadable
 from askwell.documents.model import Document, Extent
-from askwell.documents.readers.grids import CAPTION_LENGTH, table_paragraphs
-from askwell.documents.readers.markup import link_target
+from askwell.documents.readers.formatting import link_target
 from askwell.documents.readers.source import Source
+from askwell.documents.tables.grids import CAPTION_LENGTH, table_paragraphs
 
 BLOCK_BREAK = "\n\n"
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}

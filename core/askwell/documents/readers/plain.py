@@ -14,7 +14,7 @@ _TREC_OPENING = re.compile(r"\s*<DOC>.{0,500}?<DOCNO>", re.IGNORECASE | re.DOTAL
 def read(source: Source) -> Findings:
     text = _COLOUR_CODE.sub("", source.text())  # It would run into the word that it colours.
     if _TREC_OPENING.match(text):  # TREC's own files have no telling ending.
-        from askwell.documents.readers.tagged import read_trec
+        from askwell.documents.readers.markup.tagged import read_trec
 
         return read_trec(source)
     path = str(source.path)

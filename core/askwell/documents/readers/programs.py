@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from askwell.documents.decoding import Unreadable
 from askwell.documents.readers.source import Source
-from askwell.outside import outside_environment
+from askwell.subprocess_env import outside_environment
 
 # Their installers on macOS and Windows leave the search path alone.
 _USUAL_FOLDERS = {

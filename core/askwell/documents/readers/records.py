@@ -8,12 +8,12 @@ from typing import Any
 
 from askwell.documents.model import Document, FieldValue
 from askwell.documents.readers.dates import AS_TYPED, date_field, puts_day_first
-from askwell.documents.readers.grids import check_cell_count
-from askwell.documents.readers.numbers import has_decimal_commas, typed
 from askwell.documents.readers.outline import BLOCK_BREAK, Outline, check_length
 from askwell.documents.readers.plain import paragraphs
 from askwell.documents.readers.source import Findings, Loss, Source
-from askwell.documents.tables import Cells, Row, column_key, delimited_cells, json_rows, keyed_rows
+from askwell.documents.tables.grids import check_cell_count
+from askwell.documents.tables.numbers import has_decimal_commas, typed
+from askwell.documents.tables.rows import Cells, Row, column_key, delimited_cells, json_rows, keyed_rows
 
 ID_KEYS = ("id", "_id", "docno", "docid", "doc_id")
 TEXT_KEYS = ("text", "contents", "content", "body", "abstract")

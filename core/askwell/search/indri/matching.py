@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from askwell.errors import AskwellError
-from askwell.search.arrays import SHIFT, runs
 from askwell.search.collection import Collection
-from askwell.search.extents import NOTHING, Extents
-from askwell.search.indri.tree import Elements, Pattern, Prefix, QueryError, Synonyms, Window, Within, Word
+from askwell.search.index.arrays import SHIFT, runs
+from askwell.search.index.extents import NOTHING, Extents
+from askwell.search.indri.tree import Elements, Pattern, Prefix, Proximity, QueryError, Synonyms, Within, Word
 from askwell.search.indri.windows import ordered, unordered
 
 MOST_EXPANSIONS = 5_000
@@ -45,7 +45,7 @@ class Matcher:
         for place, pattern in enumerate(patterns):
             if isinstance(pattern, Word) and not pattern.exact:
                 found[place] = self.snapshot.postings(self.snapshot.stem(pattern.text))
-            elif isinstance(pattern, Window):
+            elif isinstance(pattern, Proximity):
                 alike[pattern.kind, pattern.limit, len(pattern.operands)].append((place, pattern))
             else:
                 found[place] = _per_document(self.matches(pattern))
@@ -54,7 +54,7 @@ class Matcher:
             found.update(zip(places, self._window_counts(windows), strict=True))
         return [found[place] for place in range(len(patterns))]
 
-    def _window_counts(self, windows: Sequence[Window]) -> list[tuple[np.ndarray, np.ndarray]]:
+    def _window_counts(self, windows: Sequence[Proximity]) -> list[tuple[np.ndarray, np.ndarray]]:
         """Windows of one shape are found in one pass, each in a copy of the collection numbered after the last."""
         operands = list(map(self._operands, windows))
         if sum(len(matches) for lists in operands for matches in lists) > _MOST_STACKED:
@@ -69,7 +69,7 @@ class Matcher:
         documents = documents % max(len(self.snapshot), 1)
         return [(documents[rows], counts[rows]) for rows in map(slice, cuts, cuts[1:])]
 
-    def _operands(self, window: Window) -> list[Extents]:
+    def _operands(self, window: Proximity) -> list[Extents]:
         """A much commoner operand is cut down to the documents of the rarest."""
         if window.operands not in self._cut:
             lists = {operand: self.matches(operand) for operand in window.operands}
@@ -91,7 +91,7 @@ class Matcher:
 
     def _find(self, pattern: Pattern) -> Extents:
         match pattern:
-            case Window():
+            case Proximity():
                 return _window(pattern, self._operands(pattern))
             case Synonyms(operands, None):
                 return Extents.merged(self._lists(operands))
@@ -116,7 +116,7 @@ class Matcher:
         return Extents.merged([NOTHING, *(self.matches(Word(word, exact=True)) for word in words)])
 
 
-def _window(window: Window, operands: Sequence[Extents]) -> Extents:
+def _window(window: Proximity, operands: Sequence[Extents]) -> Extents:
     return (ordered if window.kind == "od" else unordered)(operands, window.limit)
 
 

@@ -7,27 +7,27 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from askwell.language.words import normal_words
+from askwell.language.text.words import normal_words
+from askwell.search.index.values import days_in
 from askwell.search.indri.tree import (
     Belief,
+    Combination,
     Elements,
     Fields,
-    Filter,
+    FilteredBelief,
     Leaf,
     Node,
-    Passages,
+    PassageGrid,
     Path,
     Pattern,
-    Pool,
     Prefix,
     Prior,
+    Proximity,
     QueryError,
     Synonyms,
-    Window,
     Within,
     Word,
 )
-from askwell.search.values import days_in
 from askwell.spans import Span
 
 OPERATORS = {
@@ -92,7 +92,7 @@ def apply(opening: str, operands: Sequence[Operand], at: Span) -> Node:
         if name == "syntax":
             return Within(_window("od", None, patterns), (kind,))
         if name == "band":
-            return Window("band", None, patterns)
+            return Proximity("band", None, patterns)
         limit = len(patterns) if name == "phrase" else min(int(size[:12]), WIDEST) if size else None
         return _window("uw" if name == "uw" else "od", limit, patterns)
     if name in ("syn", "wsyn"):
@@ -101,25 +101,25 @@ def apply(opening: str, operands: Sequence[Operand], at: Span) -> Node:
             raise QueryError("the weights of #wsyn must not add up to 0.", at)
         return Synonyms(tuple(as_pattern(operand, at) for operand in operands), weights)
     if name in ("filreq", "scoreif", "filrej", "scoreifnot") and len(operands) == 2:
-        return Filter(as_pattern(operands[0], at), _as_belief(operands[1], at), name in ("filreq", "scoreif"))
+        return FilteredBelief(as_pattern(operands[0], at), _as_belief(operands[1], at), name in ("filreq", "scoreif"))
     words = [str(operand) for operand in operands if isinstance(operand, str)]
     if len(words) == len(operands) and (node := _with_settings(name, words, at)):
         return node
     raise _misuse(name, at)
 
 
-def pool(name: str, operands: list[Operand], at: Span, scope: Fields | Path | Passages | None = None) -> Pool:
+def pool(name: str, operands: list[Operand], at: Span, scope: Fields | Path | PassageGrid | None = None) -> Combination:
     if name in ("weight", "wand", "wsum"):
         weights, operands = _weighed(name, operands, at)
-        return Pool(_POOLS[name], tuple([_as_belief(operand, at) for operand in operands]), weights, scope)
+        return Combination(_POOLS[name], tuple([_as_belief(operand, at) for operand in operands]), weights, scope)
     if name == "not":
         if len(operands) != 1:
             raise _misuse(name, at)
-        return Pool(name, (_as_belief(operands[0], at),), None, scope)
+        return Combination(name, (_as_belief(operands[0], at),), None, scope)
     beliefs: list[Belief] = []
     for operand in _some(operands, at):
         beliefs += _leaves(str(operand)) if isinstance(operand, str) else [_as_belief(operand, at)]
-    return Pool(_POOLS[name], tuple(beliefs), None, scope)
+    return Combination(_POOLS[name], tuple(beliefs), None, scope)
 
 
 def flattened(operands: Sequence[Operand]) -> list[Operand]:
@@ -149,13 +149,13 @@ def phrase(words: Sequence[Pattern]) -> Pattern:
     return _window("od", 1, tuple(words))
 
 
-def read_place(text: str, at: Span) -> Fields | Path | Passages:
+def read_place(text: str, at: Span) -> Fields | Path | PassageGrid:
     """What stands in a scope's brackets or a context's parentheses."""
     text = "".join(text.split()) if not re.search(r"[^\W\d]\s+[^\W\d]", text) else text
     if size := re.fullmatch(r"passage(\d{1,9}):(\d{1,9})", text):
         if not (int(size[1]) and int(size[2])):
             raise QueryError("a passage's width and step must be at least 1.", at)
-        return Passages(int(size[1]), int(size[2]))
+        return PassageGrid(int(size[1]), int(size[2]))
     if re.fullmatch(rf"\.(?:(?://?|\\){_NAME})+", text):
         return Path(tuple(re.findall(rf"(//?|\\)({_NAME})", text)), at)
     if re.fullmatch(rf"{_NAME}(?:,{_NAME})*", text):
@@ -180,7 +180,7 @@ def _typed(text: str) -> Pattern | None:
 def _leaves(text: str) -> tuple[Leaf, ...]:
     """In a plain list, only a hyphen holds words together."""
     pattern = _typed(text)
-    if isinstance(pattern, Window) and "-" not in text[1:]:
+    if isinstance(pattern, Proximity) and "-" not in text[1:]:
         return tuple(map(Leaf, pattern.operands))
     return (Leaf(pattern),) if pattern else ()
 
@@ -190,7 +190,7 @@ def _as_belief(operand: Operand, at: Span) -> Belief:
 
 
 def _window(kind: Literal["od", "uw"], limit: int | None, operands: tuple[Pattern, ...]) -> Pattern:
-    return operands[0] if len(operands) == 1 else Window(kind, limit, operands)
+    return operands[0] if len(operands) == 1 else Proximity(kind, limit, operands)
 
 
 def _some(operands: list[Operand], at: Span) -> list[Operand]:

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from askwell.language.words import normal_words, unaccented
+from askwell.language.text.words import normal_words, unaccented
 from askwell.search.indri.operators import OPERATORS, Operand, apply, as_pattern, flattened, phrase, pool, read_place
 from askwell.search.indri.tree import (
     Belief,
+    Combination,
     Elements,
     Fields,
     Leaf,
     Path,
-    Pool,
     QueryError,
     Within,
     Word,
@@ -180,7 +180,7 @@ def _unexpected(query: str, at: int) -> QueryError:
 
 
 def _check_paths(belief: Belief) -> None:
-    place = belief.scope if isinstance(belief, Pool) else belief.context if isinstance(belief, Leaf) else None
+    place = belief.scope if isinstance(belief, Combination) else belief.context if isinstance(belief, Leaf) else None
     if isinstance(place, Path):
         raise QueryError("a path needs a field scope around it, such as #combine[section]( ... ).", place.span)
     if not isinstance(place, Fields):

@@ -6,22 +6,22 @@ from itertools import pairwise
 
 import numpy as np
 
-from askwell.search.arrays import best
-from askwell.search.feedback import numbers_of, relevant_words
-from askwell.search.indri.explaining import explain
-from askwell.search.indri.linear import linear_results
+from askwell.search.index.arrays import best
+from askwell.search.indri.explanation import explain
+from askwell.search.indri.fast_path import linear_results
 from askwell.search.indri.matching import Matcher
 from askwell.search.indri.scoring import Scored, Scorer
 from askwell.search.indri.smoothing import Rules, read_rules
-from askwell.search.indri.tree import Belief, Filter, Leaf, Pattern, Pool, Window, Word
-from askwell.search.model import Feedback, Request
-from askwell.search.results import Ranking
+from askwell.search.indri.tree import Belief, Combination, FilteredBelief, Leaf, Pattern, Proximity, Word
+from askwell.search.model import Feedback, SearchRequest
+from askwell.search.ranking.feedback import numbers_of, relevant_words
+from askwell.search.results.results import Ranking
 
 DEPENDENCE_WEIGHTS = (0.85, 0.1, 0.05)
 """Metzler and Croft's, for words, exact pairs and pairs within eight words."""
 
 
-def rank(query: Belief, request: Request, matcher: Matcher, allowed: np.ndarray | None) -> Ranking:
+def rank(query: Belief, request: SearchRequest, matcher: Matcher, allowed: np.ndarray | None) -> Ranking:
     stopwords = matcher.snapshot.settings.stopwords if request.stopwords is None else frozenset(request.stopwords)
     rules = read_rules(request.rule or "")
     typed = query = _without(query, stopwords) if stopwords else query
@@ -29,7 +29,7 @@ def rank(query: Belief, request: Request, matcher: Matcher, allowed: np.ndarray 
     scored = _results(query, matcher, rules, allowed)
     added = _feedback_words(scored, request.feedback, request.dropped, matcher) if request.feedback else {}
     if request.feedback and added:
-        words = Pool("combine", tuple([Leaf(Word(word)) for word in added]), tuple(added.values()))
+        words = Combination("combine", tuple([Leaf(Word(word)) for word in added]), tuple(added.values()))
         query = _widened(query, words, request.feedback.weight)
         scored = _results(query, matcher, rules, allowed)
     return Ranking(
@@ -45,9 +45,9 @@ def sought(belief: Belief) -> Iterator[Pattern]:
     """The patterns whose matches raise a score."""
     if isinstance(belief, Leaf):
         yield belief.pattern
-    elif isinstance(belief, Filter):
+    elif isinstance(belief, FilteredBelief):
         yield from sought(belief.belief)
-    elif isinstance(belief, Pool) and belief.operator != "not":
+    elif isinstance(belief, Combination) and belief.operator != "not":
         for weight, operand in belief.weighted():
             yield from sought(operand) if weight > 0 else ()
 
@@ -62,9 +62,9 @@ def _results(query: Belief, matcher: Matcher, rules: Rules, allowed: np.ndarray 
 
 def _without(belief: Belief, stopwords: frozenset[str]) -> Belief:
     """Leave out the stopwords that stand loose in a #combine or #weight, unless it holds nothing else."""
-    if isinstance(belief, Filter):
+    if isinstance(belief, FilteredBelief):
         return replace(belief, belief=_without(belief.belief, stopwords))
-    if not isinstance(belief, Pool):
+    if not isinstance(belief, Combination):
         return belief
     kept = [
         (weight, operand if isinstance(operand, Leaf) else _without(operand, stopwords))
@@ -74,7 +74,7 @@ def _without(belief: Belief, stopwords: frozenset[str]) -> Belief:
     if not kept:
         return belief
     weights, operands = zip(*kept, strict=True)
-    return Pool(belief.operator, operands, belief.weights and weights, belief.scope)
+    return Combination(belief.operator, operands, belief.weights and weights, belief.scope)
 
 
 def _loose_word(belief: Belief) -> Word | None:
@@ -84,25 +84,27 @@ def _loose_word(belief: Belief) -> Word | None:
 
 def _with_dependence(belief: Belief) -> Belief:
     """Each #combine of words becomes their sequential dependence model."""
-    if isinstance(belief, Filter):
+    if isinstance(belief, FilteredBelief):
         return replace(belief, belief=_with_dependence(belief.belief))
-    if not isinstance(belief, Pool):
+    if not isinstance(belief, Combination):
         return belief
     pairs = list(pairwise(word for operand in belief.operands if (word := _loose_word(operand))))
     if belief.operator != "combine" or belief.weights or not pairs:
         return replace(belief, operands=tuple(map(_with_dependence, belief.operands)))
-    together = Pool("combine", tuple([Leaf(Window("od", 1, pair)) for pair in pairs]))
-    near = Pool("combine", tuple([Leaf(Window("uw", 8, pair)) for pair in pairs]))
-    return Pool("combine", (Pool("combine", belief.operands), together, near), DEPENDENCE_WEIGHTS, belief.scope)
+    together = Combination("combine", tuple([Leaf(Proximity("od", 1, pair)) for pair in pairs]))
+    near = Combination("combine", tuple([Leaf(Proximity("uw", 8, pair)) for pair in pairs]))
+    return Combination(
+        "combine", (Combination("combine", belief.operands), together, near), DEPENDENCE_WEIGHTS, belief.scope
+    )
 
 
-def _widened(belief: Belief, words: Pool, weight: float) -> Belief:
+def _widened(belief: Belief, words: Combination, weight: float) -> Belief:
     """The added words go inside a query's filters and its scope, so that both still hold."""
-    if isinstance(belief, Filter):
+    if isinstance(belief, FilteredBelief):
         return replace(belief, belief=_widened(belief.belief, words, weight))
-    if isinstance(belief, Pool) and belief.scope:
-        return Pool("combine", (replace(belief, scope=None), words), (1 - weight, weight), belief.scope)
-    return Pool("combine", (belief, words), (1 - weight, weight))
+    if isinstance(belief, Combination) and belief.scope:
+        return Combination("combine", (replace(belief, scope=None), words), (1 - weight, weight), belief.scope)
+    return Combination("combine", (belief, words), (1 - weight, weight))
 
 
 def _feedback_words(scored: Scored, feedback: Feedback, dropped: tuple[str, ...], matcher: Matcher) -> dict[str, float]:

@@ -3,18 +3,18 @@
 import numpy as np
 
 from askwell.errors import AskwellError
-from askwell.search.arrays import LOW, SHIFT, distinct, joined, ranges
 from askwell.search.collection import Collection
-from askwell.search.extents import Extents
-from askwell.search.indri.tree import CHILD, PARENT, Fields, Passages, Path
+from askwell.search.index.arrays import LOW, SHIFT, distinct, joined, ranges
+from askwell.search.index.extents import Extents
+from askwell.search.indri.tree import CHILD, PARENT, Fields, PassageGrid, Path
 
 MOST_SPANS = 10_000_000
 Taken = tuple[np.ndarray, Extents]
 """Spans, and for each the place of the span that it was taken from."""
 
 
-def take(collection: Collection, scope: Fields | Path | Passages, spans: Extents) -> Taken:
-    if isinstance(scope, Passages):
+def take(collection: Collection, scope: Fields | Path | PassageGrid, spans: Extents) -> Taken:
+    if isinstance(scope, PassageGrid):
         return _passages(scope, spans)
     if isinstance(scope, Fields):
         elements = collection.filled_elements(scope.names)
@@ -68,7 +68,7 @@ def depths(spans: Extents) -> np.ndarray:
     return np.full(len(spans), -1) if spans.depths is None else spans.depths
 
 
-def _passages(scope: Passages, spans: Extents) -> Taken:
+def _passages(scope: PassageGrid, spans: Extents) -> Taken:
     starts = spans.begins - (spans.begins & LOW) % scope.step
     whole = np.maximum((spans.ends - scope.width - starts) // scope.step + 1, 0)
     counts = whole + (starts + whole * scope.step < spans.ends)

@@ -5,12 +5,23 @@ from functools import lru_cache
 
 import numpy as np
 
-from askwell.search.arrays import SHIFT, joined
-from askwell.search.extents import Extents
+from askwell.search.index.arrays import SHIFT, joined
+from askwell.search.index.extents import Extents
 from askwell.search.indri import scopes
 from askwell.search.indri.matching import Matcher
-from askwell.search.indri.smoothing import Counts, Rule, Rules, rule_for
-from askwell.search.indri.tree import Belief, Fields, Filter, Leaf, Passages, Path, Pool, Prior, QueryError, Word
+from askwell.search.indri.smoothing import Rule, Rules, TermCounts, rule_for
+from askwell.search.indri.tree import (
+    Belief,
+    Combination,
+    Fields,
+    FilteredBelief,
+    Leaf,
+    PassageGrid,
+    Path,
+    Prior,
+    QueryError,
+    Word,
+)
 
 
 @dataclass(frozen=True)
@@ -32,11 +43,11 @@ class Around:
     context: Fields | Path | None = None
     enclosing: tuple[str, ...] = ()
     """The fields that the context starts from, if it is a path."""
-    scope: Fields | Path | Passages | None = None
+    scope: Fields | Path | PassageGrid | None = None
     """The nearest, of any kind."""
 
-    def entering(self, place: Fields | Path | Passages) -> "Around":
-        if isinstance(place, Passages):
+    def entering(self, place: Fields | Path | PassageGrid) -> "Around":
+        if isinstance(place, PassageGrid):
             return replace(self, scope=place)
         return Around(place, self.context.names if self.context and isinstance(place, Path) else (), place)
 
@@ -75,7 +86,7 @@ class Scorer:
                 names = ", ".join(self.collection.prior_names)
                 raise QueryError(f"there is no prior called {belief.name}; there are {names}.", belief.span)
             return Scored(None, spans, prior[spans.documents])
-        if isinstance(belief, Filter):
+        if isinstance(belief, FilteredBelief):
             passing = (self.matcher.matches(belief.pattern).found_in(spans) == belief.required).nonzero()[0]
             inner = self.score(belief.belief, spans[passing], around)
             return replace(inner, owners=passing[inner.places])
@@ -86,12 +97,12 @@ class Scorer:
         is_one_field = isinstance(context, Fields) and len(context.names) == 1
         return rule_for(self.rules, leaf.pattern, context.names[0] if context and is_one_field else None)
 
-    def counts(self, leaf: Leaf, spans: Extents, around: Around) -> Counts:
+    def counts(self, leaf: Leaf, spans: Extents, around: Around) -> TermCounts:
         known = self.statistics(leaf, around)
         document_lengths = self.snapshot.lengths[spans.documents]
         if not known.frequency:
             zeros = np.zeros(len(spans))
-            return Counts(zeros, document_lengths, zeros, document_lengths, 1 / (2 * known.total), is_plain=True)
+            return TermCounts(zeros, document_lengths, zeros, document_lengths, 1 / (2 * known.total), is_plain=True)
         count = in_document = known.valid.counts(spans)
         lengths = spans.lengths
         if known.context is not None:
@@ -100,7 +111,7 @@ class Scorer:
                 lengths = self._lengths(known.context, spans)
             in_document = self.matcher.matches(leaf.pattern).counts(self.snapshot.whole_documents)[spans.documents]
         is_plain = isinstance(leaf.pattern, Word) and known.context is None and around.scope is None
-        return Counts(count, lengths, in_document, document_lengths, known.frequency / known.total, is_plain)
+        return TermCounts(count, lengths, in_document, document_lengths, known.frequency / known.total, is_plain)
 
     def _statistics(self, leaf: Leaf, around: Around) -> _Statistics:
         around = around.entering(leaf.context) if leaf.context else around
@@ -112,7 +123,7 @@ class Scorer:
         frequency = len(counted) if counted.weights is None else counted.weights.sum()
         return _Statistics(valid, context, frequency, max(total, 1))
 
-    def _pooled(self, pool: Pool, spans: Extents, around: Around) -> Scored:
+    def _pooled(self, pool: Combination, spans: Extents, around: Around) -> Scored:
         if pool.operator == "not":
             inner = self.score(pool.operands[0], spans, around)
             return replace(inner, scores=np.log1p(-np.exp(inner.scores)))
@@ -135,17 +146,17 @@ class Scorer:
             return Scored(None, spans, scores)
         return Scored(is_scored.nonzero()[0], spans[is_scored], scores[is_scored])
 
-    def _scoped(self, pool: Pool, spans: Extents, around: Around) -> Scored:
+    def _scoped(self, pool: Combination, spans: Extents, around: Around) -> Scored:
         assert pool.scope
         bare, around = replace(pool, scope=None), around.entering(pool.scope)
         owners, taken = scopes.take(self.collection, pool.scope, spans)
-        if isinstance(pool.scope, Passages):
+        if isinstance(pool.scope, PassageGrid):
             hits = self._hits(bare, taken, around, in_passage=True)
             owners, taken = owners[hits], taken[hits]
         inner = self._pooled(bare, taken, around)
         inner = replace(inner, owners=owners[inner.places])
         without = (np.bincount(inner.places, minlength=len(spans)) == 0).nonzero()[0]
-        if isinstance(pool.scope, Passages) or not len(without):
+        if isinstance(pool.scope, PassageGrid) or not len(without):
             return inner
         nowhere = spans.documents[without] << SHIFT
         empty = self._pooled(bare, Extents(nowhere, nowhere), around)
@@ -159,7 +170,7 @@ class Scorer:
     def _hits(self, belief: Belief, spans: Extents, around: Around, in_passage: bool) -> np.ndarray:
         if isinstance(belief, Leaf):
             return self.statistics(belief, around).valid.found_in(spans)
-        if isinstance(belief, Filter):
+        if isinstance(belief, FilteredBelief):
             hits = self._hits(belief.belief, spans, around, in_passage)
             return hits & self.matcher.matches(belief.pattern).found_in(spans) if belief.required else hits
         hits = np.zeros(len(spans), bool)

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from askwell.errors import AskwellError
-from askwell.search.indri.tree import Pattern, Synonyms, Window, Word
+from askwell.search.indri.tree import Pattern, Proximity, Synonyms, Word
 
 _METHODS = dict.fromkeys(["dirichlet", "dir", "d"], "dirichlet")
 _METHODS |= dict.fromkeys(["jelinek-mercer", "jm", "linear"], "jelinek-mercer")
@@ -16,7 +16,7 @@ _SETTINGS = ("mu", "documentMu", "lambda", "collectionLambda", "documentLambda")
 
 
 @dataclass(frozen=True)
-class Counts:
+class TermCounts:
     """What is known of a leaf on some spans."""
 
     count: np.ndarray
@@ -37,7 +37,7 @@ class Rule:
     field: str | None = None
     operator: str | None = None
 
-    def probability(self, leaf: Counts) -> np.ndarray:
+    def probability(self, leaf: TermCounts) -> np.ndarray:
         mu, a, background = self.mu, self.collection_weight, leaf.background
         if self.method == "dirichlet":
             if self.document_mu is None or leaf.is_plain:
@@ -73,7 +73,7 @@ def read_rules(text: str) -> Rules:
 def _operator(pattern: Pattern) -> str | None:
     if isinstance(pattern, Word) or (isinstance(pattern, Synonyms) and pattern.weights):
         return "term"
-    return "window" if isinstance(pattern, Window) and pattern.kind != "band" else None
+    return "window" if isinstance(pattern, Proximity) and pattern.kind != "band" else None
 
 
 def _read_rule(text: str) -> Rule:

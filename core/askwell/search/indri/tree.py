@@ -35,7 +35,7 @@ class Prefix:
 
 
 @dataclass(frozen=True)
-class Window:
+class Proximity:
     kind: Literal["od", "uw", "band"]
     limit: int | None
     operands: tuple["Pattern", ...]
@@ -74,7 +74,7 @@ class Within:
         return f"{self.pattern}.{','.join(self.fields)}"
 
 
-Pattern = Word | Prefix | Window | Synonyms | Elements | Within
+Pattern = Word | Prefix | Proximity | Synonyms | Elements | Within
 CHILD, DESCENDANT, PARENT = "/", "//", "\\"
 
 
@@ -101,7 +101,7 @@ class Path:
 
 
 @dataclass(frozen=True)
-class Passages:
+class PassageGrid:
     width: int
     step: int
 
@@ -119,12 +119,12 @@ class Leaf:
 
 
 @dataclass(frozen=True)
-class Pool:
+class Combination:
     operator: str
     """`combine`, `wsum`, `or`, `max` or `not`."""
     operands: tuple["Belief", ...]
     weights: tuple[float, ...] | None = None
-    scope: Fields | Path | Passages | None = None
+    scope: Fields | Path | PassageGrid | None = None
 
     @property
     def opening(self) -> str:
@@ -139,7 +139,7 @@ class Pool:
 
 
 @dataclass(frozen=True)
-class Filter:
+class FilteredBelief:
     pattern: Pattern
     belief: "Belief"
     required: bool
@@ -157,14 +157,14 @@ class Prior:
         return f"#prior({self.name})"
 
 
-Belief = Leaf | Pool | Filter | Prior
+Belief = Leaf | Combination | FilteredBelief | Prior
 Node = Belief | Pattern
 
 
 def children(node: Node) -> tuple[Node, ...]:
-    if isinstance(node, Pool | Window | Synonyms):
+    if isinstance(node, Combination | Proximity | Synonyms):
         return node.operands
-    if isinstance(node, Filter):
+    if isinstance(node, FilteredBelief):
         return node.pattern, node.belief
     return (node.pattern,) if isinstance(node, Leaf | Within) else ()
 
@@ -178,7 +178,7 @@ def walk(node: Node) -> Iterator[Node]:
 def fields_named(query: Node) -> set[str]:
     names: set[str] = set()
     for node in walk(query):
-        place = node.scope if isinstance(node, Pool) else node.context if isinstance(node, Leaf) else None
+        place = node.scope if isinstance(node, Combination) else node.context if isinstance(node, Leaf) else None
         if isinstance(place, Path):
             names.update(name for _, name in place.steps)
         names.update(place.names if isinstance(place, Fields) else ())

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from askwell.search.arrays import SHIFT
-from askwell.search.extents import NOTHING, Extents
+from askwell.search.index.arrays import SHIFT
+from askwell.search.index.extents import NOTHING, Extents
 
 _UNLIMITED = 1 << (SHIFT - 1)
 """Wider than any document, and narrower than the gap between two."""

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from askwell.search.model import KINDS, Implication, Reason
-from askwell.search.results import Ranking
-from askwell.search.snapshot import Snapshot
+from askwell.search.index.snapshot import Snapshot
+from askwell.search.model import KINDS, Implication, ScorePart
+from askwell.search.results.results import Ranking
 
 Implier = Callable[[str], Mapping[str, Implication]]
 """Gives the documents that imply a query, by name; none if the query is no description."""
@@ -25,13 +25,13 @@ def implied_first(
     lift = float(ranking.scores.max(initial=0))
     scores = np.concatenate([[lift + one.score for one in numbered.values()], ranking.scores[rest]])
 
-    def explain(place: int) -> Reason:
+    def explain(place: int) -> ScorePart:
         if place >= len(first):
             return ranking.explain(int(rest[place - len(first)]))
         one = numbered[first[place]]
-        steps = tuple(Reason(step, None) for step in one.chain)
-        parts = Reason("a sentence implies it", one.score, parts=steps), Reason("the best score by words", lift)
-        return Reason("score", float(scores[place]), "the sum of", parts)
+        steps = tuple(ScorePart(step, None) for step in one.chain)
+        parts = ScorePart("a sentence implies it", one.score, parts=steps), ScorePart("the best score by words", lift)
+        return ScorePart("score", float(scores[place]), "the sum of", parts)
 
     return replace(
         ranking,

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from askwell.search.arrays import LOW, SHIFT, best, ranges, runs
 from askwell.search.collection import Collection
-from askwell.search.vectors import Vectors
+from askwell.search.index.arrays import LOW, SHIFT, best, ranges, runs
+from askwell.search.ranking.term_vectors import Vectors
 
 LEADING, NEIGHBOURS = 200, 5
 _TERMS = 1500

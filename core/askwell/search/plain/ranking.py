@@ -12,15 +12,15 @@ from typing import Literal
 
 import numpy as np
 
-from askwell.search.arrays import best, joined
-from askwell.search.feedback import numbers_of, relevant_words
+from askwell.search.index.arrays import best, joined
 from askwell.search.indri.matching import Matcher
-from askwell.search.indri.tree import Pattern, Window, Within, Word
-from askwell.search.model import KINDS, Feedback, Reason, Request
+from askwell.search.indri.tree import Pattern, Proximity, Within, Word
+from askwell.search.model import KINDS, Feedback, ScorePart, SearchRequest
 from askwell.search.plain.neighbours import pull_of_neighbours
 from askwell.search.plain.syntax import PlainQuery
-from askwell.search.results import Ranking
-from askwell.search.vectors import bm25_idf
+from askwell.search.ranking.feedback import numbers_of, relevant_words
+from askwell.search.ranking.term_vectors import bm25_idf
+from askwell.search.results.results import Ranking
 
 K1, B = 1.4, 0.5
 TITLE_BONUS = 1.5
@@ -36,7 +36,7 @@ FEWEST_FOR_FEEDBACK = 20
 """Among fewer results than this, the top ones are no better a guide than the rest."""
 
 
-def rank(query: PlainQuery, request: Request, matcher: Matcher, allowed: np.ndarray | None) -> Ranking:
+def rank(query: PlainQuery, request: SearchRequest, matcher: Matcher, allowed: np.ndarray | None) -> Ranking:
     snapshot = matcher.snapshot
     passes = passing(query, matcher, allowed)
     weights = dict.fromkeys(query.phrases, TOGETHER)
@@ -70,12 +70,15 @@ def rank(query: PlainQuery, request: Request, matcher: Matcher, allowed: np.ndar
         parts["the exact phrase"] = is_exact * np.ceil(scores.max(initial=0) + 1e-9)
         scores = scores + parts["the exact phrase"]
 
-    def explain(place: int) -> Reason:
+    def explain(place: int) -> ScorePart:
         share = parts["the query's words"][place] / (found[documents[place]] or 1)
         words = _word_reasons(matcher, weights, int(documents[place]), share)
         (label, own), *others = ((label, float(part[place])) for label, part in parts.items())
-        reasons = Reason(label, own, "by BM25", words), *(Reason(label, value) for label, value in others if value)
-        return Reason("score", float(scores[place]), "the sum of", reasons)
+        reasons = (
+            ScorePart(label, own, "by BM25", words),
+            *(ScorePart(label, value) for label, value in others if value),
+        )
+        return ScorePart("score", float(scores[place]), "the sum of", reasons)
 
     spans = snapshot.whole_documents[documents]
     marked = [*query.phrases, *query.terms, *query.required]
@@ -116,7 +119,7 @@ def holding_all(matcher: Matcher, patterns: Sequence[Pattern]) -> np.ndarray:
 def neighbouring(terms: Sequence[Pattern]) -> dict[Pattern, float]:
     """Windows for each two terms typed side by side, with their weights."""
     pairs = [(first, second) for first, second in pairwise(terms) if first != second]
-    return {Window(*shape, pair): weight for shape, weight in WINDOWS.items() for pair in pairs}
+    return {Proximity(*shape, pair): weight for shape, weight in WINDOWS.items() for pair in pairs}
 
 
 def _need_of_feedback(lengths: np.ndarray) -> float:
@@ -154,11 +157,13 @@ def _feedback_words(
 
 def _word_reasons(
     matcher: Matcher, weights: Mapping[Pattern, float], document: int, share: float
-) -> tuple[Reason, ...]:
+) -> tuple[ScorePart, ...]:
     reasons = []
     for (term, weight), (holders, counts) in zip(weights.items(), matcher.document_counts(list(weights)), strict=True):
         detail = (
             f"{counts[holders == document].sum():g} here; in {len(holders):,} of {len(matcher.snapshot):,} documents"
         )
-        reasons.append(Reason(str(term), float(bm25(matcher, {term: weight}, TITLE_BONUS)[document] * share), detail))
+        reasons.append(
+            ScorePart(str(term), float(bm25(matcher, {term: weight}, TITLE_BONUS)[document] * share), detail)
+        )
     return tuple(reasons)

@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from askwell.language.words import normal_words
+from askwell.language.text.words import normal_words
+from askwell.search.index.values import days_in, number_in
 from askwell.search.indri.operators import phrase
 from askwell.search.indri.tree import Elements, Pattern, Prefix, Synonyms, Within, Word
-from askwell.search.values import days_in, number_in
 from askwell.spans import Span
 
 # How people word a request, as opposed to what they are asking for.

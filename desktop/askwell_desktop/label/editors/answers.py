@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from askwell.answers.model import Answer, Answers, Verdict
-from askwell.labels.queue import Task
+from askwell.labels.active.queue import Task
 from askwell.spans import Span
 from askwell_desktop.label.editors.base import Editor, key_for
-from askwell_desktop.label.parts import Rows
-from askwell_desktop.session import Session
+from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.document_view import DocumentView
+from askwell_desktop.widgets.forms import ValueList
 from askwell_desktop.widgets.marks import Mark
 from askwell_desktop.widgets.painting import percent
 
@@ -23,7 +23,7 @@ class AnswersEditor(Editor):
 
     def __init__(self, session: Session) -> None:
         self.document = DocumentView(session, "The evidence for the chosen answer appears here.")
-        super().__init__(Rows("Answers", ["Key", "Answer", "Confidence", "Verdict"], wide=1), self.document)
+        super().__init__(ValueList("Answers", ["Key", "Answer", "Confidence", "Verdict"], wide=1), self.document)
         self.session = session
         self.answers: Sequence[Answer] | None = None
         self._ready: dict[str, Answers] = {}

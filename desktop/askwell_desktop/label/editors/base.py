@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from askwell.labels.active.queue import Task
 from askwell.labels.model import NOTHING
-from askwell.labels.queue import Task
 from askwell.questions.analysis import Correction
-from askwell.questions.scheme import AnswerType
-from askwell_desktop.label.parts import Rows
-from askwell_desktop.widgets.basics import STRETCH, ElidedLabel, Label, Panel, column, row, scrolling
+from askwell.questions.answer_type.scheme import AnswerType
+from askwell_desktop.widgets.basics import STRETCH, ElidedLabel, Panel, Text, column, row, scrolling
+from askwell_desktop.widgets.forms import ValueList
 from askwell_desktop.widgets.question_view import QuestionView
 
 
@@ -18,14 +18,14 @@ class Editor(QWidget):
     KEYS: Sequence[tuple[str, str]] = ()
     """Its own keys, for the legend."""
 
-    def __init__(self, rows: Rows, *beside: QWidget) -> None:
+    def __init__(self, rows: ValueList, *beside: QWidget) -> None:
         super().__init__()
         self.task: Task
         self.types: Mapping[str, AnswerType] = {}
         self.typed = ""
         self.question, self.rows = QuestionView("display"), rows
         self.reason, self.caption = ElidedLabel(role="muted"), ElidedLabel(role="heading")
-        self.saved = Label(role="small")
+        self.saved = Text(role="small")
         self.question.setToolTip("")
         for part in (self.question, rows):
             part.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
-from askwell.labels.queue import Task
-from askwell.language.words import STOPWORDS
+from askwell.labels.active.queue import Task
+from askwell.language.text.words import STOPWORDS
 from askwell.questions.analysis import Correction
 from askwell.spans import Span
 from askwell_desktop.label.editors.base import Editor, key_for
-from askwell_desktop.label.parts import Rows
+from askwell_desktop.widgets.forms import ValueList
 
 
 class ConstantsEditor(Editor):
     KEYS = (("1–9", "toggle a word"), ("↑ ↓", "choose a word"), ("← →", "off or on"))
 
     def __init__(self) -> None:
-        super().__init__(Rows("Words", ["Key", "Word", "Ground constant"]))
+        super().__init__(ValueList("Words", ["Key", "Word", "Ground constant"]))
         self.constants: tuple[Span, ...] = ()
         self.caption.setText("GROUND CONSTANTS: the words that should stand almost unchanged near the answer")
         self.question.constants_chosen.connect(self._set_constants)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from askwell_desktop.models.inspection.accuracy import AccuracyTab
 from askwell_desktop.models.inspection.tree import TreeTab
 from askwell_desktop.models.inspection.weights import WeightsTab
-from askwell_desktop.session import Session
+from askwell_desktop.session.session import Session
 
 
 def tabs(session: Session) -> list[tuple[str, QWidget]]:

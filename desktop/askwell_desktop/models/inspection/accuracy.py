@@ -4,12 +4,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, Signal
 
-from askwell.questions.inspection import Breakdown
-from askwell_desktop import dialogs
-from askwell_desktop.label.parts import Rows, Tab
+from askwell.questions.answer_type.confusions import Breakdown
 from askwell_desktop.models.inspection.bars import Bars
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import Button, Label, column, row
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets import dialogs
+from askwell_desktop.widgets.basics import Button, Text, column, row
+from askwell_desktop.widgets.forms import Tab, ValueList
 
 NOT_SHIPPED = "Public questions do not ship. Label some of your own, or measure on a file, to see them here."
 
@@ -22,11 +22,11 @@ class AccuracyTab(Tab):
         super().__init__(session, session.models_changed)
         self.breakdown = Breakdown("", ())
         self._path: Path | None = None
-        self.summary, self.hint = Label("Measuring…", wrap=True), Label(role="small", wrap=True)
-        self.types = Rows("Accuracy by type", ["Type", "Questions", "Accuracy", "", "Precision"], wide=3)
+        self.summary, self.hint = Text("Measuring…", wrap=True), Text(role="small", wrap=True)
+        self.types = ValueList("Accuracy by type", ["Type", "Questions", "Accuracy", "", "Precision"], wide=3)
         self._bars = Bars(self.types, 3)
-        self.confusions = Rows("Confusions", ["Count", "Labelled", "Taken for"])
-        self.questions = Rows("Questions behind the confusion", ["Question"])
+        self.confusions = ValueList("Confusions", ["Count", "Labelled", "Taken for"])
+        self.questions = ValueList("Questions behind the confusion", ["Question"])
         self.types.itemSelectionChanged.connect(self._show_confusions)
         self.confusions.itemSelectionChanged.connect(self._show_questions)
         self.questions.activated.connect(self._open)

@@ -6,11 +6,11 @@ from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from askwell.questions.ground import Tree
+from askwell.questions.ground_constants import DecisionTree
 from askwell_desktop import theme
-from askwell_desktop.label.parts import Tab
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import Label, column, scrolling
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets.basics import Text, column, scrolling
+from askwell_desktop.widgets.forms import Tab
 from askwell_desktop.widgets.painting import draw_box, draw_text
 
 ABOUT = (
@@ -37,7 +37,9 @@ class Node:
         return [self, *(node for child in self.children for node in child.walk())]
 
 
-def lay_out(tree: Tree, node: int = 0, condition: str = "all content words", depth: int = 0, row: float = 0) -> Node:
+def lay_out(
+    tree: DecisionTree, node: int = 0, condition: str = "all content words", depth: int = 0, row: float = 0
+) -> Node:
     """Each leaf has a row of its own, from `row` down, and a parent stands midway between its children."""
     children: list[Node] = []
     for text, child in tree.branches(node):
@@ -54,7 +56,7 @@ class TreeDrawing(QWidget):
         self._widths: list[int] = []
         self._rows = 1
 
-    def show_tree(self, tree: Tree) -> None:
+    def show_tree(self, tree: DecisionTree) -> None:
         self.nodes = lay_out(tree).walk()
         self._rows = 1 + int(max(node.row for node in self.nodes))
         self._widths = [0] * (1 + max(node.depth for node in self.nodes))
@@ -122,7 +124,7 @@ class TreeTab(Tab):
         self.drawing = TreeDrawing()
         area = scrolling(self.drawing)
         area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setLayout(column(Label(ABOUT, "muted", wrap=True), area, spacing=10, margins=(0, 12, 0, 0), grow=area))
+        self.setLayout(column(Text(ABOUT, "muted", wrap=True), area, spacing=10, margins=(0, 12, 0, 0), grow=area))
         self.setFocusProxy(area)
 
     def refresh(self) -> None:

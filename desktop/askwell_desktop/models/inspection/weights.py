@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from askwell.progress import Progress
 from askwell.questions.analysis import Analysis, Clue
-from askwell_desktop.label.parts import Rows, Tab, TabbedPage, choices, line, refill
 from askwell_desktop.models.inspection.bars import Bars
-from askwell_desktop.session import Session
-from askwell_desktop.widgets.basics import STRETCH, Button, Label, column, row
+from askwell_desktop.session.session import Session
+from askwell_desktop.widgets.basics import STRETCH, Button, Text, column, row
+from askwell_desktop.widgets.forms import Tab, TabbedPage, ValueList, choices, line, refill
 from askwell_desktop.widgets.painting import percent
 
 EXAMPLE = "What is the capital city of Japan?"
@@ -23,12 +23,12 @@ class WeightsTab(Tab):
         for box in (self.answer_type, self.against):
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
             box.activated.connect(self.refresh)
-        self.total = Label(role="muted")
-        self.clues = Rows("Weights", ["Feature", "Read from", "Weight", ""])
+        self.total = Text(role="muted")
+        self.clues = ValueList("Weights", ["Feature", "Read from", "Weight", ""])
         self._bars = Bars(self.clues, 3, signed=True)
         ask = Button("Open on the Ask page", lambda: session.question_requested.emit(self._text()))
         entry = row(self.question, Button("Explain", self.explain, "primary"), ask, grow=self.question)
-        rivals = row(Label("Why"), self.answer_type, Label("and not"), self.against, STRETCH, self.total)
+        rivals = row(Text("Why"), self.answer_type, Text("and not"), self.against, STRETCH, self.total)
         self.setLayout(column(entry, rivals, self.clues, spacing=10, margins=(0, 12, 0, 0)))
         self.setFocusProxy(self.question)
 

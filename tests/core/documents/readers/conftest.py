@@ -1,7 +1,7 @@
 import pytest
 
 from askwell.documents import limits
-from askwell.documents.extraction import Job, read_file
+from askwell.documents.ingest.extraction import ReadJob, read_file
 from askwell.documents.readers import format_of
 
 
@@ -13,7 +13,7 @@ def reading(tmp_path):
         path = tmp_path / name
         if content is not None:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        result = read_file(Job(str(path), format_of(path, named=True), limits.READING_SECONDS, password=password))
+        result = read_file(ReadJob(str(path), format_of(path, named=True), limits.READING_SECONDS, password=password))
         for document in result.documents:
             starts = [extent.start for extent in document.extents]
             assert starts == sorted(starts)

@@ -17,7 +17,8 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from askwell.documents import limits
-from askwell.documents.readers import BY_SUFFIX, libreoffice
+from askwell.documents.readers import BY_SUFFIX
+from askwell.documents.readers.office import libreoffice
 
 TABLE = [["Region", "2021", "2022"], ["Europe", "4.1", "4.6"]]
 ROW = "Revenue for Region Europe: in 2021, 4.1; in 2022, 4.6."

@@ -10,7 +10,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
 
-from askwell.documents.readers import scans
+from askwell.documents.readers import ocr
 
 pdfmetrics.registerFont(ttfonts.TTFont("Vera", "Vera.ttf"))
 LEFT = [
@@ -189,7 +189,7 @@ def test_a_locked_file_needs_its_password(draw, reading, read):
 
 
 def test_without_tesseract_a_scan_is_named_with_what_it_needs(draw, reading, scan, monkeypatch):
-    monkeypatch.setattr(scans, "find_program", lambda name: None)
+    monkeypatch.setattr(ocr, "find_program", lambda name: None)
     whole = reading(draw([ImageReader(scan)]))
     assert not whole.documents and "no text" in whole.problem and "Tesseract" in whole.problem
     part = reading(draw(lines(["Typed."]), [ImageReader(scan)]))

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean
 
-from askwell.documents.readers.grids import Grid
 from askwell.documents.readers.pdf.lines import Line, Piece
+from askwell.documents.tables.grids import Grid
 
 PROSE_WORDS = 3.5
 ROW_GAP = 3.5

@@ -11,15 +11,15 @@ import pypdfium2
 from pypdfium2 import raw
 
 from askwell.documents.decoding import Unreadable
-from askwell.documents.readers import scans
+from askwell.documents.readers import ocr
 from askwell.documents.readers.dates import iso_date
-from askwell.documents.readers.grids import Grid, with_header_of
 from askwell.documents.readers.hyphens import LineJoiner
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.pdf.lines import Line, PageText
 from askwell.documents.readers.pdf.margins import without_margins
 from askwell.documents.readers.pdf.paragraphs import Paragraph, blocks_of, runs_on
 from askwell.documents.readers.source import Findings, Loss, Source
+from askwell.documents.tables.grids import Grid, with_header_of
 from askwell.documents.wording import some_of
 
 STAMP_CHARACTERS = 60
@@ -52,15 +52,15 @@ def read(source: Source) -> Findings:
                 found.lines += PageText(page).lines()
                 found.asides += _remarks(page)
                 if _is_scan(page, found.lines):
-                    if scans.has_tesseract():
-                        found.asides += scans.recognize(source, _picture_of(page))
+                    if ocr.has_tesseract():
+                        found.asides += ocr.recognize(source, _picture_of(page))
                     else:
                         unread.append(str(index + 1))
             source.still_working()
     yield _Typesetter(pages).outline().document(source, title, fields)
     if unread:
         where = "" if len(unread) == len(pages) else f" on page {some_of(unread)}"
-        yield Loss(f"it has no text{where}, only pictures; {scans.ADVICE}")
+        yield Loss(f"it has no text{where}, only pictures; {ocr.ADVICE}")
 
 
 def _open(source: Source) -> pypdfium2.PdfDocument:

@@ -1,0 +1,65 @@
+"""Linear models over named features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from askwell.answers.retrieval.sentences import Features
+from askwell.learning.npz import Arrays
+from askwell.questions.answer_type.scheme import coarse
+
+CLASSES = ("person", "place", "date", "number", "thing", "description")
+_PARTS = ("names", "weights", "means", "spreads")
+_CLASS_OF = {"HUM": 0, "LOC": 1, "NUM:date": 2, "NUM": 3, "DESC": 5, "HUM:desc": 5}
+
+
+def question_class(answer_type: str) -> int:
+    return _CLASS_OF.get(answer_type, _CLASS_OF.get(coarse(answer_type), CLASSES.index("thing")))
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    names: list[str]
+    weights: np.ndarray
+    """A row for each class of question: the weights that all share, plus the class's own."""
+    means: np.ndarray
+    spreads: np.ndarray
+    """Each feature's mean and standard deviation in training."""
+
+    @classmethod
+    def blank(cls, names: list[str]) -> "Linear":
+        return cls(names, np.zeros((len(CLASSES), len(names))), np.zeros(len(names)), np.ones(len(names)))
+
+    @classmethod
+    def of(cls, arrays: Arrays, name: str) -> "Linear":
+        return cls(arrays[f"{name}/names"].tolist(), *(arrays[f"{name}/{part}"] for part in _PARTS[1:]))
+
+    def arrays(self, name: str) -> dict[str, np.ndarray]:
+        return {f"{name}/{part}": np.array(getattr(self, part)) for part in _PARTS}
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {name: column for column, name in enumerate(self.names)}
+
+    def matrix(self, rows: Sequence[Features]) -> np.ndarray:
+        """Features that the model does not know are left out."""
+        matrix, spare = np.zeros((len(rows), len(self.names) + 1)), len(self.names)
+        column = self._columns.get
+        places = [number for number, row in enumerate(rows) for _ in row]
+        matrix[places, [column(name, spare) for row in rows for name in row]] = [
+            v for row in rows for v in row.values()
+        ]
+        return matrix[:, :spare]
+
+    def scores(self, rows: Sequence[Features], kind: int) -> np.ndarray:
+        return self.matrix(rows) @ self.weights[kind]
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    return np.exp(scores - np.logaddexp.reduce(scores)) if len(scores) else scores
+
+
+def sigmoid(scores: np.ndarray) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -scores))

@@ -1,0 +1,112 @@
+"""Every learned weight of answering, and what a user's verdicts change in them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from askwell.answers.model import Verdict
+from askwell.answers.ranking.linear import Linear
+from askwell.answers.retrieval.sentences import Features
+from askwell.answers.scoring.type_fit import Profile
+from askwell.learning import trainer
+from askwell.learning.npz import Arrays, unpack
+from askwell.once import once
+from askwell.questions.answer_type.scheme import TYPES
+from askwell_resources import FOLDER
+
+WEIGHTS = FOLDER / "answers" / "ranker.npz"
+PULL = 80.0
+LEAST_SPREAD = 0.3
+"""So that one mark on an answer with a rare feature does not make much of it."""
+ODDS = "confidence: shipped log-odds"
+"""Kept with a judged answer's features: how sure the shipped models were of it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ranker:
+    """`models` holds `sentence`, `filter` and `choice`, which narrow the search, and for each depth of reading
+    `DEPTH/rank` (which candidate), `DEPTH/right` (is it exactly right) and `DEPTH/found` (is there an answer at all).
+    """
+
+    models: Mapping[str, Linear]
+    thresholds: Mapping[str, float]
+    """For each depth, the least `found` at which an answer is given."""
+    learned: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """From the user's verdicts: each feature's centre and added weight."""
+    profiles: Mapping[str, Profile] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, arrays: Arrays) -> "Ranker":
+        names = [name.removesuffix("/names") for name in arrays if name.endswith("/names")]
+        return cls({name: Linear.of(arrays, name) for name in names}, json.loads(str(arrays["thresholds"])))
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        arrays = {key: array for name, model in self.models.items() for key, array in model.arrays(name).items()}
+        return arrays | {"thresholds": np.array(json.dumps(self.thresholds))}
+
+    @staticmethod
+    @once
+    def shipped() -> "Ranker":
+        return Ranker.of(unpack(WEIGHTS))
+
+    def adjustment(self, features: Features) -> float:
+        """What the user's verdicts add to a candidate's log-odds."""
+        return sum((features.get(name, 0) - centre) * weight for name, (centre, weight) in self.learned.items())
+
+    def adapted(
+        self,
+        verdicts: Mapping[str, Sequence[Verdict]],
+        types: Mapping[str, str],
+        senses: Mapping[str, str | Sequence[str]],
+    ) -> "Ranker":
+        """The shipped ranker, taught by verdicts on some questions, those questions' types, and types' senses."""
+        judged = [verdict for group in verdicts.values() for verdict in group if ODDS in verdict.features]
+        return replace(self, learned=self._learn(judged), profiles=_profiles(verdicts, types, senses))
+
+    def adapter_arrays(self) -> dict[str, np.ndarray]:
+        profiles = {code: [sorted(profile.senses), profile.looks] for code, profile in self.profiles.items()}
+        return {"taught": np.array(json.dumps({"learned": self.learned, "profiles": profiles}))}
+
+    def with_adapter(self, arrays: Arrays) -> "Ranker":
+        """Adapters go by the names of features, so they outlast a change of the shipped weights."""
+        taught = json.loads(str(arrays["taught"]))
+        profiles = {code: Profile(frozenset(senses), looks) for code, (senses, looks) in taught["profiles"].items()}
+        return replace(self, learned={name: tuple(pair) for name, pair in taught["learned"].items()}, profiles=profiles)
+
+    def _learn(self, judged: Sequence[Verdict]) -> dict[str, tuple[float, float]]:
+        """A logistic regression on what the shipped confidence got wrong: a softmax over "right" and "wrong"."""
+        if not judged:
+            return {}
+        model = self.models["quick/right"]
+        centres, spreads = model.means, np.maximum(model.spreads, LEAST_SPREAD)
+        scaled = (model.matrix([dict(verdict.features) for verdict in judged]) - centres) / spreads
+        right, odds = np.array([[verdict.right, verdict.features[ODDS]] for verdict in judged]).T
+        weights = trainer.fit(
+            np.stack([scaled, 0 * scaled], axis=1).reshape(-1, len(centres)),
+            np.full(len(judged), 2),
+            np.column_stack([right, 1 - right]).ravel(),
+            np.zeros(len(centres)),
+            PULL,
+            offsets=np.column_stack([odds, 0 * odds]).ravel(),
+        )
+        learned = zip(model.names, centres.tolist(), (weights / spreads).tolist(), strict=True)
+        return {name: (centre, weight) for name, centre, weight in learned if weight}
+
+
+def _profiles(
+    verdicts: Mapping[str, Sequence[Verdict]], types: Mapping[str, str], senses: Mapping[str, str | Sequence[str]]
+) -> dict[str, Profile]:
+    texts: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
+    for question, code in types.items():
+        for verdict in verdicts.get(question, ()):
+            texts[code, verdict.right].append(verdict.text)
+    profiles = {}
+    for code in sorted({*types.values(), *senses} - TYPES.keys()):
+        named = senses.get(code, ())
+        profiles[code] = Profile.learned(
+            [named] if isinstance(named, str) else named, texts[code, True], texts[code, False]
+        )
+    return profiles

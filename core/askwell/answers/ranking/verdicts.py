@@ -1,0 +1,92 @@
+"""A person's verdicts on a question's answers outrank the models, for as long as their evidence stands."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from askwell.answers.model import Answer, Answers, Evidence, Judgement, Outdated, Reason
+from askwell.answers.query import Query
+from askwell.answers.ranking.merging import spelling
+from askwell.answers.results.citations import evidence_at, sentences_around
+from askwell.documents.library import Library
+from askwell.documents.model import Document
+from askwell.documents.short_names import ShortNames
+from askwell.spans import Span
+
+
+def with_verdicts(
+    found: Answers, judgements: Sequence[Judgement], query: Query, library: Library, documents: set[int] | None
+) -> Answers:
+    """Confirmed answers come first, and rejected ones last."""
+    if not judgements:
+        return found
+    by_spelling = {spelling(answer.text): answer for answer in found.answers}
+    confirmed, rejected, outdated, refused = [], [], [], set()
+    for judgement in reversed(judgements):
+        verdict, key = judgement.verdict, spelling(judgement.verdict.text)
+        id = library.id_of(verdict.document) or library.id_of(ShortNames(library.store).restore(verdict.document))
+        span = _locate(judgement, library.get(id)) if id else None
+        known = by_spelling.get(key)
+        if not verdict.right:
+            # Its document now says something else, which nobody has judged.
+            if id and not span and known and any(one.document == verdict.document for one in known.evidence[:1]):
+                continue
+            refused.add(key)
+            rejected += [replace(by_spelling.pop(key), confidence=0.0, verdict=False)] if known else []
+        elif verdict.document and documents is not None and id not in documents:
+            continue
+        elif (id and span) or (known and not verdict.document):
+            evidence = [evidence_at(query, library.get(id), span)] if id and span else []
+            confirmed.append(_confirmed(by_spelling.pop(key, Answer(verdict.text, 1, ())), verdict.text, evidence))
+        elif verdict.document:
+            outdated.append(Outdated(verdict.text, verdict.document, _sentence(judgement) or "", is_gone=not id))
+    rest = list(by_spelling.values())
+    first_stands = bool(rest) and (rest[0] is found.answers[0] or rest[0].conflicts or rest[0].confidence >= 0.1)
+    return replace(
+        found,
+        answers=(*confirmed, *rest, *rejected),
+        answered=bool(confirmed) or (found.answered and first_stands),
+        items=tuple(item for item in found.items if first_stands and spelling(item.text) not in refused),
+        outdated=tuple(outdated),
+    )
+
+
+def _confirmed(answer: Answer, text: str, evidence: list[Evidence]) -> Answer:
+    cited = {one.document for one in evidence}
+    others = [one for one in answer.evidence if one.document not in cited and one.text == text]
+    why = (*answer.why, Reason("Your marks", "you confirmed it", 0))
+    return replace(answer, text=text, confidence=1.0, evidence=(*evidence, *others), why=why, verdict=True)
+
+
+def _locate(judgement: Judgement, document: Document) -> Span | None:
+    """Where a document has the answer now, in the very sentence that was judged. An edit may have moved that."""
+    verdict, sentence = judgement.verdict, _sentence(judgement)
+    if sentence is None:
+        is_in_place = verdict.text and document.text.startswith(verdict.text, verdict.start)
+        return Span(verdict.start, verdict.start + len(verdict.text)) if is_in_place else None
+    before, after = (part.split() for part in _sides(judgement))
+    pattern = rf"{_loosely(before)}\s*({_loosely(verdict.text.split())})\s*{_loosely(after)}"
+    for match in sorted(re.finditer(pattern, document.text), key=lambda match: abs(match.start(1) - verdict.start)):
+        span = Span(*match.span(1))
+        now = Judgement.on(replace(verdict, text=match[1], start=span.start, end=span.end), document.text)
+        if _sentence(now) == sentence:
+            return span
+    return None
+
+
+def _loosely(words: list[str]) -> str:
+    return r"\s+".join(map(re.escape, words))
+
+
+def _sentence(judgement: Judgement) -> str | None:
+    """With its spacing made plain. None if the verdict was stored without its paragraph."""
+    if not judgement.context or judgement.span.of(judgement.context).split() != judgement.verdict.text.split():
+        return None
+    return " ".join(sentences_around(judgement.context, judgement.span).of(judgement.context).split())
+
+
+def _sides(judgement: Judgement) -> tuple[str, str]:
+    """What the sentence has before the answer, and after it."""
+    context, span = judgement.context, judgement.span
+    sentence = sentences_around(context, span)
+    return context[sentence.start : span.start], context[span.end : sentence.end]

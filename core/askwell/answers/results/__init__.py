@@ -1,0 +1,1 @@
+"""Ranked answers with their evidence and reasons."""

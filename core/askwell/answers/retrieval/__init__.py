@@ -1,0 +1,1 @@
+"""From a question to sentences, and from those to candidate answers."""

@@ -1,0 +1,154 @@
+"""Primary search: the passages that may hold the answer, cut into sentences and scored by their words."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
+
+from askwell.answers.query import YEAR, Query
+from askwell.documents.library import Library
+from askwell.documents.model import Document
+from askwell.knowledge.knowledge import Knowledge
+from askwell.language.text.sentences import split_sentences
+from askwell.language.text.words import normal_words, stem
+from askwell.search.ranking.bm25 import Passage
+from askwell.spans import Span
+
+Features = dict[str, float]
+"""Each is named "scorer: what it measures", and is 0 where it is left out."""
+
+LONGEST_CONTEXT = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """A passage, as far as it is the same for every question."""
+
+    id: int
+    document: Document
+    sentences: list[Span]
+    stems: list[list[str]]
+    context: str
+    """The title, date and headings that it stands under."""
+
+
+@dataclass(eq=False)
+class Sentence:
+    excerpt: Excerpt
+    number: int
+    features: Features
+    referents: tuple[str, ...] = ()
+    """The names in the question that its pronouns and descriptions stand for."""
+    copies: list["Sentence"] = field(default_factory=list)
+    """The same words elsewhere: more places to cite, but no more evidence."""
+
+    @property
+    def span(self) -> Span:
+        return self.excerpt.sentences[self.number]
+
+    @property
+    def text(self) -> str:
+        return self.span.of(self.excerpt.document.text)
+
+    @property
+    def context(self) -> str:
+        return ", ".join(filter(None, [self.excerpt.context, *self.referents]))
+
+
+class Excerpts:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self.get = lru_cache(1024)(self._read)
+        self._headings = lru_cache(256)(self._read_headings)
+
+    def _read(self, id: int, start: int, end: int) -> Excerpt:
+        document = self._library.get(id)
+        sentences = [span.shifted(start) for span in split_sentences(document.text[start:end])]
+        above = [heading for heading, scope in self._headings(id) if scope.start < start < scope.end][-2:]
+        labels = dict.fromkeys(filter(None, [document.title, document.date, *above]))
+        context = " ".join(", ".join(labels).split())[:LONGEST_CONTEXT]
+        return Excerpt(id, document, sentences, [_stems(span.of(document.text)) for span in sentences], context)
+
+    def _read_headings(self, id: int) -> list[tuple[str, Span]]:
+        document = self._library.get(id)
+        return [(document.text[head.start : head.end], Span(head.start, until)) for head, until in document.headings()]
+
+
+def _stems(text: str) -> list[str]:
+    return list(map(stem, normal_words(text)))
+
+
+label_stems = lru_cache(1 << 12)(_stems)
+"""For titles, headings and names, which recur."""
+
+
+def sentences_of(
+    query: Query, passages: Sequence[Passage], chosen: range, excerpts: Excerpts, knowledge: Knowledge | None = None
+) -> list[Sentence]:
+    """The sentences of some of the passages found, which come best first."""
+    best = passages[0].score
+    votes = defaultdict[int, float](float)
+    for rank, passage in enumerate(passages[:20]):
+        votes[passage.document] += 1 / (rank + 2)
+    sentences = []
+    for rank in chosen:
+        passage = passages[rank]
+        search = {
+            "search: score": passage.score / best,
+            "search: rank": math.log1p(rank),
+            "search: document": votes[passage.document],
+        }
+        referents = knowledge.referents(passage.document, Span(passage.start, passage.end)) if knowledge else []
+        sentences += _scored(query, excerpts.get(passage.document, passage.start, passage.end), search, referents)
+    return sentences
+
+
+def _scored(query: Query, excerpt: Excerpt, search: Features, referents: list[tuple[Span, str]]) -> list[Sentence]:
+    def terms_in(stems: Collection[str], table: dict[str, int] = query.term_of) -> set[int]:
+        return {table[stem] for stem in table.keys() & stems}
+
+    def share(terms: Collection[int]) -> float:
+        return sum(map(query.shares.__getitem__, terms))
+
+    context, found = terms_in(label_stems(excerpt.context)), [terms_in(stems) for stems in excerpt.stems]
+    meant = [(span, name, terms) for span, name in referents if (terms := terms_in(label_stems(name)) - context)]
+    anywhere = context.union(*found, *(terms for _, _, terms in meant))
+    names = {number for number, term in enumerate(query.terms) if term.is_name}
+    constants = {number for number, term in enumerate(query.terms) if term.is_constant}
+    shared = search | {
+        "search: title and headings": share(context),
+        "overlap: passage": share(anywhere),
+        "overlap: names missing": len(names - anywhere) / max(len(names), 1),
+    }
+    sentences = []
+    for number, (stems, own) in enumerate(zip(excerpt.stems, found, strict=True)):
+        before = found[number - 1] if number else set()
+        after = found[number + 1] if number + 1 < len(found) else set()
+        named = {name: terms for span, name, terms in meant if excerpt.sentences[number].contains(span) and terms - own}
+        known = own.union(context, *named.values())
+        if not known | before | after and len(found) > 1 and number:
+            continue
+        pairs = query.bigrams.intersection(pairwise(stems))
+        features = shared | {
+            "overlap: sentence": share(own),
+            "overlap: with title": share(known),
+            "overlap: ground constants": len(known & constants) / max(len(constants), 1),
+            "overlap: words": math.sqrt(len(own - context)),
+            "overlap: synonyms": share(terms_in(stems, query.synonym_of) - own),
+            "overlap: sentence before": share(before - known),
+            "overlap: sentence after": share(after - known),
+            "overlap: length": math.log1p(len(stems)),
+            "overlap: opens passage": number == 0,
+            "sequence: word pairs": math.sqrt(len(pairs)),
+        }
+        sentences.append(Sentence(excerpt, number, features, tuple(named)))
+        if query.years:
+            features |= _date_agreement(query, sentences[-1])
+    return sentences
+
+
+def _date_agreement(query: Query, sentence: Sentence) -> Features:
+    years = set(YEAR.findall(f"{sentence.excerpt.context} {sentence.text}"))
+    return {"dates: agree": bool(years & query.years), "dates: differ": bool(years) and not years & query.years}

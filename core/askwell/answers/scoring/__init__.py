@@ -1,0 +1,1 @@
+"""The scorers, which give features to sentences and candidates."""

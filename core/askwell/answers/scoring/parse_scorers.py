@@ -1,0 +1,155 @@
+"""The scorers that need a parse: type, proximity, word sequence, grammar and places."""
+
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from askwell.answers.query import PLACES, Query
+from askwell.answers.retrieval.candidates import Candidate, Tokens
+from askwell.answers.retrieval.sentences import Features, Sentence, label_stems
+from askwell.answers.scoring.type_fit import Profile, type_fit
+from askwell.answers.scoring.type_match import candidate_features
+from askwell.knowledge.knowledge import Knowledge
+from askwell.language.text.words import stem
+from askwell.language.wordnet import wordnet
+from askwell.spans import Span
+
+DISTANCES = (1, 2, 4, 8, 16, 1000)
+"""Each band of distance has a weight of its own: that is the learned decay."""
+KNOWN_AS = "type: known as the informer"
+_BANDS = [f"proximity: within {distance}" for distance in DISTANCES]
+_LINKS = frozenset({"appos", "attr", "compound", "nsubj", "conj", "nmod"})
+
+
+class Examined:
+    """A parsed sentence beside the question. It makes and scores the sentence's candidates."""
+
+    def __init__(
+        self,
+        query: Query,
+        sentence: Sentence,
+        tokens: Tokens,
+        wanted: Mapping[str, float],
+        profiles: Mapping[str, Profile],
+    ) -> None:
+        self.query, self.sentence, self.tokens = query, sentence, tokens
+        self._wanted, self._profiles = wanted, profiles
+        self._stems = list(map(stem, tokens.words))
+        self._matches: defaultdict[int, list[int]] = defaultdict(list)
+        for place, word in enumerate(self._stems):
+            if word in query.term_of:
+                self._matches[query.term_of[word]].append(place)
+        sentence.features |= self._sentence_features()
+        self.candidates: dict[Span, Candidate] = {}
+        for places in tokens.phrases:
+            self.candidate(tokens.span(places))
+
+    def candidate(self, span: Span) -> Candidate:
+        if span not in self.candidates:
+            candidate = self.candidates[span] = Candidate.at(self.sentence, self.tokens, span)
+            for scorer in (self._form, self._type, self._proximity, self._sequence, self._grammar):
+                scorer(candidate, candidate.features)
+        return self.candidates[span]
+
+    def _sentence_features(self) -> Features:
+        query, steps = self.query, self._steps
+        aligned = sum(
+            min(steps[upper][place] for place in self._matches[lower]) <= 2
+            for lower, upper in query.edges
+            if lower in steps and upper in steps
+        )
+        features = {"grammar: edges aligned": aligned / (len(query.edges) + 1)}
+        if query.place_terms:
+            agree = not query.place_terms.isdisjoint(steps) or any(
+                query.term_of.get(word) in query.place_terms for word in label_stems(self.sentence.context)
+            )
+            differ = not agree and any(label in PLACES for label, _, _ in self.tokens.entities)
+            features |= {"places: agree": agree, "places: differ": differ}
+        return features
+
+    @cached_property
+    def _steps(self) -> dict[int, list[int]]:
+        """For each term found, how many edges of the parse lie between it and each token."""
+        neighbours: list[list[int]] = [[head] for head in self.tokens.heads]
+        for place, head in enumerate(self.tokens.heads):
+            neighbours[head].append(place)
+        found = {}
+        for term, places in self._matches.items():
+            steps, queue = [99] * len(neighbours), list(places)
+            for place in places:
+                steps[place] = 0
+            for place in queue:
+                for neighbour in neighbours[place]:
+                    if steps[neighbour] == 99:
+                        steps[neighbour] = steps[place] + 1
+                        queue.append(neighbour)
+            found[term] = steps
+        return found
+
+    def _form(self, candidate: Candidate, features: Features) -> None:
+        tokens, places = self.tokens, candidate.places
+        bare = tokens.trimmed(places)
+        echoed = sum(self._stems[place] in self.query.term_of for place in bare)
+        features[f"form: {tokens.phrases.get(bare, 'other span')}"] = 1
+        features["form: length"] = math.log(len(places))
+        features["form: repeats the question"] = echoed / max(len(bare), 1)
+        features["form: only repeats the question"] = echoed == len(bare)
+        features["form: opens with a preposition"] = tokens.parse.tags[places.start] == "IN"
+        features["form: cuts a name"] = any(
+            first < edge < last for _, first, last in tokens.entities for edge in (bare.start, bare.stop)
+        )
+
+    def _type(self, candidate: Candidate, features: Features) -> None:
+        tokens, head, analysis = self.tokens, candidate.head, self.query.analysis
+        seen = candidate_features(tokens, candidate.places, head)
+        features["type: match"] = sum(filter(None, map(self._wanted.get, seen)))
+        features["type: fits"] = type_fit(analysis.answer_type, candidate, self._profiles)
+        if informer := self.query.informer_stem:
+            above = tokens.heads[head]
+            named = informer in self._stems[candidate.places.start : candidate.places.stop]
+            features["type: holds the informer"] = named
+            features["type: is a kind of the informer"] = analysis.sense in wordnet().kinds(tokens.words[head])
+            features["type: called the informer"] = not named and (
+                (self._stems[above] == informer and tokens.parse.dependencies[head] in _LINKS | {"amod", "nummod"})
+                or any(word == informer and tokens.heads[place] == head for place, word in enumerate(self._stems))
+            )
+
+    def _proximity(self, candidate: Candidate, features: Features) -> None:
+        first, last = candidate.places.start, candidate.places.stop - 1
+        for term, places in self._matches.items():
+            gaps = [first - place if place < first else place - last for place in places if not first <= place <= last]
+            if gaps:
+                band = _BANDS[bisect_left(DISTANCES, min(*gaps, DISTANCES[-1]))]
+                features[band] = features.get(band, 0) + self.query.shares[term]
+
+    def _sequence(self, candidate: Candidate, features: Features) -> None:
+        """How far the words on each side run on as they do in the question."""
+        stems, bigrams = self._stems, self.query.bigrams
+        left, right = candidate.places.start - 1, candidate.places.stop
+        before = after = 0
+        while left - before > 0 and (stems[left - before - 1], stems[left - before]) in bigrams:
+            before += 1
+        while right + after + 1 < len(stems) and (stems[right + after], stems[right + after + 1]) in bigrams:
+            after += 1
+        features["sequence: words before"] = math.sqrt(before)
+        features["sequence: words after"] = math.sqrt(after)
+
+    def _grammar(self, candidate: Candidate, features: Features) -> None:
+        """Whether the candidate stands in the sentence's graph where the asking word stands in the question's."""
+        head, (role, preposition, governor) = candidate.head, self.query.gap
+        outside = {term: steps[head] for term, steps in self._steps.items() if steps[head]}
+        features["grammar: near the question's words"] = sum(self.query.shares[t] / n for t, n in outside.items())
+        features["grammar: same role"] = self.tokens.parse.dependencies[head] == role
+        features["grammar: same preposition"] = self.tokens.words[self.tokens.heads[head]].lower() == preposition
+        if governor in outside:
+            features["grammar: near its governor"] = 1 / outside[governor]
+
+
+def score_kinds(candidates: Sequence[Candidate], kind: str, knowledge: Knowledge) -> None:
+    """How strongly the documents, anywhere, call each name what the question asks for."""
+    names = [candidate for candidate in candidates if candidate.is_name]
+    for candidate, strength in zip(names, knowledge.kinds([one.text for one in names], kind), strict=True):
+        if strength:
+            candidate.features |= {KNOWN_AS: strength, "type: fits": max(candidate.features["type: fits"], strength)}

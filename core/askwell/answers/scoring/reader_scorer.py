@@ -1,0 +1,100 @@
+"""What a neural reader makes of a few sentences: its own spans, and its score for any other."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from askwell.answers.query import Query
+from askwell.answers.retrieval.sentences import Features, Sentence, label_stems
+from askwell.language.models.neural import Reader
+from askwell.spans import Span
+
+LONGEST_ANSWER = 40
+"""In word pieces."""
+SPANS_TAKEN = 6
+_FLOOR = -12.0
+
+
+@dataclass(frozen=True)
+class ReaderWindow:
+    """Consecutive sentences of a passage, read as one text."""
+
+    sentences: Sequence[Sentence]
+
+    @property
+    def span(self) -> Span:
+        return Span(self.sentences[0].span.start, self.sentences[-1].span.end)
+
+    @property
+    def text(self) -> str:
+        return self.span.of(self.sentences[0].excerpt.document.text)
+
+    def preface(self, query: Query) -> str:
+        """Its title and headings, and whom its pronouns mean, if they hold words of the question that it lacks."""
+        excerpt = self.sentences[0].excerpt
+        own = {word for sentence in self.sentences for word in excerpt.stems[sentence.number]}
+        lacking = query.term_of.keys() - own
+        parts = [excerpt.context, *(name for sentence in self.sentences for name in sentence.referents)]
+        return "".join(f"{part}. " for part in dict.fromkeys(parts) if not lacking.isdisjoint(label_stems(part)))
+
+
+class Read:
+    def __init__(self, name: str, reader: Reader, query: Query, window: ReaderWindow) -> None:
+        self.name, self.window = name, window
+        # The readers never saw a line break in the middle of a sentence.
+        text, preface = window.text, window.preface(query)
+        kept = [place for place, c in enumerate(text) if not (c.isspace() and text[place - 1].isspace())]
+        reading = reader.read(query.worded, preface + " ".join(text.split()))
+        starts, ends = (reading.offsets - len(preface)).T
+        filled, places = (starts >= 0) & (starts < ends), np.array(kept) + window.span.start
+        self._starts, self._ends = places[starts[filled]], places[ends[filled] - 1] + 1
+        self._start_logits, self._end_logits = reading.starts[filled], reading.ends[filled]
+        self._no_answer = float(reading.no_answer.sum())
+        self._best = list(self._best_spans())
+        self._top = self._best[0][0] if self._best else self._no_answer + _FLOOR
+        self._total = float(np.logaddexp.reduce(self._start_logits) + np.logaddexp.reduce(self._end_logits))
+
+    def spans(self) -> list[tuple[Sentence, Span]]:
+        return [(sentence, span) for score, sentence, span in self._best if score > self._top - 7]
+
+    def features(self, span: Span) -> Features:
+        first, last = self._ends.searchsorted(span.start, "right"), self._starts.searchsorted(span.end) - 1
+        if first > last:  # The window was longer than the reader could take.
+            return {}
+        score = float(self._start_logits[first] + self._end_logits[last])
+        share, margin = max(score - self._total, _FLOOR), self._top - self._no_answer
+        return {
+            f"{self.name}: read": 1,
+            f"{self.name}: span": share,
+            f"{self.name}: span share": np.exp(share),
+            f"{self.name}: first choice": score >= self._top - 1e-4,
+            f"{self.name}: over no answer": margin,
+            f"{self.name}: doubt": -np.logaddexp(0, -margin),
+            f"{self.name}: strength": self._top,
+        }
+
+    def _best_spans(self) -> Iterator[tuple[float, Sentence, Span]]:
+        """Whole words within one sentence, likeliest first."""
+        text = self.window.sentences[0].excerpt.document.text
+        firsts, lasts = np.argsort(-self._start_logits)[:8], np.argsort(-self._end_logits)[:8]
+        pairs = [(first, last) for first in firsts for last in lasts if 0 <= last - first < LONGEST_ANSWER]
+        scored = [(float(self._start_logits[first] + self._end_logits[last]), first, last) for first, last in pairs]
+        seen: set[Span] = set()
+        for score, first, last in sorted(scored, reverse=True):
+            span = Span(int(self._starts[first]), int(self._ends[last]))
+            holder = next((sentence for sentence in self.window.sentences if sentence.span.contains(span)), None)
+            if holder and span not in seen and len(seen) < SPANS_TAKEN and _is_whole(text, span):
+                seen.add(span)
+                yield score, holder, span
+
+
+def _is_whole(text: str, span: Span) -> bool:
+    """Whether a span has some word in it and cuts none. "40" in "40km" counts as whole."""
+
+    def cuts(place: int) -> bool:
+        pair = text[max(place - 1, 0) : place + 1]
+        return len(pair) == 2 and pair.isascii() and (pair.isalpha() or pair.isdigit())
+
+    words = span.of(text)
+    return any(map(str.isalnum, words)) and words[-1] not in ",;:" and not cuts(span.start) and not cuts(span.end)

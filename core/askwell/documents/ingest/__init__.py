@@ -1,0 +1,1 @@
+"""From files on disk to stored documents: scanning, following changes, reading and writing."""

@@ -1,0 +1,1 @@
+"""HTML, Markdown, EPUB, XML and TREC text."""

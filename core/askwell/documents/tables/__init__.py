@@ -1,0 +1,1 @@
+"""Tables: their rows, their headers and the numbers in them."""

@@ -1,0 +1,1 @@
+"""Finding sentences that imply a description."""

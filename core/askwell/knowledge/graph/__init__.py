@@ -1,0 +1,1 @@
+"""The graph as it is stored, corrected, imported and exported."""

@@ -1,0 +1,1 @@
+"""Facts and types that follow from others."""

@@ -1,0 +1,1 @@
+"""Active learning: which questions to label next."""

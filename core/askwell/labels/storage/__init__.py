@@ -1,0 +1,1 @@
+"""Labels as rows of the project file."""

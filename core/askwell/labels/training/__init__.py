@@ -1,0 +1,1 @@
+"""Retraining the models on the labels, and their versions."""

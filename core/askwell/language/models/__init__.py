@@ -1,0 +1,1 @@
+"""The pretrained neural models: downloading, converting and running them."""

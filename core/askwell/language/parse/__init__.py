@@ -1,0 +1,1 @@
+"""spaCy's parses, and the entities and coreference read off them."""

@@ -1,0 +1,1 @@
+"""Words, sentences, dates, numbers and names, found by rule."""

@@ -1,0 +1,1 @@
+"""Linear models, the one trainer, and weights on disk."""

@@ -1,0 +1,1 @@
+"""Backups, checking, recovery, and wiping what was removed."""

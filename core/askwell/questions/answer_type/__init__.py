@@ -1,0 +1,1 @@
+"""Classifying a question by the type of its answer."""

@@ -1,0 +1,1 @@
+"""Rewriting a follow-up question so that it stands alone."""

@@ -1,0 +1,1 @@
+"""A question's tokens, its head word and its relation."""

@@ -1,0 +1,1 @@
+"""The positional index: its segments, its layers, and a snapshot to search."""

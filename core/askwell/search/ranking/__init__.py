@@ -1,0 +1,1 @@
+"""Retrieval models and filters that plain and Indri queries share."""

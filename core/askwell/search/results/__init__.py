@@ -1,0 +1,1 @@
+"""Hits, their snippets, and the files that they are exchanged in."""

@@ -1,1 +1,0 @@
-"""Looking after a project: backups of its labels, checking it, and recovering a damaged one."""

@@ -1,0 +1,86 @@
+"""The question as it was read: its words, its parse, and FIND something NEAR something."""
+
+from PySide6.QtWidgets import QLineEdit, QToolTip
+
+from askwell.questions.analysis import Analysis, Correction
+from askwell_desktop import preferences
+from askwell_desktop.ask.asker import Asker
+from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Panel, Text, add_action, column, row, tooltip
+from askwell_desktop.widgets.question_view import QuestionView
+from askwell_desktop.widgets.type_picker import TypePicker
+
+MOST_WORDS_WITH_ARCS = 40
+"""Beyond this the arcs would push the answers off the page."""
+HOW_TO_CORRECT = (
+    "The boxed words say what kind of thing to find: drag over other words to move the box.\n\n"
+    "The underlined words should stand near the answer: click a word to change that.\n\n"
+    "Click the type to pick another. Askwell answers again at once, and learns from it."
+)
+
+
+class AnalysisPanel(Panel):
+    def __init__(self, asker: Asker) -> None:
+        super().__init__(role="card")
+        self.asker = asker
+        self.words, self.type = QuestionView(), TypePicker()
+        self.resolved = QLineEdit(accessibleName="The question standing alone")
+        self.resolved.setProperty("role", "inline")
+        self.informer, self.constants = ElidedLabel(role="informer"), ElidedLabel(role="constant")
+        self.reset = Button(
+            "Corrected · Reset", asker.correct, "quiet", icon="undo", tip="Withdraw your corrections to this question"
+        )
+        self.as_typed = Button("Ask as typed", lambda: asker.rephrase(asker.typed), "quiet")
+        self._follow_up = Panel(
+            row(
+                Text("Follow-up, read as", "muted"),
+                self.resolved,
+                self.as_typed,
+                spacing=4,
+                margins=(4, 0, 0, 0),
+                grow=self.resolved,
+            )
+        )
+        self._near = Text("NEAR", "heading")
+        self._arcs = Button("", self._show_arcs, "quiet", icon="arcs", tip="Show the parse")
+        self._arcs.setCheckable(True)
+        self._arcs.setChecked(preferences.flag("arcs", True))
+        search = row(
+            Text("FIND", "heading"), self.informer, self._near, self.constants, spacing=7, margins=(4, 0, 10, 0)
+        )
+        self._hint = Button("Misread?", self._explain, "quiet", icon="info", tip="How to correct the reading")
+        tools = row(self.reset, self._hint, self._arcs, spacing=2)
+        summary = row(search, Text("TYPE", "heading"), self.type, STRETCH, tools, spacing=7)
+        self.setLayout(column(self._follow_up, self.words, summary, spacing=4, margins=(10, 8, 8, 7)))
+
+        self.words.informer_chosen.connect(lambda span: asker.correct(informer=span, sense=None))
+        self.words.constants_chosen.connect(lambda spans: asker.correct(ground_constants=spans))
+        self.type.type_chosen.connect(lambda code: asker.correct(answer_type=code))
+        self.resolved.returnPressed.connect(lambda: asker.rephrase(self.resolved.text().strip() or asker.typed))
+        asker.read.connect(self.show_analysis)
+        add_action(self, "Go to the question's words", "Ctrl+R", self.words.take_keyboard)
+        add_action(self, "Pick another answer type", "Ctrl+T", self.type.open)
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        question, session = analysis.question, self.asker.session
+        self.words.show_analysis(analysis)
+        self._show_arcs()
+        self.type.show_analysis(analysis)
+        names_it = any(one.tag.startswith("NN") and one.span.overlaps(analysis.informer) for one in analysis.tokens)
+        self.informer.setText(analysis.informer.of(question) if names_it else self.type.name_of(analysis.answer_type))
+        self.constants.setText(", ".join(span.of(question) for span in analysis.ground_constants))
+        self._near.setVisible(bool(analysis.ground_constants))
+        self.reset.setVisible(analysis.correction != Correction())
+        self._hint.setVisible(analysis.correction == Correction())
+        if not (self.resolved.hasFocus() and self.resolved.isModified()):
+            self.resolved.setText(question)
+        self._follow_up.setVisible(question.split() != self.asker.typed.split())
+        session.run(lambda _: session.project.labels.scheme.types(), self.type.show_scheme, key="scheme")
+
+    def _explain(self) -> None:
+        QToolTip.showText(self._hint.mapToGlobal(self._hint.rect().bottomLeft()), tooltip(HOW_TO_CORRECT), self._hint)
+
+    def _show_arcs(self) -> None:
+        wanted, analysis = self._arcs.isChecked(), self.words.analysis
+        if wanted != preferences.flag("arcs", True):
+            preferences.save("arcs", wanted)
+        self.words.show_arcs(wanted and bool(analysis and len(analysis.tokens) <= MOST_WORDS_WITH_ARCS))

@@ -1,0 +1,1 @@
+"""An open project and its background jobs, as the pages see them."""
