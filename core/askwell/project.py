@@ -15,6 +15,7 @@ import platformdirs
 
 from askwell.answers.model import Answer, Answers
 from askwell.documents.annotations import Annotations
+from askwell.documents.ingest.file_registry import UNREAD
 from askwell.documents.ingest.intake import AddReport, FileState, Intake, Location
 from askwell.documents.ingest.writer import UNSWEPT
 from askwell.documents.library import Library
@@ -77,7 +78,7 @@ class Project:
         self.store = Store(self._opened_as)
         self._first_place = self.store.path
         self.library = Library(self.store)
-        self.intake = Intake(self.library)
+        self.intake = Intake(self.library, lambda names: self._erasure.trace(names))
         self.annotations = Annotations(self.library)
         self.index = Index(self.library, self.annotations)
         self._searched_too: list[Project] = []
@@ -208,9 +209,7 @@ class Project:
 
         Their text is wiped, but for what `remnants` counts.
         """
-        names = _several(names)
-        self._erasure.trace(self.intake.documents_in(names))
-        removed = self.intake.remove(names, progress)
+        removed = self.intake.remove(_several(names), progress)
         self._erasure.sweep(progress)
         return removed
 
@@ -233,7 +232,7 @@ class Project:
 
     def status(self) -> Status:
         waiting = len(self.annotations.pending()) if self.annotations.enabled else 0
-        problems = sum(file.state != "skipped" and bool(file.problem) for file in self.files())
+        problems = sum(file.state not in UNREAD and bool(file.problem) for file in self.files())
         return Status(len(self.library), len(self.labels), waiting, problems, self.intake.missing())
 
     def check(self, progress: Progress = silent, *, rebuild: bool = False) -> list[Fault]:
@@ -250,7 +249,7 @@ class Project:
         self.knowledge.curate.apply()
         self.backups.take()
         self.rescan(progress)
-        return Recovery(len(self.library), len(self.labels), incomplete, backup)
+        return Recovery(len(self.library), len(self.labels), incomplete, backup, self.labels.count_verdicts())
 
     def search(
         self,

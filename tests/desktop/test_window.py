@@ -42,7 +42,10 @@ def test_a_project_alone_opens_the_window(monkeypatch, arguments, project):
     ("code", "unwanted"),
     [
         ("from askwell_desktop.main import main; assert main() == 0", {"PySide6"}),
-        ("import askwell_desktop.shell.application, askwell_desktop.ask.page", {"spacy", "scipy", "sklearn", "onnxruntime"}),
+        (
+            "import askwell_desktop.shell.application, askwell_desktop.ask.page",
+            {"spacy", "scipy", "sklearn", "onnxruntime"},
+        ),
     ],
 )
 def test_neither_door_imports_what_it_does_not_need(tmp_path, code, unwanted):

@@ -15,7 +15,8 @@ from typing import Literal
 from askwell.documents.model import Document
 from askwell.store.database import Store
 
-MATTERS = "(state = 'removed' OR identity IN (SELECT identity FROM judged_documents))"
+MATTERS = """(state = 'removed' OR identity IN (SELECT identity FROM judged_documents)
+    OR identity IN (SELECT document FROM removed_names))"""
 """Of a row of `identities`: a person has had a say on it."""
 _HALF = 12
 
@@ -60,7 +61,7 @@ def recognise(known: Sequence[Identity], fingerprints: Mapping[str, str]) -> dic
 
     Records without an id are known by what they say, or else, as edits, by standing between the same neighbours.
     """
-    by_part = {one.part: one for one in known if not one.is_numbered}
+    by_part = {one.part: one for one in sorted(known, key=lambda one: one.state != "gone") if not one.is_numbered}
     found = {part: by_part[part] for part in fingerprints if part in by_part}
     parts = [part for part in fingerprints if part.startswith(":")]
     earlier = sorted((one for one in known if one.is_numbered), key=_place)

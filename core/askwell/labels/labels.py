@@ -32,6 +32,9 @@ class Labels:
     def __len__(self) -> int:
         return self.store.rows("SELECT count(*) FROM labels WHERE stands AND state = 'labelled'")[0][0]
 
+    def count_verdicts(self) -> int:
+        return self.store.rows("SELECT count(*) FROM verdicts")[0][0]
+
     def undo(self) -> str | None:
         """Take back the last step, and return its name."""
         return self.journal.undo()

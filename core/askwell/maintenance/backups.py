@@ -16,7 +16,7 @@ from askwell.atomic_write import replacing
 from askwell.documents.identities import MATTERS, Identities, identity_of
 from askwell.errors import AskwellError
 from askwell.store.database import Store
-from askwell.store.journal import LABEL_TABLES, TABLES, Journal
+from askwell.store.journal import GRAPH_TABLES, LABEL_TABLES, TABLES, Journal
 from askwell.store.side_files import beside, read_only
 from askwell.wording import counted
 
@@ -86,6 +86,10 @@ def copy_rows(source: sqlite3.Connection, target: sqlite3.Connection, table: str
     target.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(rows.description))})", rows)
 
 
+def note_facts(backup: Store) -> None:
+    backup.set_setting("backup_of_facts", sum(backup.rows(f"SELECT count(*) FROM {t}")[0][0] for t in GRAPH_TABLES))
+
+
 class Backups:
     def __init__(self, journal: Journal) -> None:
         self._journal, self._store = journal, journal.store
@@ -120,9 +124,7 @@ class Backups:
                     for table, condition in (dict.fromkeys(TABLES, "TRUE") | SOURCES).items():
                         copy_rows(source.conn, target.conn, table, condition)
                     backup.set_setting("backup_of_revision", revision)
-                    backup.set_setting(
-                        "backup_of_facts", target["fact_verdicts"].count + target["entity_corrections"].count
-                    )
+                    note_facts(backup)
                 if not backup.checkpoint():  # Closing would not say so.
                     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
             self._thin()

@@ -9,6 +9,7 @@ import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from askwell.atomic_write import replacing
@@ -18,7 +19,7 @@ from askwell.errors import AskwellError
 from askwell.knowledge.graph.graph import Graph, among, listed
 from askwell.knowledge.mining import drop_derived
 from askwell.language.parse.named_entities import name_key
-from askwell.maintenance.backups import Backups
+from askwell.maintenance.backups import Backups, note_facts
 from askwell.progress import Progress
 from askwell.search.index.index import Index
 from askwell.store.database import Store
@@ -27,7 +28,7 @@ from askwell.store.side_files import read_only
 from askwell.wording import counted
 
 ACTIVITY = "Wiping what was removed"
-ERASED = "Something that was erased"
+ERASED = "Erased change"
 """What is left of a step's name, which may have quoted the document."""
 _QUOTING = ("verdicts", *GRAPH_TABLES)
 _NAMES = ("head", "tail", "name", "entity")
@@ -80,13 +81,14 @@ class Erasure:
     def __init__(self, index: Index, journal: Journal, backups: Backups) -> None:
         self._index, self._journal, self._backups = index, journal, backups
         self._store, self._library = index.store, index.library
+        self._names_said = lru_cache(1)(self._read_names_said)
 
     def trace(self, names: Sequence[str]) -> None:
         """Before documents go, note what came from them and does not say so itself."""
         ids = listed(map(self._library.id_of, names))
         leaving = f"documents d JOIN identities i ON i.name = d.name AND i.state = 'present' WHERE {among('d.id')}"
         found = []
-        for name in {name for said in self._everything_said() for name in said.names}:
+        for name in self._names_said(self._journal.revision):
             mentions = "SELECT document FROM mentions JOIN names ON name = id WHERE key = ?"
             if self._store.rows(f"{mentions} AND NOT {among('document')} LIMIT 1", [name_key(name), ids]):
                 continue
@@ -148,6 +150,8 @@ class Erasure:
                     with closing(Store(scratch)) as copy:
                         with copy.transaction() as db:
                             _delete(db.conn, traces)
+                            if backup.facts is not None:
+                                note_facts(copy)
                         if not copy.compact():
                             raise AskwellError(f"The backup {backup.path} could not be rewritten. Is the disk full?")
         with self._store.transaction() as db:
@@ -161,10 +165,19 @@ class Erasure:
         identities = {
             one.identity
             for one in self._library.identities.departed()
-            if not places or one.name in places or any(is_within(one.path, path) for path in paths)
+            if not places
+            or one.name in (*places, *paths)
+            or one.name.startswith(tuple(f"{path}:" for path in paths))
+            or any(is_within(one.path, path) for path in paths)
         }
         names = self._store.rows(f"SELECT name FROM removed_names WHERE {among('document')}", [listed(identities)])
-        return _Traces(identities, {name_key(name) for (name,) in names})
+        mentioned = "SELECT 1 FROM mentions JOIN names ON name = id WHERE key = ? LIMIT 1"
+        keys = {key for key in {name_key(name) for (name,) in names} if not self._store.rows(mentioned, [key])}
+        return _Traces(identities, keys)
+
+    def _read_names_said(self, revision: int) -> set[str]:
+        with self._store.reading() as db:
+            return {name for said in _said(db.conn) for name in said.names}
 
     def _everything_said(self) -> Iterator[_Said]:
         with self._store.reading() as db:
@@ -174,11 +187,11 @@ class Erasure:
                 yield from _said(connection)
 
     def _forget_history(self) -> None:
-        departed = "document IN (SELECT identity FROM identities WHERE state != 'present')"
+        departed = "document NOT IN (SELECT identity FROM identities WHERE state = 'present') AND document IS NOT NULL"
         with self._store.transaction() as db:
             db.execute(
-                f"""DELETE FROM asked WHERE {departed} OR EXISTS (SELECT 1 FROM asked earlier WHERE earlier.{departed}
-                    AND length(earlier.answer) >= {_SHORTEST_ECHO} AND instr(asked.question, earlier.answer))"""
+                f"""DELETE FROM asked WHERE {departed} OR EXISTS (SELECT 1 FROM (SELECT answer FROM asked
+                    WHERE {departed} AND length(answer) >= {_SHORTEST_ECHO}) gone WHERE instr(question, gone.answer))"""
             )
 
 

@@ -31,6 +31,7 @@ ACTIVITY = "Recovering"
 HISTORY = ("step_changes", "steps")
 IDS_TRIED = 1000
 """How far past the last good row to look, in a table that cannot say where it ends."""
+_MOST_NAMED = 8
 _HEADER_BYTES = 100
 _PAGE_SIZES = {(512 << doubling).to_bytes(2) for doubling in range(7)}
 _UNREADABLE = (sqlite3.Error, UnicodeDecodeError)
@@ -46,10 +47,15 @@ class Recovery:
     """The tables that could not be read to the last row."""
     backup: Backup | None
     """The one that stood in for labels that could not be read."""
+    verdicts: int
 
     def __str__(self) -> str:
         said = [f"Recovered {counted(self.documents, 'document')} and {counted(self.labels, 'label')}."]
-        if self.incomplete:
+        if self.verdicts:
+            said.append(f"With them came {counted(self.verdicts, 'judged answer')}.")
+        if len(self.incomplete) > _MOST_NAMED:
+            said.append("Little or none of the file itself could be read.")
+        elif self.incomplete:
             said.append(f"Damaged, and perhaps incomplete: {', '.join(self.incomplete).replace('_', ' ')}.")
         if "documents" in self.incomplete:
             said.append("Documents were read again from those of their files that are still there.")

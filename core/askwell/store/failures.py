@@ -34,7 +34,7 @@ def gone(path: Path) -> AskwellError:
     return AskwellError(
         f"The project {path}, or a file beside it, was deleted, replaced or moved to another disk while it was open, "
         "so nothing more can be saved. Close it, and open it where it is now. Closing backs up the labels saved so "
-        f"far in {beside(path, 'backups')}, and `askwell restore` brings them into any project."
+        f"far in {beside(path, 'backups')}, and a backup opens like any project."
     )
 
 

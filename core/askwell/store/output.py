@@ -63,8 +63,8 @@ def _objection(store: Store, place: Path, status: os.stat_result | None) -> str:
         return "named as a project is, or a file beside one"
     if status is None:
         return ""
-    for (source,) in store.rows("SELECT path FROM files WHERE state != 'skipped' AND NOT gone"):
+    for (source,) in store.rows("SELECT path FROM files WHERE NOT gone"):
         with suppress(OSError):
             if source.startswith(f"{place}{os.sep}") or os.path.samestat(status, os.stat(source)):  # noqa: PTH116
-                return f"where the project's documents come from ({source})"
+                return "one of the files that were added to the project, or holds one"
     return "" if os.access(place, os.W_OK) or not place.exists() else "read-only"

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QScrollArea
 
-from askwell.answers.model import Answer, Answers
+from askwell.answers.model import Answer, Answers, Outdated
 from askwell.wording import counted
 from askwell_desktop.ask.cards import Card, Finding
 from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Part, Text, add_action, column, row
@@ -20,6 +20,7 @@ class AnswerList(QScrollArea):
     selected = Signal(object)
     """Carries a `Finding`, or None."""
     marked = Signal(object, bool)
+    unmarked = Signal(str)
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True, accessibleName="Answers")
@@ -56,7 +57,16 @@ class AnswerList(QScrollArea):
         if old := self.takeWidget():
             old.deleteLater()  # One of its own buttons may be what called this.
         self.setWidget(
-            Panel(column(*_steps(found), *_outdated(found), *parts, STRETCH, spacing=6, margins=(0, 0, 2, 0)))
+            Panel(
+                column(
+                    *_steps(found),
+                    *map(self._outdated, found.outdated),
+                    *parts,
+                    STRETCH,
+                    spacing=6,
+                    margins=(0, 0, 2, 0),
+                )
+            )
         )
         kept = [card for card in self.cards if card.finding.text == self._picked]
         self._select(next(iter(kept or self.cards), None))
@@ -96,6 +106,11 @@ class AnswerList(QScrollArea):
             "notice",
         )
         return [notice, *(self._card(Finding((passage,))) for passage in found.nearest)], list(found.answers)
+
+    def _outdated(self, answer: Outdated) -> Panel:
+        forget = Button("Take the mark away", partial(self.unmarked.emit, answer.text), "quiet")
+        heading = row(Text("Out of date", "strong"), STRETCH, forget)
+        return Panel(column(heading, Text(str(answer), wrap=True), spacing=0, margins=(12, 4, 4, 12)), "warning")
 
     def _card(self, finding: Finding, **look: bool) -> Card:
         card = Card(finding, **look)
@@ -138,9 +153,3 @@ def _steps(found: Answers) -> Iterator[Text]:
     for number, step in enumerate(found.steps, 1):
         outcome = " ".join(step.answer.text.split()) if step.answer else "no answer"
         yield Text(f"Step {number}: {step.question}  →  {outcome}", "muted", wrap=True)
-
-
-def _outdated(found: Answers) -> Iterator[Panel]:
-    for one in found.outdated:
-        notice = column(Text("Out of date", "strong"), Text(str(one), wrap=True), spacing=2, margins=12)
-        yield Panel(notice, "warning")

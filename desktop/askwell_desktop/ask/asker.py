@@ -86,11 +86,11 @@ class Asker(QObject):
 
     def mark(self, answer: Answer, right: bool) -> None:
         """Marking an answer the same way twice takes the mark away."""
-        if self.analysis and answer.verdict == right:
-            question = self.analysis.question
-            self.session.edit(lambda: self.project.labels.withdraw(question, answer.text))
-        else:
-            self.judge(Verdict.on(answer, right))
+        self.unmark(answer.text) if answer.verdict == right else self.judge(Verdict.on(answer, right))
+
+    def unmark(self, text: str) -> None:
+        if self.analysis:
+            self.session.edit(partial(self.project.labels.withdraw, self.analysis.question, text))
 
     def judge(self, verdict: Verdict) -> None:
         if self.analysis:

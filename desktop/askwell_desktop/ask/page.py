@@ -68,6 +68,7 @@ class AskPage(QWidget):
         self.bar.box.left_downward.connect(self._focus_answers)
         self.answers.selected.connect(lambda finding: self.inspector.show_finding(finding, self.answers.found))
         self.answers.marked.connect(asker.mark)
+        self.answers.unmarked.connect(asker.unmark)
         self.table.selected.connect(self.inspector.show_finding)
         self.inspector.confirmed.connect(self.answers.reset)
         session.documents_changed.connect(self._choose_view)

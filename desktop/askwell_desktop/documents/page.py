@@ -132,7 +132,7 @@ class DocumentsPage(QWidget):
         self._watched.setText(f"Watching {counted(len(self._folders), 'folder')}")
         self._watched.setVisible(bool(self._folders))
         self._missing = status.missing
-        self.find_folder.setText(f"{len(status.missing):,} missing")
+        self.find_folder.setText(f"Find {counted(len(status.missing), 'folder')}")
         self.find_folder.setVisible(bool(status.missing))
         for number, (group, belongs) in enumerate(GROUPS.items()):
             self.groups.setTabText(number, f"{group}  {sum(map(belongs, self._files)):,}")

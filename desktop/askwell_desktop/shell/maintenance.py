@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 RECOVER = "Recover into a new project…"
 RESTORING = "They replace the present labels, verdicts and saved searches. Edit > Undo brings those back."
 ERASING = (
-    "They still hold words of the removed documents. Erasing wipes them from the project, its undo history and its "
-    "backups, and cannot be undone."
+    "What you judged still holds words of what was removed. Erasing wipes it from the project, its undo history and "
+    "its backups, and cannot be undone."
 )
 CLEARING = "The questions that you asked, and their answers, are forgotten for good. Labels and verdicts stay."
 FIND = "Find it…"

@@ -54,7 +54,7 @@ class Menus(QObject):
         file.addSeparator()
         add_action(file, "Clear the Ask history…", "", partial(maintenance.clear_history, self.session, window))
         add_action(
-            file, "Erase what quotes removed documents…", "", partial(maintenance.offer_erasure, self.session, window)
+            file, "Erase traces of removed documents…", "", partial(maintenance.offer_erasure, self.session, window)
         )
         paths = add_action(file, "Full paths in exports", "", lambda: preferences.save("full paths", paths.isChecked()))
         paths.setCheckable(True)

@@ -34,7 +34,9 @@ def confirm(
     cancel = box.addButton(QMessageBox.StandardButton.Cancel)
     if is_final:
         cancel.setText("Keep")
-    go_ahead = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
+    go_ahead = box.addButton(
+        verb, QMessageBox.ButtonRole.DestructiveRole if is_final else QMessageBox.ButtonRole.AcceptRole
+    )
     box.finished.connect(lambda: box.clickedButton() is go_ahead and confirmed())
     box.setDefaultButton(cancel if is_final else go_ahead)
     box.open()

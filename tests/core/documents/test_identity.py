@@ -1,8 +1,10 @@
 """A document stays itself, with its verdicts and its removal, as its file is edited, renamed and moved."""
 
+import mailbox
 import os
 import shutil
 import sys
+from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
@@ -89,7 +91,8 @@ def test_a_moved_document_keeps_its_annotations_and_takes_its_new_title(project,
 def test_a_file_is_followed_when_it_is_renamed_and_edited_at_once(judged, folder):
     write((folder / "coast" / "light.txt").rename(folder / "beacon.txt"), f"A new opening line. {LIGHT}")
     rows((folder / "calls.csv").rename(folder / "log.csv"), "zero", "one", "two", "three")
-    judged.rescan()
+    report = judged.rescan()
+    assert (report.added, report.moved, report.removed, report.unchanged) == (1, 3, 0, 0)
     judged.remove(f"{folder / 'log.csv'}:1")
     assert confirmed_in(judged).name == "beacon.txt"
 
@@ -116,6 +119,42 @@ def test_files_that_leave_and_come_back_elsewhere_are_known(judged, folder, tmp_
     (folder / "stays.txt").unlink()
     judged.rescan()
     assert confirmed_in(judged) == folder / "shore" / "light.txt"
+
+
+def test_a_file_is_followed_when_another_takes_its_name(judged, folder):
+    for name in ("light", "diary"):
+        (path := folder / "coast" / f"{name}.txt").rename(path.with_stem(f"old {name}"))
+        write(path, f"Another {name}.")
+    report = judged.rescan()
+    assert (report.added, report.moved, report.replaced) == (2, 1, 0)
+    assert Path(judged.labels.verdicts(QUESTION)[0].document).name == "old light.txt"
+    assert said(judged) == ["diary", "light", "one", "strait", "three"]
+
+
+def test_a_copy_kept_before_an_edit_does_not_take_the_verdict(judged, folder):
+    shutil.copy2(light := folder / "coast" / "light.txt", folder / "kept.txt")
+    write(folder / "saving", "Tom Berg built the lighthouse.").replace(light)
+    judged.rescan()
+    assert judged.ask(QUESTION, reader=False).outdated[0].document == str(light)
+
+
+def test_a_removed_file_that_changes_is_named_as_left_out(judged, folder):
+    diary = write(folder / "coast" / "diary.txt", "Something else altogether.")
+    assert [path for path, _ in judged.rescan().skipped] == [str(diary)]
+    assert (judged.rescan().skipped, judged.status().problems) == ((), 0)
+    assert [file.path for file in judged.files() if file.state == "removed"] == [str(diary)]
+
+
+def test_a_message_is_removed_with_its_attachments_by_a_relative_name(project, folder, monkeypatch):
+    box = mailbox.mbox(write(folder / "mail.mbox", ""))
+    for number in range(1, 12):
+        (message := EmailMessage()).set_content(f"Message {number}.")
+        message.add_attachment(f"Attachment {number}.", filename="note.txt")
+        box.add(message)
+    box.close()
+    project.add(folder, wait=False)
+    monkeypatch.chdir(folder)
+    assert project.remove("mail.mbox:1") == 2 and "1" not in said(project)
 
 
 def test_a_new_file_under_an_old_name_inherits_nothing(judged, folder):

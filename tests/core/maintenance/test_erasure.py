@@ -81,6 +81,14 @@ def test_what_people_said_is_counted_and_erased_with_its_history_and_backups(pro
     assert project.knowledge.browse.entity("Helen Marsh").types[0][0] == "engineer"
 
 
+def test_erasing_reaches_a_file_that_was_deleted_from_its_folder(project, secret):
+    project.knowledge.curate.judge("Zorblat Quuxley", "place of birth", "Vexmoor", True)
+    project.backups.take()
+    secret.unlink()
+    project.rescan()
+    assert (project.erase().facts, holders(project), project.backups.all()[0].facts) == (1, [], 0)
+
+
 def test_erasing_keeps_to_the_documents_named_and_spares_imported_answers(project, secret):
     light = secret.with_name("light.txt")
     for text, document in (("Zorblat", secret), ("Helen", light), ("Elsewhere", "never added")):

@@ -39,9 +39,20 @@ def source(project, tmp_path, write_jsonl, monkeypatch):
 @pytest.mark.parametrize("export", EXPORTS)
 def test_no_export_overwrites_a_project_or_a_source(project, source, askwell, export):
     project.train()
+    (skipped := source.with_name("song.mp3")).write_text("La")
+    project.rescan()
     Project("other.db").close()
     backup = project.backups.take()
-    targets = [project.path, "other.db", "other.db-wal", "test.askwell-wal", "test.askwell-cache/x", backup, source]
+    targets = [
+        project.path,
+        "other.db",
+        "other.db-wal",
+        "test.askwell-wal",
+        "test.askwell-cache/x",
+        backup,
+        source,
+        skipped,
+    ]
     if sys.platform != "win32":
         Path("link").symlink_to(source)
         Path("twin").hardlink_to(source)

@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from askwell.documents.ingest.scanning import is_within, moved_path
+from askwell.documents.ingest.scanning import ScannedFile, is_within, moved_path
 from askwell.store.database import Store
 
 State = Literal["added", "failed", "locked", "skipped", "removed", "waiting"]
+UNREAD = ("skipped", "removed")
+"""The states of files that are left unread on purpose."""
 
 
 @dataclass(frozen=True)
@@ -26,18 +28,27 @@ class FileEntry:
     """It was added on its own, so it is read even where a walk through its folder would skip it."""
     gone: bool = False
     """It was deleted, and is remembered so that verdicts and removals hold if it turns up again."""
+    inode: str = ""
+
+    def seen_as(self, file: ScannedFile) -> "FileEntry":
+        return replace(self, stamp=file.stamp, device=file.device, named=file.named, inode=file.inode)
 
 
 @dataclass(frozen=True)
 class FileState:
     path: str
     state: State
-    """A `locked` file needs its password. A `waiting` one was cut short, and is read at the next rescan."""
+    """A `locked` file needs its password. A `waiting` one was cut short, and is read at the next rescan.
+
+    A `removed` one is listed only once it has changed, since it may then be another file under the same name.
+    """
     documents: int
     """A file that failed keeps the documents of its last good reading."""
     problem: str
     """Why it failed or was skipped; for an added file, the parts that could not be read."""
     note: str
+    is_missing: bool = False
+    """Its watched folder is not there."""
 
 
 def _within(path: str) -> tuple[str, list[str]]:
@@ -57,11 +68,11 @@ class FileRegistry:
     def states(self) -> list[FileState]:
         rows = self._store.rows("""
             SELECT path, state, (SELECT count(*) FROM documents WHERE documents.path = files.path), problem, note
-            FROM files WHERE state != 'removed' AND NOT gone ORDER BY path""")
+            FROM files WHERE (state != 'removed' OR problem != '') AND NOT gone ORDER BY path""")
         return [FileState(*row) for row in rows]
 
     def save(self, entry: FileEntry) -> None:
-        self._write("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", vars(entry).values())
+        self._write("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", vars(entry).values())
 
     def mark_waiting(self, path: str) -> None:
         """Have the files at or under a path read again."""
@@ -86,6 +97,10 @@ class FileRegistry:
         """The documents of a file, or of all the files under a folder."""
         condition, values = _within(path)
         return [name for (name,) in self._store.rows(f"SELECT name FROM documents WHERE {condition}", values)]
+
+    def names_below(self, record: str) -> list[str]:
+        rows = self._store.rows("SELECT name FROM documents WHERE name > ?1 || ':' AND name < ?1 || ';'", [record])
+        return [name for (name,) in rows]
 
     def has_links(self, file: str) -> bool:
         return bool(self._store.rows("SELECT 1 FROM documents WHERE path = ? AND links != '[]' LIMIT 1", [file]))

@@ -17,7 +17,7 @@ from askwell.documents.ingest.scanning import (
     moved_path,
 )
 from askwell.documents.ingest.sync import Sync
-from askwell.documents.ingest.writer import AddReport, DocumentWriter
+from askwell.documents.ingest.writer import AddReport, DocumentWriter, Leaving
 from askwell.documents.library import Library
 from askwell.errors import AskwellError
 from askwell.progress import Progress, silent
@@ -29,8 +29,8 @@ Location = str | os.PathLike[str]
 
 
 class Intake:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    def __init__(self, library: Library, leaving: Leaving = lambda names: None) -> None:
+        self._library, self._leaving = library, leaving
         self._files = FileRegistry(library.store)
 
     def add(
@@ -52,7 +52,7 @@ class Intake:
                     files.append(inspect(path))
                     self._files.let_in(files[-1].path, watch=False)
             keys = {absolute(path): password for path, password in (passwords or {}).items()}
-            return Sync(self._library, progress, asked=True, passwords=keys).run(folders, files)
+            return Sync(self._library, self._leaving, progress, asked=True, passwords=keys).run(folders, files)
 
     def rescan(self, progress: Progress = silent) -> AddReport:
         """Follow what changed in the watched folders and in files added alone. Only news is reported."""
@@ -76,19 +76,23 @@ class Intake:
     def remove(self, names_or_paths: Iterable[Location], progress: Progress = silent) -> int:
         """Take out documents, files or folders, for good, and say how many documents went. The files stay on disk."""
         with self._alone(progress):
-            writer = DocumentWriter(self._library, lambda: progress("Removing documents", 0, 0))
-            for target, is_record in self._targets(names_or_paths).items():
-                writer.take_out_record(target) if is_record else writer.take_out(target)
+            records, paths = [], []
+            for given in dict.fromkeys(os.fspath(one) for one in names_or_paths):
+                records += (found := self._records(given))
+                paths += [] if found else [self._path(given)]
+            writer = DocumentWriter(self._library, lambda: progress("Removing documents", 0, 0), self._leaving)
+            writer.take_out_records(records)
+            for path in paths:
+                writer.take_out(path)
             return writer.report().removed
-
-    def documents_in(self, names_or_paths: Iterable[Location]) -> list[str]:
-        """The names of the documents that `remove` would take out."""
-        targets = self._targets(names_or_paths).items()
-        return [name for one, is_record in targets for name in ([one] if is_record else self._files.names_within(one))]
 
     def files(self) -> list[FileState]:
         """Every file that was added, failed or was skipped, in order of path."""
-        return self._files.states()
+        missing = self.missing()
+        return [
+            replace(file, is_missing=True) if any(is_within(file.path, folder) for folder in missing) else file
+            for file in self._files.states()
+        ]
 
     def folders(self) -> list[str]:
         """The watched folders."""
@@ -100,20 +104,19 @@ class Intake:
         return tuple(folder for folder in away if not os.path.lexists(folder) or self._files.names_within(folder))
 
     def _rescan(self, moves: Mapping[str, str], progress: Progress) -> AddReport:
-        report = Sync(self._library, progress, asked=False).run(self.folders(), moves=moves)
+        report = Sync(self._library, self._leaving, progress, asked=False).run(self.folders(), moves=moves)
         return replace(report, missing=self.missing())
 
     def _alone(self, progress: Progress) -> AbstractContextManager[None]:
         """A pass goes by the file registry as it was at the start, so it must not overlap another, in any process."""
         return self._library.store.exclusive("intake", lambda: progress("Waiting for other files to be read", 0, 0))
 
-    def _targets(self, names_or_paths: Iterable[Location]) -> dict[str, bool]:
-        """The records and known paths that the user means, each with whether it is a record."""
-        targets = {}
-        for given in (os.fspath(one) for one in names_or_paths):
-            is_record = is_unicode(given) and self._files.file_of(given) not in (None, given)
-            targets[given if is_record else self._path(given)] = is_record
-        return targets
+    def _records(self, given: str) -> list[str]:
+        """The record of that name, with its attachments if it is a message. Empty if it names no record."""
+        for name in filter(is_unicode, (given, absolute(given))):
+            if (file := self._files.file_of(name)) not in (None, name):
+                return [name, *(self._files.names_below(name) if name.startswith(f"{file}:") else ())]
+        return []
 
     def _path(self, given: str) -> str:
         # A link inside a watched folder is known by its own path, not its target's.

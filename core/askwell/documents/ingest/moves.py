@@ -29,7 +29,8 @@ def find_moves(
             moves[entry.path] = new.pop(path).path
         elif entry.path in new or not os.path.lexists(entry.path):
             absent.append(entry)
-    moves |= _by_content(absent, new.values(), tick)
+    displaced = _displaced(known, found, new, tick)
+    moves |= _by_content(absent, [file for path, file in new.items() if path not in displaced.values()], tick)
     left = sorted(entry.path for entry in unseen if not entry.gone and entry.state != "skipped")
     settled = sorted(path for path, entry in known.items() if path in found and not entry.gone)
     whole: dict[str, str] = {}
@@ -43,7 +44,28 @@ def find_moves(
             and not any(str(parent) in whole for parent in Path(old).parents)
         ):
             whole[old] = place
-    return whole | dict(_not_carried(moves, whole))
+    return displaced | whole | dict(_not_carried(moves, whole))
+
+
+def _displaced(
+    known: Mapping[str, FileEntry], found: Mapping[str, ScannedFile], new: Collection[str], tick: Callable[[], None]
+) -> dict[str, str]:
+    """Files that were renamed while another took their name, in an order that frees each name before it is taken.
+
+    The inode tells that from a file which was copied and then edited; the digest, from an inode that was used again.
+    """
+    by_inode = {
+        entry.inode: entry for path, entry in known.items() if path in found and entry.inode != found[path].inode
+    }
+    moves, free = {}, [path for path in new if found[path].inode]
+    while free:
+        entry = by_inode.pop(found[path := free.pop()].inode, None)
+        if entry and entry.digest and not entry.gone:
+            tick()
+            if digest_of(path) == entry.digest:
+                moves[entry.path] = path
+                free.append(entry.path)
+    return moves
 
 
 def _by_content(absent: list[FileEntry], new: Iterable[ScannedFile], tick: Callable[[], None]) -> dict[str, str]:

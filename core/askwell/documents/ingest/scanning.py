@@ -33,6 +33,7 @@ class ScannedFile:
     skipped: str = ""
     problem: str = ""
     named: bool = False
+    inode: str = ""
 
     @property
     def is_absent(self) -> bool:
@@ -68,7 +69,7 @@ def inspect(path: str, *, named: bool = True) -> ScannedFile:
         return ScannedFile(path, skipped=secrets.REASON)
     settled = abs(time.time_ns() - status.st_mtime_ns) > SETTLING_NANOSECONDS
     stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}" if settled else ""
-    return ScannedFile(path, format, status.st_size, stamp, str(status.st_dev), named=named)
+    return ScannedFile(path, format, status.st_size, stamp, str(status.st_dev), named=named, inode=str(status.st_ino))
 
 
 def walk(folder: str, project: str, left_out: Collection[str]) -> Iterator[ScannedFile]:

@@ -11,20 +11,28 @@ from askwell.documents.ingest.extraction import Extractor, ReadJob, ReadResult, 
 from askwell.documents.ingest.file_registry import FileEntry, FileRegistry, State
 from askwell.documents.ingest.moves import Resemblance, find_moves
 from askwell.documents.ingest.scanning import ScannedFile, inspect, is_deleted, is_within, walk
-from askwell.documents.ingest.writer import AddReport, DocumentWriter
+from askwell.documents.ingest.writer import AddReport, DocumentWriter, Leaving
 from askwell.documents.library import Library
 from askwell.progress import Progress
+
+_STAYS_OUT = "it has changed since you removed it; add it by name to have it read"
 
 
 class Sync:
     """The user either `asked` for these folders and files, or it is a rescan, which reports only news."""
 
     def __init__(
-        self, library: Library, progress: Progress, *, asked: bool, passwords: Mapping[str, str] | None = None
+        self,
+        library: Library,
+        leaving: Leaving,
+        progress: Progress,
+        *,
+        asked: bool,
+        passwords: Mapping[str, str] | None = None,
     ) -> None:
         self._library = library
         self._files = FileRegistry(library.store)
-        self._writer = DocumentWriter(library, self._tick)
+        self._writer = DocumentWriter(library, self._tick, leaving)
         self._progress = progress
         self._asked = asked
         self._passwords = passwords or {}
@@ -97,10 +105,11 @@ class Sync:
         before = self._before(file)
         is_unchanged = before and file.stamp and file.stamp == before.stamp
         if before and before.state == "removed":
-            if file.format and not (is_unchanged and before.digest):  # So that it is known if it is renamed.
-                self._writer.record(
-                    replace(before, stamp=file.stamp, digest=digest_of(file.path)), before, report=False
-                )
+            if file.format:  # Its digest is kept up to date, so that it is known if it is renamed.
+                digest = before.digest if is_unchanged and before.digest else digest_of(file.path)
+                problem = before.problem if before.digest in ("", digest) else _STAYS_OUT
+                entry = replace(before, digest=digest, problem=problem).seen_as(file)
+                self._writer.record(entry, before, report=problem != before.problem)
         elif file.is_absent:
             if self._asked:  # A mistyped name is no file to remember.
                 self._writer.mention(FileEntry(file.path, "failed", problem=file.problem))
@@ -128,11 +137,11 @@ class Sync:
         elif not reading.documents:
             state: State = "locked" if reading.locked else "failed"
             digest = before.digest if before else ""  # That of the documents which it keeps.
-            self._refuse(
-                FileEntry(file.path, state, file.stamp, digest, file.device, reading.problem, named=file.named)
-            )
+            self._refuse(FileEntry(file.path, state, digest=digest, problem=reading.problem).seen_as(file))
         elif not before and not self._asked and reading.digest in self._removed_digests:
-            self._writer.record(FileEntry(file.path, "removed", file.stamp, reading.digest), None, report=False)
+            self._writer.record(
+                FileEntry(file.path, "removed", digest=reading.digest).seen_as(file), None, report=False
+            )
         else:
             if not before and (original := self._resemblance.take(reading.documents)):
                 self._writer.move(original, file.path)
@@ -150,8 +159,7 @@ class Sync:
 
     def _leave(self, file: ScannedFile) -> None:
         before = self._known[file.path]
-        entry = replace(before, stamp=file.stamp, device=file.device, named=file.named)
-        self._writer.record(entry, before, unchanged=self._counts.get(file.path, 0), report=self._asked)
+        self._writer.record(before.seen_as(file), before, unchanged=self._counts.get(file.path, 0), report=self._asked)
 
 
 def _and_parents(path: str, among: Collection[str]) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from askwell.documents.identities import Identity, fingerprint, part_of, recognise
 from askwell.documents.ingest.extraction import ReadResult
-from askwell.documents.ingest.file_registry import FileEntry, FileRegistry
+from askwell.documents.ingest.file_registry import UNREAD, FileEntry, FileRegistry
 from askwell.documents.ingest.scanning import ScannedFile, moved_path
 from askwell.documents.library import Library
 from askwell.documents.model import Document
@@ -22,6 +22,8 @@ STEPS_HELD = 100
 UNSWEPT = "unswept"
 """The setting that is true while copies of a removed text may be left, in the project or beside it."""
 NOT_ENGLISH = "it does not seem to be in English; it can be searched, but answers are tuned for English"
+Leaving = Callable[[list[str]], None]
+"""Is told the names of documents while they can still be read, just before they go."""
 
 
 class Remark(NamedTuple):
@@ -57,14 +59,17 @@ class AddReport:
 class DocumentWriter:
     """Queues small steps of writing. A file's own row comes last, so a file that is cut short is read again."""
 
-    def __init__(self, library: Library, between: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, library: Library, between: Callable[[], None], leaving: Leaving) -> None:
         """`between` is called between transactions, and may raise."""
         self._library, self._identities = library, library.identities
         self._files = FileRegistry(library.store)
-        self._between = between
+        self._between, self._leaving = between, leaving
         self._steps: deque[Callable[[], object]] = deque()
         self._entries: list[FileEntry] = []
         self._counts: Counter[str] = Counter()
+        self._moved: set[str] = set()
+        self._dropped: set[str] = set()
+        """The new paths of moved files, and the identities of deleted ones' documents: none is to count twice."""
 
     def report(self) -> AddReport:
         """Finish writing, and say what was done."""
@@ -76,8 +81,8 @@ class DocumentWriter:
             unchanged=self._counts["unchanged"],
             removed=self._counts["removed"],
             moved=self._counts["moved"],
-            problems=tuple(Remark(e.path, e.problem) for e in entries if e.problem and e.state != "skipped"),
-            skipped=tuple(Remark(e.path, e.problem) for e in entries if e.state == "skipped"),
+            problems=tuple(Remark(e.path, e.problem) for e in entries if e.problem and e.state not in UNREAD),
+            skipped=tuple(Remark(e.path, e.problem) for e in entries if e.problem and e.state in UNREAD),
             notes=tuple(Remark(e.path, e.note) for e in entries if e.note),
             locked=tuple(e.path for e in entries if e.state == "locked"),
         )
@@ -88,7 +93,7 @@ class DocumentWriter:
 
     def record(self, entry: FileEntry, before: FileEntry | None, *, unchanged: int = 0, report: bool = True) -> None:
         """Note a file that brings no new documents."""
-        self._counts["unchanged"] += unchanged
+        self._counts["unchanged"] += unchanged * (entry.path not in self._moved)
         if report:
             self.mention(entry)
         if entry != before:
@@ -100,12 +105,15 @@ class DocumentWriter:
         repeated = list(dict.fromkeys(d.name for d in reading.documents if d != documents[part_of(d)]))
         repeats = f"of records with the same id only the last was kept: {some_of(repeated)}" if repeated else ""
         problem = "; ".join(filter(None, [repeats, reading.problem]))
-        entry = FileEntry(found.path, "added", found.stamp, reading.digest, found.device, problem, named=found.named)
+        entry = FileEntry(found.path, "added", digest=reading.digest, problem=problem).seen_as(found)
         prints = {part: fingerprint(document) if part[:1] == ":" else "" for part, document in documents.items()}
         earlier = self._identities.in_file(found.path)
         known = recognise(list(map(self._fingerprinted, earlier)), prints)
         self._queue(self._files.save, replace(entry, state="waiting", stamp="", problem=""))
         if earlier:
+            staying = {one.identity for one in known.values()}
+            if left := [one.name for one in earlier if one.state == "present" and one.identity not in staying]:
+                self._leaving(left)
             self._queue(self._renumber, earlier, known, prints, reading.may_hide_records)
         placed: dict[str, tuple[str, str]] = {}
         for part, document in documents.items():
@@ -125,6 +133,7 @@ class DocumentWriter:
             for identity in self._identities.in_file(entry.path):
                 self._queue(self._move, identity, path)
             self._queue(self._move_entry, entry, path)
+            self._moved.add(path)
         self.flush()
 
     def take_out(self, path: str) -> None:
@@ -132,9 +141,11 @@ class DocumentWriter:
         self.withdraw(path)
         self._queue(self._files.keep_out, path)
 
-    def take_out_record(self, name: str) -> None:
+    def take_out_records(self, names: list[str]) -> None:
+        self._leaving(names)
         self._queue(self._library.store.set_setting, UNSWEPT, True)
-        self._queue(self._remove, name, "removed")
+        for name in names:
+            self._queue(self._remove, name, "removed")
 
     def withdraw(self, path: str) -> None:
         """Take out the documents at or under a path, as ones whose text is not to stay."""
@@ -145,12 +156,13 @@ class DocumentWriter:
         """Drop a file that was deleted, with its documents."""
 
         def drop() -> None:
-            self._identities.drop_gone(entry.path)
-            if entry.state == "removed" or self._identities.in_file(entry.path):
+            if entry.state == "removed" or self._identities.matter_in(entry.path):
                 self._files.save(replace(entry, gone=True))
             else:
+                self._identities.drop_gone(entry.path)
                 self._files.forget(entry.path)
 
+        self._dropped.update(one.identity for one in self._identities.in_file(entry.path) if one.state == "present")
         self._take_documents(entry.path, self._files.names_in(entry.path))
         self._queue(drop)
 
@@ -171,6 +183,8 @@ class DocumentWriter:
             self.flush()
 
     def _take_documents(self, path: str, names: list[str]) -> None:
+        if names:
+            self._leaving(names)
         self._queue(self._files.mark_waiting, path)
         for name in names:
             self._queue(self._remove, name, "gone")
@@ -209,7 +223,11 @@ class DocumentWriter:
             self._identities.add(name, path, part, digest)
         elif known.state != "present":
             self._identities.save([Identity(known.identity, name, path, part, digest, "present")])
-        self._counts[self._library.put(document if name == id else replace(document, name=name))] += 1
+        outcome = self._library.put(document if name == id else replace(document, name=name))
+        if known and known.identity in self._dropped:
+            self._counts.update(moved=1, removed=-1)
+        elif not (known and known.state == "present" and path in self._moved):
+            self._counts[outcome] += 1
         placed[name] = id, rival
 
     def _conclude(
@@ -218,7 +236,7 @@ class DocumentWriter:
         notes = [NOT_ENGLISH] if reading.foreign else []
         if shared := [(id, rival) for id, rival in placed.values() if rival]:
             ids, rivals = (list(dict.fromkeys(column)) for column in zip(*shared, strict=True))
-            notes.append(f"records {some_of(ids)} are named FILE#ID, as their ids are also in {some_of(rivals)}")
+            notes.append(f"{some_of(rivals)} has the same ids ({some_of(ids)}); both files' records are kept")
         if kept_out:
             notes.append(f"{counted(kept_out, 'record')} that you removed stayed out")
         entry = replace(entry, note="; ".join(notes))

@@ -38,6 +38,7 @@ def give_documents_identities(db: Database) -> None:
     # A `named` file was added on its own. One that is `gone` is remembered in case it turns up again.
     db.execute("ALTER TABLE files ADD COLUMN named INTEGER NOT NULL DEFAULT 0")
     db.execute("ALTER TABLE files ADD COLUMN gone INTEGER NOT NULL DEFAULT 0")
+    db.execute("ALTER TABLE files ADD COLUMN inode TEXT NOT NULL DEFAULT ''")
     # The next rescan looks for keys in the small files, and takes the fingerprints of the removed records.
     db.execute("UPDATE files SET stamp = '' WHERE CAST(stamp AS INTEGER) <= 32000")
     db.execute("""UPDATE files SET stamp = '', digest = ''

@@ -2,7 +2,7 @@ import sys
 from contextlib import closing
 
 import pytest
-from PySide6.QtWidgets import QLabel, QMenu, QMessageBox
+from PySide6.QtWidgets import QLabel, QMenu, QMessageBox, QPushButton
 
 from askwell import Correction, Project, Verdict
 from askwell_desktop.widgets import dialogs
@@ -129,6 +129,9 @@ def test_an_answer_whose_sentence_changed_is_shown_as_out_of_date(window, settle
     settle()
     shown = [label.text() for label in page.answers.widget().findChildren(QLabel)]
     assert "Out of date" in shown and "Confirmed" not in shown
+    next(one for one in page.answers.findChildren(QPushButton) if one.text() == "Take the mark away").click()
+    settle()
+    assert page.answers.found.outdated == ()
 
 
 def test_undo_names_and_takes_back_a_verdict_on_a_fact(window, project, settle):
