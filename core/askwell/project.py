@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
 
 import platformdirs
 
@@ -18,7 +18,7 @@ from askwell.documents.annotations import Annotations
 from askwell.documents.ingest.file_registry import UNREAD
 from askwell.documents.ingest.intake import AddReport, FileState, Intake, Location
 from askwell.documents.ingest.writer import UNSWEPT
-from askwell.documents.library import Library
+from askwell.documents.library import Library, Summary
 from askwell.documents.model import Document
 from askwell.documents.short_names import ShortNames
 from askwell.errors import AskwellError
@@ -70,6 +70,13 @@ class Status:
     """Watched folders that are not there."""
 
 
+class Revisions(NamedTuple):
+    """Each changes whenever that part of the project does, whichever process changed it."""
+
+    documents: int
+    labels: int
+
+
 class Project:
     """Documents, labels and models in one file, which is created if missing. Any thread may call any method."""
 
@@ -84,14 +91,29 @@ class Project:
         self._searched_too: list[Project] = []
         self._pooled: dict[tuple[Path, ...], Searcher] = {}
         self.labels = Labels(self.store, self._follow_journal)
-        self.saved_searches = SavedSearches(self.labels.journal)
+        self.journal = self.labels.journal
+        self.saved_searches = SavedSearches(self.journal)
         self.models = Models(self.labels)
-        self.backups = Backups(self.labels.journal)
+        self.backups = Backups(self.journal)
 
     @property
     def path(self) -> Path:
         """It changes if the file is renamed or moved while the project is open."""
         return self._opened_as if self.store.path == self._first_place else self.store.path
+
+    @property
+    def revisions(self) -> Revisions:
+        return Revisions(self.library.revision, self.journal.revision)
+
+    @property
+    def has_reader(self) -> bool:
+        """Whether `ask` can use the reader without waiting for a download."""
+        return all(map(downloads.is_fetched, downloads.needed(reader=True)))
+
+    @property
+    def can_annotate(self) -> bool:
+        """Whether `annotate` needs no download."""
+        return downloads.is_fetched("spacy")
 
     def __enter__(self) -> Self:
         return self
@@ -160,7 +182,7 @@ class Project:
     def _erasure(self) -> Erasure:
         from askwell.maintenance.erasure import Erasure
 
-        return Erasure(self.index, self.labels.journal, self.backups)
+        return Erasure(self.index, self.journal, self.backups)
 
     def init(
         self,
@@ -204,6 +226,11 @@ class Project:
         self.annotations.run(progress)
         self.index.sync(progress)
 
+    def keep_mined(self, progress: Progress = silent) -> None:
+        """Bring the graph up to date, unless the project is never parsed ahead and has no graph yet."""
+        if self.annotations.enabled or not self.knowledge.is_empty:
+            self.knowledge.mine(progress)
+
     def remove(self, names: Location | Iterable[Location], progress: Progress = silent) -> int:
         """Take out documents, files or folders, and say how many documents went. The files stay on disk.
 
@@ -223,6 +250,17 @@ class Project:
 
     def files(self) -> list[FileState]:
         return self.intake.files()
+
+    def folders(self) -> list[str]:
+        """The watched folders."""
+        return self.intake.folders()
+
+    def count_documents(self) -> int:
+        return len(self.library)
+
+    def documents(self, within: Location | Iterable[Location] | None = None) -> list[Summary]:
+        """Without their text: all of them, or those `within` some names, files or folders."""
+        return self.library.summaries(None if within is None else self.library.ids_within(_several(within)))
 
     def document(self, name: str) -> Document:
         id = self.library.id_of(name)
@@ -314,8 +352,7 @@ class Project:
         progress: Progress = silent,
     ) -> list[tuple[str, Answer | None]]:
         """Each document's name with its own answer, if it has one."""
-        chosen = None if within is None else self.library.ids_within(_several(within))
-        names = [summary.name for summary in self.library.summaries() if chosen is None or summary.id in chosen]
+        names = [summary.name for summary in self.documents(within)]
         rows: list[tuple[str, Answer | None]] = []
         for name in names:
             progress("Asking each document", len(rows), len(names))

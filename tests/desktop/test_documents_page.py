@@ -23,7 +23,7 @@ def folder(tmp_path):
 def page(window, settle, folder):
     window.session.project.init(annotate=False)
     page = window.show_page("Documents")
-    window.add_documents([folder])
+    window.session.add_documents([folder])
     settle()
     return page
 
@@ -74,7 +74,7 @@ def prompts(window):
 
 
 def test_a_locked_pdf_asks_for_its_password_until_it_is_right(page, window, settle, locked):
-    window.add_documents([locked])
+    window.session.add_documents([locked])
     for password in ("wrong", "sesame"):
         settle()
         (prompt,) = prompts(window)
@@ -87,7 +87,7 @@ def test_a_locked_pdf_asks_for_its_password_until_it_is_right(page, window, sett
 
 
 def test_a_password_can_be_given_later(page, window, qtbot, settle, locked):
-    window.add_documents([locked])
+    window.session.add_documents([locked])
     settle()
     prompts(window)[0].reject()
     page.table.selectRow(listed(page).index(("locked.pdf", "Locked")))
@@ -116,7 +116,7 @@ def test_a_failed_download_says_what_to_do_and_can_be_tried_again(window, settle
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{refusing.getsockname()[1]}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("ASKWELL_MODELS", str(models))
-        window.add_documents([folder / "good.txt"])
+        window.session.add_documents([folder / "good.txt"])
         settle()
         assert str(models) in window.banner.message.text()
         (models / missing).symlink_to(copy)

@@ -75,7 +75,7 @@ def test_the_sample_is_one_click_from_an_answer_and_stays_apart(desktop, qtbot, 
 
     mine = tmp_path / "mine.txt"
     mine.write_text("The shed key is under the pot.")
-    window.add_documents([mine])
+    window.session.add_documents([mine])
     settle()
     assert desktop.window.session.name == "My documents"
     assert [file.path for file in desktop.window.session.project.files()] == [str(mine)]

@@ -81,7 +81,7 @@ def note(window, project, settle, tmp_path, monkeypatch):
     monkeypatch.setattr(window.session.documents, "get_ready", lambda: None)
     (note := tmp_path / "notes" / "key.txt").parent.mkdir()
     note.write_text("The key is under the pot.")
-    window.add_documents([note.parent])
+    window.session.add_documents([note.parent])
     settle()
     project.labels.judge("Where is the key?", Verdict("the pot", True, str(note), 17, 24))
     return note

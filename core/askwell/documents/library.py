@@ -76,8 +76,10 @@ class Library:
         """Rises with every change to the documents, whichever process made it."""
         return self.store.setting("documents_revision", 0)
 
-    def summaries(self) -> list[Summary]:
-        rows = self.store.rows("SELECT id, name, path, title, length, fields FROM documents ORDER BY id")
+    def summaries(self, ids: Iterable[int] | None = None) -> list[Summary]:
+        """Oldest first, of all the documents or of some."""
+        chosen = "" if ids is None else f"WHERE id IN ({', '.join(map(str, ids))})"
+        rows = self.store.rows(f"SELECT id, name, path, title, length, fields FROM documents {chosen} ORDER BY id")
         return [
             Summary(id, name, path, title, length, json.loads(fields)) for id, name, path, title, length, fields in rows
         ]

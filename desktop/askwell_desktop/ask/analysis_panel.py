@@ -1,11 +1,22 @@
 """The question as it was read: its words, its parse, and FIND something NEAR something."""
 
-from PySide6.QtWidgets import QLineEdit, QToolTip
+from PySide6.QtWidgets import QToolTip
 
 from askwell.questions.analysis import Analysis, Correction
 from askwell_desktop import preferences
 from askwell_desktop.ask.asker import Asker
-from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Panel, Text, add_action, column, row, tooltip
+from askwell_desktop.widgets.basics import (
+    STRETCH,
+    Button,
+    ElidedLabel,
+    Panel,
+    Text,
+    add_action,
+    column,
+    row,
+    text_box,
+    tooltip,
+)
 from askwell_desktop.widgets.question_view import QuestionView
 from askwell_desktop.widgets.type_picker import TypePicker
 
@@ -23,7 +34,7 @@ class AnalysisPanel(Panel):
         super().__init__(role="card")
         self.asker = asker
         self.words, self.type = QuestionView(), TypePicker()
-        self.resolved = QLineEdit(accessibleName="The question standing alone")
+        self.resolved = text_box("The question standing alone")
         self.resolved.setProperty("role", "inline")
         self.informer, self.constants = ElidedLabel(role="informer"), ElidedLabel(role="constant")
         self.reset = Button(

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QScrollArea
 from askwell.answers.model import Answer, Answers, Outdated
 from askwell.wording import counted
 from askwell_desktop.ask.cards import Card, Finding
-from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Part, Text, add_action, column, row
+from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Part, Text, add_action, column, configured, row
 
 OTHERS_SHOWN = 3
 SIDE_BY_SIDE = 2
@@ -23,7 +23,8 @@ class AnswerList(QScrollArea):
     unmarked = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True, accessibleName="Answers")
+        super().__init__()
+        configured(self, widgetResizable=True, accessibleName="Answers")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.cards: list[Card] = []

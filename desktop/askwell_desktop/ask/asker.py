@@ -8,7 +8,6 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from askwell.answers.model import Answer, Answers, Verdict
-from askwell.language.models import downloads
 from askwell.progress import Progress
 from askwell.questions.analysis import Analysis, Correction, Turn
 from askwell_desktop import preferences
@@ -105,7 +104,7 @@ class Asker(QObject):
     def _run(self, *, glimpses: bool) -> None:
         assert self._pending
         # The readers are large, and no question waits for their download.
-        self.lacks_reader = preferences.uses_reader() and not all(map(downloads.is_fetched, downloads.needed(True)))
+        self.lacks_reader = preferences.uses_reader() and not self.project.has_reader
         reader = preferences.uses_reader() and not self.lacks_reader
         asked, within, each = self._pending, self.within or None, self.each
 

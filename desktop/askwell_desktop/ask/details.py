@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 from askwell.questions.analysis import Analysis, Relation
 from askwell_desktop.ask.asker import Asker
 from askwell_desktop.widgets.bars import Bar, weights_grid
-from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Part, Text, clear, column, row
+from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Part, Text, clear, column, configured, row
 from askwell_desktop.widgets.chooser import Choice, Chooser
 from askwell_desktop.widgets.painting import percent
 from askwell_desktop.widgets.type_picker import TypePicker
@@ -28,7 +28,7 @@ class Details(QWidget):
 
     def _fill(self, analysis: Analysis, senses: list[Choice]) -> None:
         question = analysis.question
-        facts = QGridLayout(horizontalSpacing=18, verticalSpacing=7)
+        facts = configured(QGridLayout(), horizontalSpacing=18, verticalSpacing=7)
         facts.setColumnStretch(1, 1)
         parts: dict[str, str | QLayout | None] = {
             "Informer span": f"{analysis.informer.of(question)} ({percent(analysis.informer_probability)})",
@@ -62,7 +62,7 @@ class Details(QWidget):
         return row(button, gloss, grow=gloss)
 
     def _likely_types(self, analysis: Analysis) -> QGridLayout:
-        grid = QGridLayout(horizontalSpacing=12, verticalSpacing=0)
+        grid = configured(QGridLayout(), horizontalSpacing=12, verticalSpacing=0)
         grid.setColumnStretch(3, 1)
         for line, (code, probability) in enumerate(analysis.type_probabilities[:TYPES_SHOWN]):
             name = f"{self._types.name_of(code)} · {code}"

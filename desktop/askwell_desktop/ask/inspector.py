@@ -12,7 +12,7 @@ from askwell_desktop.ask.asker import Asker
 from askwell_desktop.ask.cards import Finding
 from askwell_desktop.ask.details import Details
 from askwell_desktop.ask.reasons import AnswerReasons
-from askwell_desktop.widgets.basics import Button, Panel, add_action, column, row, scrolling
+from askwell_desktop.widgets.basics import Button, Panel, add_action, column, configured, row, scrolling
 from askwell_desktop.widgets.document_view import DocumentView
 from askwell_desktop.widgets.marks import Mark
 from askwell_desktop.widgets.type_picker import TypePicker
@@ -25,8 +25,12 @@ class Inspector(QTabWidget):
     """An answer was picked from the document."""
 
     def __init__(self, asker: Asker, types: TypePicker) -> None:
-        super().__init__(
-            accessibleName="About the selected answer", usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideRight
+        super().__init__()
+        configured(
+            self,
+            accessibleName="About the selected answer",
+            usesScrollButtons=False,
+            elideMode=Qt.TextElideMode.ElideRight,
         )
         self.asker, self.session = asker, asker.session
         self.finding: Finding | None = None

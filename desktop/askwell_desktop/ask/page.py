@@ -102,7 +102,7 @@ class AskPage(QWidget):
                     self.setFocus()
 
         self.session.run(
-            lambda _: (len(project.library), [one.question for one in project.labels.history()[:QUESTIONS_SHOWN]]),
+            lambda _: (project.count_documents(), [one.question for one in project.labels.history()[:QUESTIONS_SHOWN]]),
             show,
             key="ask view",
         )

@@ -14,7 +14,7 @@ from askwell.labels.labels import Asked
 from askwell.wording import counted
 from askwell_desktop import preferences
 from askwell_desktop.ask.asker import Asker
-from askwell_desktop.widgets.basics import Button, Text, add_action, column, row, tooltip
+from askwell_desktop.widgets.basics import Button, Text, add_action, column, configured, row, text_box, tooltip
 from askwell_desktop.widgets.chooser import Choice, Chooser
 
 NO_TOPIC = "none yet; type one to ask follow-ups about it"
@@ -26,7 +26,8 @@ class QuestionBox(QLineEdit):
     left_downward = Signal()
 
     def __init__(self) -> None:
-        super().__init__(placeholderText="Ask your documents a question", accessibleName="Question")
+        super().__init__()
+        configured(self, placeholderText="Ask your documents a question", accessibleName="Question")
         self.setProperty("role", "large")
         self.setAcceptDrops(False)  # A file dropped here is to be added, not typed.
 
@@ -48,10 +49,12 @@ class QuestionBar(QWidget):
         super().__init__()
         self.asker, self.session = asker, asker.session
         self.box = QuestionBox()
-        self.topic = QLineEdit(placeholderText=NO_TOPIC, accessibleName="Topic of the conversation")
+        self.topic = text_box("Topic of the conversation", NO_TOPIC)
         self.topic.setProperty("role", "inline")
-        self.each = QCheckBox("Once for each document", toolTip=tooltip("Gives a table that you can export"))
-        self.reader = QCheckBox("Use the reader", checked=preferences.uses_reader())
+        self.each = configured(
+            QCheckBox("Once for each document"), toolTip=tooltip("Gives a table that you can export")
+        )
+        self.reader = configured(QCheckBox("Use the reader"), checked=preferences.uses_reader())
         self.reader.setToolTip(tooltip("Without it, answers come sooner but are right less often"))
         self.scope = Button("In all documents", self.choose_scope, "quiet", icon="folder", tip="Ctrl+K")
         self.forget = Button(
@@ -111,7 +114,7 @@ class QuestionBar(QWidget):
             Chooser(self.scope, "Add or take out a folder or a document", choices, self.toggle_place)
 
         chosen = self.asker.within
-        self.session.run(lambda _: _places(self.session.project.library.summaries(), chosen), offer, key="scope")
+        self.session.run(lambda _: _places(self.session.project.documents(), chosen), offer, key="scope")
 
     def toggle_place(self, place: str) -> None:
         """The empty name stands for all the documents."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 from askwell import sample
 from askwell_desktop import icons
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Part, Text, clear, column, row
+from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Part, Text, clear, column, configured, row
 
 QUESTIONS_SHOWN = 8
 QUESTION_CHARACTERS = 60
@@ -62,7 +62,7 @@ class Suggestions(QWidget):
         heading, questions = (
             ("Try one of these", sample.QUESTIONS) if self.session.is_sample else ("Asked lately", asked)
         )
-        grid = QGridLayout(spacing=8)
+        grid = configured(QGridLayout(), spacing=8)
         self.buttons = []
         for number, question in enumerate(questions[:QUESTIONS_SHOWN]):
             shown = textwrap.shorten(question, QUESTION_CHARACTERS, placeholder="…")

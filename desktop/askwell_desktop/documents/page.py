@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QSplitter, QTabBar, QTableView, QWidget
+from PySide6.QtWidgets import QSplitter, QTabBar, QTableView, QWidget
 
 from askwell.documents.ingest.intake import FileState
 from askwell.project import Status
@@ -14,8 +14,7 @@ from askwell_desktop import preferences
 from askwell_desktop.documents.files_model import GROUPS, FilesModel, arranged
 from askwell_desktop.documents.preview import Preview
 from askwell_desktop.session.session import Session
-from askwell_desktop.shell import maintenance
-from askwell_desktop.widgets import dialogs
+from askwell_desktop.widgets import dialogs, maintenance
 from askwell_desktop.widgets.basics import (
     PAGE_MARGINS,
     STRETCH,
@@ -26,8 +25,10 @@ from askwell_desktop.widgets.basics import (
     Text,
     add_action,
     column,
+    configured,
     row,
     stack,
+    text_box,
 )
 from askwell_desktop.widgets.chooser import Choice, Chooser
 from askwell_desktop.widgets.rows import rows_view
@@ -43,10 +44,8 @@ class DocumentsPage(QWidget):
         self.model = FilesModel()
         self.table = self._build_table()
         self.preview = Preview(session)
-        self.filter = QLineEdit(
-            placeholderText="Filter by name", accessibleName="Filter by name", clearButtonEnabled=True
-        )
-        self.groups = QTabBar(accessibleName="Which files to list", expanding=False)
+        self.filter = text_box("Filter by name", "Filter by name", clearable=True)
+        self.groups = configured(QTabBar(), accessibleName="Which files to list", expanding=False)
         for group in GROUPS:
             self.groups.addTab(group)
         self.summary = ElidedLabel(role="muted")
@@ -100,9 +99,7 @@ class DocumentsPage(QWidget):
     def refresh(self) -> None:
         project = self.session.project
         if self.isVisible():
-            self.session.run(
-                lambda _: (project.files(), project.intake.folders(), project.status()), self._show, key="files"
-            )
+            self.session.run(lambda _: (project.files(), project.folders(), project.status()), self._show, key="files")
 
     def selected(self) -> list[FileState]:
         ranges = self.table.selectionModel().selection()

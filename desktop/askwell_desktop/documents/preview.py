@@ -8,7 +8,7 @@ from askwell.documents.ingest.intake import FileState
 from askwell.documents.library import Summary
 from askwell.documents.model import Document
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.basics import Button, Panel, Text, column, row
+from askwell_desktop.widgets.basics import Button, Panel, Text, column, configured, row
 from askwell_desktop.widgets.chooser import Choice, Chooser
 from askwell_desktop.widgets.document_view import DocumentView
 
@@ -22,8 +22,8 @@ class Preview(QWidget):
         self.file: FileState | None = None
         self.document = DocumentView(session, "Select a file to see what Askwell read in it.")
         self.remark = Text(wrap=True)
-        self.password = QLineEdit(
-            placeholderText="Password", accessibleName="Password", echoMode=QLineEdit.EchoMode.Password
+        self.password = configured(
+            QLineEdit(), placeholderText="Password", accessibleName="Password", echoMode=QLineEdit.EchoMode.Password
         )
         self.password.returnPressed.connect(self._read_again)
         self._retry = Button("Try again", self._read_again)
@@ -50,11 +50,11 @@ class Preview(QWidget):
         self._load()
 
     def _load(self) -> None:
-        file, library = self.file, self.session.project.library
+        file, project = self.file, self.session.project
 
         def first_document(_: object) -> Document:
             assert file
-            return library.get(min(library.ids_within([file.path])))
+            return project.document(project.documents(file.path)[0].name)
 
         if file and file.documents:
             self.session.run(
@@ -71,8 +71,8 @@ class Preview(QWidget):
 
     def _list_records(self) -> None:
         def offer(summaries: list[Summary]) -> None:
-            path = self.file and self.file.path
-            choices = [Choice(one.name, one.title or one.name, one.name) for one in summaries if one.path == path]
+            choices = [Choice(one.name, one.title or one.name, one.name) for one in summaries]
             Chooser(self._records, "Find a record", choices, self.document.open)
 
-        self.session.run(lambda _: self.session.project.library.summaries(), offer, key="records")
+        if file := self.file:
+            self.session.run(lambda _: self.session.project.documents(file.path), offer, key="records")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QLineEdit, QSplitter, QTabBar, QWidget
+from PySide6.QtWidgets import QInputDialog, QSplitter, QTabBar, QWidget
 
 from askwell.errors import AskwellError
 from askwell.knowledge.model import Entity, EntitySummary, Fact
@@ -12,7 +12,18 @@ from askwell_desktop.knowledge.evidence import EvidenceView
 from askwell_desktop.knowledge.facts import FactsView, side_by_side, single_rows
 from askwell_desktop.knowledge.neighbourhood import Neighbourhood
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.basics import Button, ElidedLabel, EmptyState, Panel, add_action, column, row, stack
+from askwell_desktop.widgets.basics import (
+    Button,
+    ElidedLabel,
+    EmptyState,
+    Panel,
+    add_action,
+    column,
+    configured,
+    row,
+    stack,
+    text_box,
+)
 from askwell_desktop.widgets.chooser import Choice, Chooser
 from askwell_desktop.widgets.rows import RowsModel
 
@@ -25,9 +36,7 @@ class EntitiesView(QWidget):
         self.session, self.knowledge = session, session.project.knowledge
         self.entity: Entity | None = None
         self._trail: list[str] = []
-        self.filter = QLineEdit(
-            placeholderText="Find by name or type", accessibleName="Find an entity", clearButtonEnabled=True
-        )
+        self.filter = text_box("Find an entity", "Find by name or type", clearable=True)
         self.model: RowsModel[EntitySummary] = RowsModel(
             {"Entity": lambda e: e.name, "Seen": lambda e: f"{e.mentions:,}"}
         )
@@ -35,7 +44,7 @@ class EntitiesView(QWidget):
         self.graph, self.mentions = Neighbourhood(), EvidenceView(session)
         self.facts = FactsView(session, {"Relation": self._relation, "Entity": self._other_end})
         self.name, self.about = ElidedLabel(role="large"), ElidedLabel(role="muted")
-        self._tabs = QTabBar(accessibleName="Facts or mentions", expanding=False)
+        self._tabs = configured(QTabBar(), accessibleName="Facts or mentions", expanding=False)
         for title in ("Facts", "Mentions"):
             self._tabs.addTab(title)
         self._back = Button("", self.go_back, "quiet", icon="left", tip="Back (Alt+Left)")

@@ -10,14 +10,15 @@ from askwell.knowledge.model import Fact, Quotation
 from askwell.spans import Span
 from askwell_desktop import theme
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.basics import column
+from askwell_desktop.widgets.basics import column, configured
 from askwell_desktop.widgets.document_view import DocumentView
 from askwell_desktop.widgets.marks import Mark
 
 
 class EvidenceView(QTextBrowser):
     def __init__(self, session: Session) -> None:
-        super().__init__(accessibleName="Evidence", openLinks=False)
+        super().__init__()
+        configured(self, accessibleName="Evidence", openLinks=False)
         self.session = session
         self._shown: tuple[str, str, Sequence[Iterable[Fact | str]], Sequence[Quotation]] = ("", "", (), ())
         self._key = f"evidence-{id(self)}"

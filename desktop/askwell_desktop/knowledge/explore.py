@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from askwell.knowledge.knowledge import Knowledge
 from askwell.knowledge.model import Fact, Quotation
@@ -13,7 +13,7 @@ from askwell.knowledge.query.pattern_matching import is_pattern
 from askwell_desktop.knowledge.evidence import EvidenceView
 from askwell_desktop.knowledge.facts import side_by_side, single_rows
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.basics import EmptyState, Panel, clear, column, row, stack
+from askwell_desktop.widgets.basics import EmptyState, Panel, clear, column, configured, row, stack, text_box
 from askwell_desktop.widgets.painting import percent
 from askwell_desktop.widgets.rows import RowsModel
 
@@ -79,7 +79,8 @@ class ExploreView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.knowledge = session, session.project.knowledge
-        self.kind, self.query = QComboBox(accessibleName="Kind of search"), QLineEdit(accessibleName="Search the graph")
+        self.kind = configured(QComboBox(), accessibleName="Kind of search")
+        self.query = text_box("Search the graph")
         self.kind.addItems(list(_SEARCHES))
         self.evidence, self._empty, self._holder = EvidenceView(session), EmptyState(), column()
         self.results: list[_Result] = []

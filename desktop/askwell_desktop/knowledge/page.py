@@ -22,6 +22,7 @@ from askwell_desktop.widgets.basics import (
     Text,
     add_action,
     column,
+    configured,
     row,
     stack,
 )
@@ -45,7 +46,7 @@ class KnowledgePage(QWidget):
             ExploreView(session),
         )
         self.views = self.entities, self.proposals, self.explore
-        self.tabs = QTabBar(accessibleName="Part of the graph", expanding=False)
+        self.tabs = configured(QTabBar(), accessibleName="Part of the graph", expanding=False)
         for title in ("Entities", "Proposed facts", "Explore"):
             self.tabs.addTab(title)
         self.summary = ElidedLabel(role="muted")

@@ -1,11 +1,11 @@
 """The facts that wait for a verdict, and a line to teach a new one."""
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from askwell.knowledge.model import Fact
 from askwell_desktop.knowledge.facts import FactsView
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.basics import Button, Text, add_action, column, row
+from askwell_desktop.widgets.basics import Button, Text, add_action, column, row, text_box
 from askwell_desktop.widgets.chooser import Choice, Chooser
 
 _EVERY_RELATION = "Every relation"
@@ -19,7 +19,7 @@ class ProposalsView(QWidget):
         self._filter = Button(_EVERY_RELATION, self._choose_relation, "quiet", icon="options", tip="Ctrl+R")
         columns = {"Head": lambda f: f.head, "Relation": lambda f: f.relation, "Tail": lambda f: f.tail}
         self.facts = FactsView(session, columns, self._filter)
-        self.parts = [QLineEdit(placeholderText=name, accessibleName=name) for name in ("Head", "Relation", "Tail")]
+        self.parts = [text_box(name, name) for name in ("Head", "Relation", "Tail")]
         teach = row(Text("Teach a fact", "muted"), *self.parts, Button("Add", self.add, icon="add"))
         self.setLayout(column(self.facts, teach, grow=self.facts))
         self.setFocusProxy(self.facts)

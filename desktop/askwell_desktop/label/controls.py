@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from askwell_desktop.label.editors.base import Editor
-from askwell_desktop.widgets.basics import Button, Panel, Text, add_action, clear, column, row
+from askwell_desktop.widgets.basics import Button, Panel, Text, add_action, clear, column, configured, row, text_box
 
 PAGE_KEYS = (("Ctrl+Z", "undo"), ("Ctrl+K", "queue"))
 SPAN_MOVES = {"span": ("", 1, 1), "span's end": ("Shift+", 0, 1), "span's start": ("Ctrl+", 1, 0)}
@@ -19,7 +19,8 @@ class Stage(QStackedWidget):
     """Holds the keyboard for whichever editor is shown, and passes it the keys that edit."""
 
     def __init__(self, is_ready: Callable[[], bool]) -> None:
-        super().__init__(accessibleName="The question to label", focusPolicy=Qt.FocusPolicy.StrongFocus)
+        super().__init__()
+        configured(self, accessibleName="The question to label", focusPolicy=Qt.FocusPolicy.StrongFocus)
         self._is_ready = is_ready
         self._add_key("Show all types again", "Esc", lambda editor: editor.type_in(""))
         self._add_key("Previous in the list", "Up", lambda editor: editor.step(-1))
@@ -51,7 +52,7 @@ class Controls(Panel):
 
     def __init__(self, stage: Stage) -> None:
         super().__init__()
-        self.comment = QLineEdit(placeholderText="Comment  (#)", accessibleName="Comment")
+        self.comment = text_box("Comment", "Comment  (#)")
         self._legend = row(spacing=5, margins=(2, 0, 0, 0))
         self._legend_of: Editor | None = None
         commands: list[tuple[str, str, list[str], Callable[[], object]]] = [

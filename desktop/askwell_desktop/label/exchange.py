@@ -15,6 +15,7 @@ from askwell.progress import Progress
 from askwell_desktop import preferences
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets import dialogs
+from askwell_desktop.widgets.basics import configured
 from askwell_desktop.widgets.forms import Form, choices, line, number
 
 SPLITS = {
@@ -99,7 +100,7 @@ class ExchangeDialogs:
                 lambda progress: exporting(progress=progress), lambda report: told(str(report)), title="Exporting"
             )
 
-        filtered = QCheckBox("Only the rows that the table's filters show", enabled=shown != EVERYTHING)
+        filtered = configured(QCheckBox("Only the rows that the table's filters show"), enabled=shown != EVERYTHING)
         fields = {
             "Format": choices({name: format.title for name, format in FORMATS.items()}),
             "Include": choices(INCLUDED),

@@ -6,7 +6,6 @@ from functools import lru_cache, partial
 from typing import Any
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QLineEdit
 
 from askwell.errors import AskwellError
 from askwell.labels.model import STATES
@@ -14,7 +13,7 @@ from askwell.labels.storage.table import EVERYTHING, UNLABELLED, LabelFilter, La
 from askwell.progress import Progress
 from askwell.wording import counted
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.basics import STRETCH, Button, Text, add_action, column, row, tooltip
+from askwell_desktop.widgets.basics import STRETCH, Button, Text, add_action, column, row, text_box, tooltip
 from askwell_desktop.widgets.chooser import Choice, Chooser
 from askwell_desktop.widgets.forms import Form, Tab, choices, line, local_time, menu_button, refill
 from askwell_desktop.widgets.rows import DISPLAY, Index, RowsModel, rows_view
@@ -82,9 +81,7 @@ class TableTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.labels_changed)
         self.filter = EVERYTHING
-        self.search = QLineEdit(
-            placeholderText="Search questions and comments", accessibleName="Search", clearButtonEnabled=True
-        )
+        self.search = text_box("Search", "Search questions and comments", clearable=True)
         self.type, self.person = choices({"": "Any type"}, "Type"), choices({"": "Anyone"}, "Person")
         states = {state: state.capitalize() for state in (*STATES, UNLABELLED)}
         self.state = choices({"": "Any state", **states, "check": "Set aside", "test": "Frozen test set"}, "State")

@@ -29,7 +29,7 @@ class TeamTab(Tab):
 
     def __init__(self, session: Session, exchange: ExchangeDialogs) -> None:
         super().__init__(session, session.labels_changed)
-        self.name = line(self.project.labels.journal.person)
+        self.name = line(self.project.journal.person)
         self.name.setAccessibleName("Your name")
         self.name.setMaximumWidth(self.fontMetrics().horizontalAdvance("n") * 24)
         self.pairs = ValueList("Agreement", ["People", "Questions", "Same type", "Cohen's kappa", "Span F1"], wide=0)
@@ -91,7 +91,7 @@ class TeamTab(Tab):
     def _rename(self) -> None:
         if self.name.isModified():
             self.name.setModified(False)
-            self.session.edit(partial(setattr, self.project.labels.journal, "person", self.name.text()))
+            self.session.edit(partial(setattr, self.project.journal, "person", self.name.text()))
 
     def _show_agreement(self, agreement: Agreement) -> None:
         self.pairs.fill(

@@ -87,7 +87,7 @@ class Workbench(Tab):
 
         def first() -> Task | None:
             self.session.jobs.post(self._set_types, types := project.labels.scheme.types())
-            question = wanted or (same_mode and project.labels.journal.undone_question())
+            question = wanted or (same_mode and project.journal.undone_question())
             holds = kept and types == types_shown and project.queue.still_holds(kept)
             if kept and holds and (not question or question == kept.question):
                 return kept  # With whatever the person has done to it so far.

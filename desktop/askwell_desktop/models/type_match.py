@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.basics import Text, column, row
+from askwell_desktop.widgets.basics import Text, column, configured, row
 from askwell_desktop.widgets.forms import Tab, ValueList
 
 Weights = list[tuple[str, float]]
@@ -32,7 +32,7 @@ class _Lookup(QWidget):
     ) -> None:
         super().__init__()
         self._session, self._find, self._key = session, find, title
-        self.box = QLineEdit(example, accessibleName=title)
+        self.box = configured(QLineEdit(example), accessibleName=title)
         self.rows = ValueList(heading, [heading, "Weight"], wide=0)
         self.box.textChanged.connect(self.look_up)
         self.setLayout(column(Text(title, "heading"), self.box, self.rows))

@@ -4,20 +4,17 @@ import gc
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from askwell.documents.ingest.intake import AddReport
 from askwell.errors import AskwellError
-from askwell.language.models import downloads
 from askwell.progress import Progress
 from askwell.wording import counted
 from askwell_desktop import preferences
 from askwell_desktop.session.jobs import Job
-
-if TYPE_CHECKING:
-    from askwell_desktop.session.session import Session
+from askwell_desktop.session.mining_jobs import MiningJobs
+from askwell_desktop.session.runner import Runner
 
 ANNOTATING = "annotating"
 """The key of that job."""
@@ -31,17 +28,19 @@ class DocumentJobs(QObject):
     """Carries the paths of the locked files among those that the person has just added."""
     went_missing = Signal(str)
     """Carries a watched folder that was there at the last rescan, or of which nothing has been said yet."""
+    not_found = Signal(str, object)
+    """Carries a missing folder, and why the place that the person gave is not its new one."""
     removed = Signal(object)
     """Carries the names that were taken out."""
     ready = Signal()
     """The models are loaded, if there are documents to use them on."""
 
-    def __init__(self, session: "Session") -> None:
-        super().__init__(session)
-        self.session, self.project = session, session.project
+    def __init__(self, runner: Runner, mining: MiningJobs) -> None:
+        super().__init__(runner)
+        self._runner, self._mining, self.project = runner, mining, runner.project
         self.watch = QTimer(self, interval=RESCAN_MS)
         self.watch.timeout.connect(self.rescan)
-        self.watch.timeout.connect(lambda: session.run(lambda _: self.project.backups.take_if_due(), key="backup"))
+        self.watch.timeout.connect(lambda: runner.run(lambda _: self.project.backups.take_if_due(), key="backup"))
         self._warm: set[bool] = set()
         """Whether it is with the reader, without, or both that the models have been loaded."""
         self._intake: Job | None = None
@@ -49,7 +48,7 @@ class DocumentJobs(QObject):
 
     @property
     def is_annotating(self) -> bool:
-        return self.session.jobs.is_running(ANNOTATING)
+        return self._runner.jobs.is_running(ANNOTATING)
 
     def start(self) -> None:
         self.watch.start()
@@ -62,7 +61,7 @@ class DocumentJobs(QObject):
             if report.locked:
                 self.passwords_needed.emit(report.locked)
 
-        self.session.jobs.resume()
+        self._runner.jobs.resume()
         self._take_in(
             lambda progress: self.project.add(paths, wait=False, passwords=passwords, progress=progress),
             "Adding documents",
@@ -81,31 +80,30 @@ class DocumentJobs(QObject):
 
         last = self._intake
         if asked:
-            self.session.jobs.resume()
-        if asked or last is None or not (last.cancelled or last in self.session.jobs.active):
+            self._runner.jobs.resume()
+        if asked or last is None or not (last.cancelled or last in self._runner.jobs.active):
             self._take_in(self.project.rescan, "Looking for changed files", tell_news)
 
     def relocate(self, old: str, new: Path) -> None:
-        self.session.jobs.resume()
-        self._take_in(
-            partial(self.project.relocate, old, new), "Following the folder", self.reported.emit, pausable=False
-        )
+        self._runner.jobs.resume()
+        work, failed = partial(self.project.relocate, old, new), partial(self.not_found.emit, old)
+        self._take_in(work, "Following the folder", self.reported.emit, failed)
 
     def remove(self, names: Sequence[str]) -> None:
         def removed(count: int) -> None:
-            self.session.documents_changed.emit()
-            self.session.notified.emit(f"Removed {counted(count, 'document')}")
-            self.session.mining.follow()
+            self._runner.documents_changed.emit()
+            self._runner.notified.emit(f"Removed {counted(count, 'document')}")
+            self._mining.follow()
             self.removed.emit(names)
 
-        self.session.mining.stop()  # Wiping their names waits for mining.
-        self.session.jobs.resume()  # Or a paused intake would bring these back when it carried on.
-        self.session.run(partial(self.project.remove, names), removed, title="Removing documents", lane="documents")
+        self._mining.stop()  # Wiping their names waits for mining.
+        self._runner.jobs.resume()  # Or a paused intake would bring these back when it carried on.
+        self._runner.run(partial(self.project.remove, names), removed, title="Removing documents", lane="documents")
 
     def annotate(self) -> None:
-        self.session.run(
+        self._runner.run(
             self.project.annotate,
-            lambda _: self.session.mining.follow(),
+            lambda _: self._mining.follow(),
             title="Annotating",
             key=ANNOTATING,
             lane="models",
@@ -117,7 +115,7 @@ class DocumentJobs(QObject):
         reader = preferences.uses_reader()
 
         def load(progress: Progress) -> None:
-            if reader not in self._warm and len(self.project.library):
+            if reader not in self._warm and self.project.count_documents():
                 self.project.warm_up(progress, reader=reader)
                 gc.freeze()  # Or every full collection would walk the models' objects while the window waits.
                 self._warm.add(reader)
@@ -128,37 +126,39 @@ class DocumentJobs(QObject):
             self.ready.emit()
 
         def failed(error: AskwellError) -> None:
-            self.session.failed.emit(error)
-            if downloads.is_fetched("spacy"):
+            self._runner.failed.emit(error)
+            if self.project.can_annotate:
                 self.annotate()
 
         if reader not in self._warm:
-            self.session.jobs.cancel(ANNOTATING)  # It could keep the lane for hours, and `loaded` takes it up again.
-        self.session.run(load, loaded, title="Getting ready", lane="models", failed=failed, pausable=True)
+            self._runner.jobs.cancel(ANNOTATING)  # It could keep the lane for hours, and `loaded` takes it up again.
+        self._runner.run(load, loaded, title="Getting ready", lane="models", failed=failed, pausable=True)
 
     def _take_in(
         self,
         work: Callable[[Progress], AddReport],
         title: str,
         done: Callable[[AddReport], object],
-        *,
-        pausable: bool = True,
+        failed: Callable[[AskwellError], object] | None = None,
     ) -> None:
-        library, changed = self.project.library, False
+        """Work with a `failed` of its own answers a question put to the person, and is not paused."""
+        changed = False
 
         def take_in(progress: Progress) -> AddReport:
             nonlocal changed
-            before = library.revision
+            before = self.project.revisions.documents
             try:
                 return work(progress)
             finally:  # Stopping or pausing halfway keeps what went in.
-                if library.revision != before:
+                if self.project.revisions.documents != before:
                     changed = True
-                    self.session.jobs.post(self.session.documents_changed.emit)
+                    self._runner.jobs.post(self._runner.documents_changed.emit)
 
         def taken(report: AddReport) -> None:
             done(report)
             if changed:
                 self.get_ready()
 
-        self._intake = self.session.run(take_in, taken, title=title, lane="documents", pausable=pausable)
+        self._intake = self._runner.run(
+            take_in, taken, title=title, lane="documents", failed=failed, pausable=not failed
+        )

@@ -1,15 +1,11 @@
 """Keeps the graph in step with the documents and with a person's verdicts, in the background."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from askwell.progress import Progress
 from askwell_desktop.session.jobs import Job
-
-if TYPE_CHECKING:
-    from askwell_desktop.session.session import Session
+from askwell_desktop.session.runner import Runner
 
 _TITLE = "Mining facts"
 PAUSE_MS = 3000
@@ -20,16 +16,16 @@ class MiningJobs(QObject):
     mined = Signal()
     is_automatic = True
 
-    def __init__(self, session: "Session") -> None:
-        super().__init__(session)
-        self.session = session
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
+        self._runner = runner
         self._job: Job | None = None
         self.pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self.pause.timeout.connect(self.start)
 
     @property
     def is_running(self) -> bool:
-        return self._job in self.session.jobs.active and not self._job.cancelled
+        return self._job in self._runner.jobs.active and not self._job.cancelled
 
     def follow(self) -> None:
         """Call it when the documents have changed and are annotated."""
@@ -40,13 +36,13 @@ class MiningJobs(QObject):
         """A run under way is left to finish, and one more follows it."""
         self.pause.stop()
         if self._job is None or self._job.started or self._job.cancelled:
-            self._job = self.session.run(
-                self._mine, lambda _: self.mined.emit(), title=_TITLE, lane="mining", pausable=True
+            self._job = self._runner.run(
+                self._runner.project.keep_mined, lambda _: self.mined.emit(), title=_TITLE, lane="mining", pausable=True
             )
 
     def stop(self) -> None:
         self.pause.stop()
-        for job in self.session.jobs.active:
+        for job in self._runner.jobs.active:
             if job.title == _TITLE:
                 job.cancel()
 
@@ -58,8 +54,4 @@ class MiningJobs(QObject):
             if done:
                 done()
 
-        self.session.edit(change, saved)
-
-    def _mine(self, progress: Progress) -> None:
-        if self.session.project.annotations.enabled or not self.session.project.knowledge.is_empty:
-            self.session.project.knowledge.mine(progress)
+        self._runner.edit(change, saved)

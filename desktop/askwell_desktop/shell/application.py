@@ -19,9 +19,9 @@ from askwell.errors import AskwellError, ProjectDamaged
 from askwell.project import Project, default_path
 from askwell_desktop import icons, preferences, theme
 from askwell_desktop.session.session import Session
-from askwell_desktop.shell import log_file, maintenance, single_instance
+from askwell_desktop.shell import log_file, single_instance
 from askwell_desktop.shell.window import MainWindow
-from askwell_desktop.widgets import dialogs
+from askwell_desktop.widgets import dialogs, maintenance
 
 SECONDS_TO_QUIT = 8
 """How long a job that does not report progress, such as a stalled download, may keep the process alive."""
@@ -77,7 +77,7 @@ class Desktop(QObject):
         if old:
             old.remember_layout()
         self.window = MainWindow(Session(project))
-        self.window.project_requested.connect(self.open)
+        self.window.session.project_requested.connect(self.open)
         self.window.recovery_requested.connect(partial(self.recover, project.path))
         self.window.show()
         if old:

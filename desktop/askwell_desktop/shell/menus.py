@@ -1,36 +1,30 @@
 """The menu bar."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
-from askwell.language.models import downloads
+from askwell.language.models.downloads import models_folder
 from askwell_desktop import preferences, theme
-from askwell_desktop.shell import maintenance
-from askwell_desktop.shell.pages import PAGES
-from askwell_desktop.widgets import dialogs
+from askwell_desktop.session.session import Session
+from askwell_desktop.shell.pages import PAGES, PageStack
+from askwell_desktop.widgets import dialogs, maintenance
+from askwell_desktop.widgets.activity import ActivityBar
 from askwell_desktop.widgets.basics import add_action, caption
 from askwell_desktop.widgets.shortcut_sheet import ShortcutSheet
-
-if TYPE_CHECKING:
-    from askwell_desktop.shell.window import MainWindow
 
 ZOOM_STEP = 0.1
 
 
 class Menus(QObject):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: QMainWindow, session: Session, pages: PageStack, activity: ActivityBar) -> None:
         super().__init__(window)
-        self.window = window
-        self.session = window.session
+        self.window, self.session, self._pages = window, session, pages
         self._menus = [window.menuBar().addMenu(title) for title in ("&File", "&Edit", "&View", "&Help")]
         file, edit, view, help = self._menus
 
@@ -38,24 +32,22 @@ class Menus(QObject):
         add_action(file, "Open project…", "Ctrl+Shift+O", self._open_project)
         recent = file.addMenu("Recent projects")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
-        add_action(file, "Open my documents", "", lambda: window.project_requested.emit(None, ()))
+        add_action(file, "Open my documents", "", lambda: session.project_requested.emit(None, ()))
         add_action(file, "Open the sample", "", self.open_sample)
         file.addSeparator()
         add_action(file, "Add files…", "Ctrl+O", self.add_files)
         add_action(file, "Add a folder…", "Ctrl+D", self.add_folder)
         file.addSeparator()
-        add_action(file, "Check the project", "", partial(maintenance.check, self.session, window))
+        add_action(file, "Check the project", "", partial(maintenance.check, session, window))
         add_action(
             file,
             "Restore labels from a backup…",
             "",
-            partial(maintenance.choose_backup, self.session, window.menuBar()),
+            partial(maintenance.choose_backup, session, window.menuBar()),
         )
         file.addSeparator()
-        add_action(file, "Clear the Ask history…", "", partial(maintenance.clear_history, self.session, window))
-        add_action(
-            file, "Erase traces of removed documents…", "", partial(maintenance.offer_erasure, self.session, window)
-        )
+        add_action(file, "Clear the Ask history…", "", partial(maintenance.clear_history, session, window))
+        add_action(file, "Erase traces of removed documents…", "", partial(maintenance.offer_erasure, session, window))
         paths = add_action(file, "Full paths in exports", "", lambda: preferences.save("full paths", paths.isChecked()))
         paths.setCheckable(True)
         paths.setChecked(preferences.exports_full_paths())
@@ -65,13 +57,13 @@ class Menus(QObject):
         self.undo = add_action(edit, "Undo", "Ctrl+Z", self.session.undo)
         self.redo = add_action(edit, "Redo", ["Ctrl+Shift+Z", "Ctrl+Y"], self.session.redo)
         edit.addSeparator()
-        add_action(edit, "Stop the background work", "Ctrl+.", window.activity.stop.click)
-        add_action(edit, "Pause or resume the background work", "Ctrl+Shift+P", window.activity.pause_or_resume)
+        add_action(edit, "Stop the background work", "Ctrl+.", activity.stop.click)
+        add_action(edit, "Pause or resume the background work", "Ctrl+Shift+P", activity.pause_or_resume)
         self.session.labels_changed.connect(self._name_steps)
         self._name_steps()
 
         for number, page in enumerate(PAGES, 1):
-            add_action(view, page.title, f"Ctrl+{number}", partial(window.show_page, page.title))
+            add_action(view, page.title, f"Ctrl+{number}", partial(pages.show_page, page.title))
         view.addSeparator()
         add_action(view, "Larger text", ["Ctrl++", "Ctrl+="], lambda: theme.set_zoom(theme.zoom() + ZOOM_STEP))
         add_action(view, "Smaller text", "Ctrl+-", lambda: theme.set_zoom(theme.zoom() - ZOOM_STEP))
@@ -86,27 +78,27 @@ class Menus(QObject):
         add_action(help, "About Askwell", "", self._about).setMenuRole(QAction.MenuRole.AboutRole)
 
     def add_files(self) -> None:
-        self.window.add_documents(dialogs.files_to_open(self.window, "Add files"))
+        self.session.add_documents(dialogs.files_to_open(self.window, "Add files"))
 
     def add_folder(self) -> None:
         if folder := dialogs.folder_to_open(self.window, "Add a folder"):
-            self.window.add_documents([folder])
+            self.session.add_documents([folder])
 
     def open_sample(self) -> None:
         from askwell import sample
 
-        self.window.project_requested.emit(preferences.sample_project(), [sample.FOLDER])
+        self.session.project_requested.emit(preferences.sample_project(), [sample.FOLDER])
 
     def show_shortcuts(self) -> ShortcutSheet:
         groups = {"Everywhere": [action for menu in self._menus for action in menu.actions()]}
-        groups |= {page.title: self.window.page(page.title).findChildren(QAction) for page in PAGES}
+        groups |= {page.title: self._pages.page(page.title).findChildren(QAction) for page in PAGES}
         sheet = ShortcutSheet(groups, self.window)
         sheet.show()
         return sheet
 
     def _new_project(self) -> None:
         if path := dialogs.new_project(self.window, "Project"):
-            self.window.project_requested.emit(path, ())
+            self.session.project_requested.emit(path, ())
 
     def _open_project(self) -> None:
         if path := dialogs.file_to_open(self.window, "Open a project", dialogs.PROJECT_FILES):
@@ -114,7 +106,7 @@ class Menus(QObject):
 
     def _open(self, path: Path) -> None:
         if path.exists():
-            self.window.project_requested.emit(path, ())
+            self.session.project_requested.emit(path, ())
         else:
             self.session.warned.emit(f"{path} is no longer there. If it is on another drive, plug that in.")
 
@@ -137,10 +129,10 @@ class Menus(QObject):
                 action.setText(caption(f"{verb}: {step}") if step else verb)
                 action.setIconText(verb)
 
-        self.session.run(lambda _: self.session.project.labels.journal.next_steps(), name, key="steps")
+        self.session.run(lambda _: self.session.project.journal.next_steps(), name, key="steps")
 
     def _open_models_folder(self) -> None:
-        folder = downloads.models_folder()
+        folder = models_folder()
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
         if not dialogs.open_outside(folder):

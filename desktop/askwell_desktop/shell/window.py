@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QButtonGroup, QMainWindow, QMessageBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QButtonGroup, QMainWindow, QMessageBox
 
 from askwell.documents.ingest.intake import AddReport
 from askwell.errors import AskwellError, ModelUnavailable, ProjectDamaged
@@ -15,11 +15,10 @@ from askwell.wording import counted
 from askwell_desktop import icons, preferences
 from askwell_desktop.documents.reports import missing_folder, password_request, remarks, summary
 from askwell_desktop.session.session import Session
-from askwell_desktop.shell import maintenance
 from askwell_desktop.shell.menus import Menus
-from askwell_desktop.shell.pages import PAGES
+from askwell_desktop.shell.pages import PAGES, PageStack
 from askwell_desktop.shell.single_instance import SingleInstance
-from askwell_desktop.widgets import dialogs
+from askwell_desktop.widgets import dialogs, maintenance
 from askwell_desktop.widgets.activity import ActivityBar, Banner
 from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Panel, Text, column, row, tooltip
 
@@ -30,8 +29,6 @@ SETTLE_MS = 50
 
 
 class MainWindow(QMainWindow):
-    project_requested = Signal(object, object)
-    """The project to show instead (None for the default one), and the files to add to it."""
     recovery_requested = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -43,20 +40,21 @@ class MainWindow(QMainWindow):
         self._name = ElidedLabel(role="strong")
         self.banner = Banner()
         self._remarks = ""
-        self._pages: dict[str, QWidget] = {}
-        self._stack = QStackedWidget()
+        pages = PageStack(session)
+        self.page, self.show_page = pages.page, pages.show_page
         self._tabs = QButtonGroup(self)
         self._contents = Text(role="small")
         self._sidebar = self._build_sidebar()
-        content = column(self.banner, self._stack, spacing=0, grow=self._stack)
+        content = column(self.banner, pages, spacing=0, grow=pages)
         self.setCentralWidget(Panel(row(self._sidebar, content, spacing=0, grow=content)))
         self.activity = ActivityBar(session)
         self.setStatusBar(self.activity)
-        self.menus = Menus(self)
+        self.menus = Menus(self, session, pages, self.activity)
         self.setAcceptDrops(True)
         if not self.restoreGeometry(preferences.state("geometry")):
             self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
 
+        pages.shown.connect(lambda number: self._tabs.button(number).setChecked(True))
         session.warned.connect(self.banner.say)
         session.failed.connect(self._tell_of_failure)
         session.question_requested.connect(lambda question: self.show_page("Ask").ask(question))  # type: ignore[attr-defined]
@@ -69,33 +67,13 @@ class MainWindow(QMainWindow):
         session.documents_changed.connect(self._count)
         session.labels_changed.connect(self._count)
         session.documents.went_missing.connect(self._tell_of_missing)
+        session.documents.not_found.connect(self._tell_of_missing)
         session.documents.removed.connect(partial(maintenance.offer_erasure, session, self))
         session.moved.connect(self._take_name)
         self._take_name()
         self.show_page(PAGES[0].title)
         self._count()
         QTimer.singleShot(SETTLE_MS, session, session.documents.start)
-
-    def page(self, title: str) -> QWidget:
-        if title not in self._pages:
-            self._pages[title] = next(page for page in PAGES if page.title == title).build(self.session)
-            self._stack.addWidget(self._pages[title])
-        return self._pages[title]
-
-    def show_page(self, title: str) -> QWidget:
-        """A page names the widget that takes the keyboard with `setFocusProxy`."""
-        page = self.page(title)
-        self._stack.setCurrentWidget(page)
-        self._tabs.button([page.title for page in PAGES].index(title)).setChecked(True)
-        page.setFocus()
-        return page
-
-    def add_documents(self, paths: Sequence[Path]) -> None:
-        """A person's own documents never go into the sample, but into their default project."""
-        if paths and self.session.is_sample:
-            self.project_requested.emit(None, paths)
-        elif paths:
-            self.session.documents.add(paths)
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -125,9 +103,9 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         match _dropped_paths(event.mimeData()):
             case [project] if project.suffix == ".askwell":
-                self.project_requested.emit(project, ())
+                self.session.project_requested.emit(project, ())
             case paths:
-                self.add_documents(paths)
+                self.session.add_documents(paths)
 
     def _build_sidebar(self) -> Panel:
         logo = Text()
@@ -158,12 +136,13 @@ class MainWindow(QMainWindow):
         sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("n") * SIDEBAR_CHARACTERS)
 
     def _count(self) -> None:
+        def count(_: object) -> str:
+            lines = [counted(project.count_documents(), "document"), counted(len(project.labels), "label")]
+            verdicts = project.labels.count_verdicts()
+            return "\n".join(lines + [counted(verdicts, "judged answer")] * bool(verdicts))
+
         project = self.session.project
-        self.session.run(
-            lambda _: f"{counted(len(project.library), 'document')}\n{counted(len(project.labels), 'label')}",
-            self._contents.setText,
-            key="counts",
-        )
+        self.session.run(count, self._contents.setText, key="counts")
 
     def _tell_of_intake(self, report: AddReport) -> None:
         self.session.notified.emit(summary(report))
@@ -173,8 +152,8 @@ class MainWindow(QMainWindow):
             self.banner.hide()
         self._remarks = told
 
-    def _tell_of_missing(self, folder: str) -> None:
-        self._remarks = missing_folder(folder)
+    def _tell_of_missing(self, folder: str, error: AskwellError | None = None) -> None:
+        self._remarks = str(error or missing_folder(folder))
         self.banner.say(self._remarks, maintenance.FIND, partial(maintenance.find_folder, self.session, self, folder))
 
     def _ask_password(self, locked: Sequence[str]) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from askwell_desktop.session.jobs import Job
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Text, column, row
+from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Text, column, configured, row
 
 REFRESH_MS = 200
 MESSAGE_MS = 6000
@@ -25,7 +25,7 @@ class ActivityBar(QStatusBar):
         self.text = Text(role="small")
         self.pause = Button("Pause", self.pause_or_resume, "status", tip="Ctrl+Shift+P")
         self.stop = Button("", self._stop, "status", icon="close", tip="Stop this work (Ctrl+.)")
-        self._bar = QProgressBar(accessibleName="Progress of background work")
+        self._bar = configured(QProgressBar(), accessibleName="Progress of background work")
         self._bar.setFixedWidth(130)
         self._work = Panel(row(self.text, self._bar, self.stop, spacing=10))
         self.addPermanentWidget(Panel(row(STRETCH, self._work, self.pause, spacing=4, margins=(0, 0, 6, 0))))

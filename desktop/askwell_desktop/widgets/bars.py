@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from askwell_desktop import theme
-from askwell_desktop.widgets.basics import ElidedLabel, Text
+from askwell_desktop.widgets.basics import ElidedLabel, Text, configured
 from askwell_desktop.widgets.painting import draw_box
 
 
@@ -30,7 +30,7 @@ class Bar(QWidget):
 
 def weights_grid(weights: Sequence[tuple[str, str, float]]) -> QGridLayout:
     """A line for each name, detail and weight."""
-    grid = QGridLayout(horizontalSpacing=12, verticalSpacing=6)
+    grid = configured(QGridLayout(), horizontalSpacing=12, verticalSpacing=6)
     grid.setColumnStretch(1, 1)
     heaviest = max((abs(weight) for *_, weight in weights), default=0) or 1
     for line, (name, detail, weight) in enumerate(weights):

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QScrollArea,
     QStackedWidget,
@@ -26,6 +27,7 @@ STRETCH = None
 """In a `row` or `column`, the room left over."""
 
 Box = TypeVar("Box", bound=QBoxLayout)
+Configurable = TypeVar("Configurable")
 Part = QWidget | QLayout | None
 
 
@@ -186,6 +188,18 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area
+
+
+def configured(target: Configurable, **properties: object) -> Configurable:
+    """Set Qt properties. Constructors take them too, but PySide6's stubs know only some."""
+    for name, value in properties.items():
+        getattr(target, f"set{name[0].upper()}{name[1:]}")(value)
+    return target
+
+
+def text_box(name: str, hint: str = "", *, clearable: bool = False) -> QLineEdit:
+    """`name` is what a screen reader says, and `hint` what the empty box shows."""
+    return configured(QLineEdit(), accessibleName=name, placeholderText=hint, clearButtonEnabled=clearable)
 
 
 def add_action(

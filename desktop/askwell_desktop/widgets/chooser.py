@@ -7,7 +7,6 @@ from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, 
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QApplication,
-    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QStyle,
@@ -17,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from askwell_desktop import theme
-from askwell_desktop.widgets.basics import Panel, Text, column, tooltip
+from askwell_desktop.widgets.basics import Panel, Text, column, configured, text_box, tooltip
 from askwell_desktop.widgets.painting import draw_box, draw_text
 
 MOST_SHOWN = 200
@@ -49,8 +48,8 @@ class Chooser(Panel):
     ) -> None:
         super().__init__(role="popup")
         self._choices, self._chosen = choices, chosen
-        self.filter = QLineEdit(placeholderText=prompt, accessibleName=prompt)
-        self.list = QListWidget(accessibleName="Choices", uniformItemSizes=True)
+        self.filter = text_box(prompt, prompt)
+        self.list = configured(QListWidget(), accessibleName="Choices", uniformItemSizes=True)
         self.list.setProperty("role", "bare")
         self.list.setItemDelegate(_TwoLines(self))
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from askwell.documents.model import Document
 from askwell.errors import AskwellError
@@ -25,6 +25,7 @@ from askwell_desktop.widgets.basics import (
     column,
     row,
     stack,
+    text_box,
 )
 from askwell_desktop.widgets.marks import Mark
 from askwell_desktop.widgets.pdf_view import PdfView
@@ -58,7 +59,7 @@ class DocumentView(Panel):
             "", self.switch_view, "quiet", tip="Switch between the text and the printed page (Ctrl+P)"
         )
         self._open = Button("", self.open_outside, "quiet", icon="open", tip="Open in its own program (Ctrl+Shift+E)")
-        self.finder = QLineEdit(placeholderText=FIND, accessibleName=FIND)
+        self.finder = text_box(FIND, FIND)
         self._not_found = Text("Not found", "bad")
         self._finding = Panel(row(self.finder, self._not_found, margins=(10, 0, 10, 7)))
         self._finding.hide()

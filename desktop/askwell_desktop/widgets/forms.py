@@ -26,7 +26,18 @@ from shiboken6 import isValid
 from askwell.errors import AskwellError
 from askwell.labels.model import Label
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.basics import PAGE_MARGINS, STRETCH, Button, Panel, Text, add_action, column, row, tooltip
+from askwell_desktop.widgets.basics import (
+    PAGE_MARGINS,
+    STRETCH,
+    Button,
+    Panel,
+    Text,
+    add_action,
+    column,
+    configured,
+    row,
+    tooltip,
+)
 
 
 class TabbedPage(QWidget):
@@ -73,7 +84,8 @@ class ValueList(QTreeWidget):
     """A short table of plain text. Each row stands for a value; the column `wide` takes the room left over."""
 
     def __init__(self, name: str, headings: Sequence[str], wide: int = -1) -> None:
-        super().__init__(accessibleName=name, rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True)
+        super().__init__()
+        configured(self, accessibleName=name, rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True)
         self.values: list[Any] = []
         self._wide = wide % len(headings)
         self.setHeaderLabels(list(headings))
@@ -166,7 +178,7 @@ class Form(QDialog):
 
 
 def choices(options: Mapping[Any, str], name: str = "") -> QComboBox:
-    box = QComboBox(accessibleName=name, maxVisibleItems=18)
+    box = configured(QComboBox(), accessibleName=name, maxVisibleItems=18)
     refill(box, options)
     return box
 
@@ -182,8 +194,13 @@ def refill(box: QComboBox, options: Mapping[Any, str]) -> None:
 
 
 def number(value: int, most: int, suffix: str = "", least: int = 0) -> QSpinBox:
-    return QSpinBox(
-        minimum=least, maximum=most, value=value, suffix=suffix, buttonSymbols=QSpinBox.ButtonSymbols.NoButtons
+    return configured(
+        QSpinBox(),
+        minimum=least,
+        maximum=most,
+        value=value,
+        suffix=suffix,
+        buttonSymbols=QSpinBox.ButtonSymbols.NoButtons,
     )
 
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from askwell_desktop import theme
 from askwell_desktop.theme import LIGHT
+from askwell_desktop.widgets.basics import configured
 from askwell_desktop.widgets.pdf_pages import RenderedPage
 
 MARGIN = 0.025
@@ -14,7 +15,8 @@ MARGIN = 0.025
 
 class PdfView(QScrollArea):
     def __init__(self) -> None:
-        super().__init__(accessibleName="The page as printed")
+        super().__init__()
+        configured(self, accessibleName="The page as printed")
         self.sheet, self._focus = _Sheet(), 0
         self.setWidget(self.sheet)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)

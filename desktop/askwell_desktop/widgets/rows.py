@@ -6,6 +6,8 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from askwell_desktop.widgets.basics import configured
+
 Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
 NO_PARENT = QModelIndex()
@@ -40,7 +42,7 @@ class RowsModel(QAbstractTableModel, Generic[Row]):
 
 def rows_view(model: QAbstractTableModel, name: str) -> QTableView:
     """The first column takes the room left over."""
-    table = QTableView(accessibleName=name, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+    table = configured(QTableView(), accessibleName=name, showGrid=False, wordWrap=False, tabKeyNavigation=False)
     table.setModel(model)
     table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
     table.verticalHeader().hide()

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QTabWidget, QWidget
 
-from askwell_desktop.widgets.basics import STRETCH, Panel, Text, column, row, scrolling
+from askwell_desktop.widgets.basics import STRETCH, Panel, Text, column, configured, row, scrolling
 
 
 def keys_by_title(actions: Iterable[QAction]) -> dict[str, list[str]]:
@@ -25,7 +25,7 @@ class ShortcutSheet(QDialog):
         self.keys = {group: keys for group, actions in groups.items() if (keys := keys_by_title(actions))}
         tabs = QTabWidget()
         for group, keys in self.keys.items():
-            grid = QGridLayout(verticalSpacing=6, horizontalSpacing=24)
+            grid = configured(QGridLayout(), verticalSpacing=6, horizontalSpacing=24)
             for line, (title, sequences) in enumerate(keys.items()):
                 grid.addWidget(Text(title), line, 0)
                 grid.addLayout(row(STRETCH, *(Text(key, "key") for key in sequences), spacing=4), line, 1)

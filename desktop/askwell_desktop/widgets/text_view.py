@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QScrollBar, QTextEdit
 from askwell.documents.model import Document
 from askwell.spans import Span
 from askwell_desktop import theme
+from askwell_desktop.widgets.basics import configured
 from askwell_desktop.widgets.marks import Mark
 from askwell_desktop.widgets.offsets import Offsets
 
@@ -32,13 +33,16 @@ _BREAKS = (re.compile("\n"), re.compile(" "))
 
 class TextView(QTextEdit):
     def __init__(self) -> None:
-        super().__init__(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True, accessibleName="Document text")
+        super().__init__()
+        configured(self, readOnly=True, undoRedoEnabled=False, tabChangesFocus=True, accessibleName="Document text")
         self.setProperty("role", "page")
         self.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
         self.document().setDocumentMargin(14)
-        self.overall_bar = QScrollBar(singleStep=200, pageStep=2000, accessibleName="Place in the document")
+        self.overall_bar = configured(
+            QScrollBar(), singleStep=200, pageStep=2000, accessibleName="Place in the document"
+        )
         """For its owner to place beside it. It stands in for the usual bar when only a stretch is laid out."""
         self.overall_bar.hide()
         self.stretch = Span(0, 0)

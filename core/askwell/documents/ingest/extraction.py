@@ -24,7 +24,7 @@ from askwell.documents.model import Document
 from askwell.documents.readers import FileFormat
 from askwell.documents.readers.outline import check_length
 from askwell.documents.readers.source import Locked, Loss, Source
-from askwell.documents.wording import some_of
+from askwell.wording import some_of
 from askwell.workers import Workers, cores
 
 FILES_AHEAD = 32

@@ -14,8 +14,7 @@ from askwell.documents.ingest.file_registry import UNREAD, FileEntry, FileRegist
 from askwell.documents.ingest.scanning import ScannedFile, moved_path
 from askwell.documents.library import Library
 from askwell.documents.model import Document
-from askwell.documents.wording import some_of
-from askwell.wording import counted
+from askwell.wording import counted, some_of
 
 TRANSACTION_SECONDS = 0.01
 STEPS_HELD = 100

@@ -20,7 +20,7 @@ from askwell.documents.readers.pdf.margins import without_margins
 from askwell.documents.readers.pdf.paragraphs import Paragraph, blocks_of, runs_on
 from askwell.documents.readers.source import Findings, Loss, Source
 from askwell.documents.tables.grids import Grid, with_header_of
-from askwell.documents.wording import some_of
+from askwell.wording import some_of
 
 STAMP_CHARACTERS = 60
 """A scanned page may carry this much real text, such as a stamp or a page number."""
