@@ -21,10 +21,11 @@ from askwell.answers.ranking.linear import Linear
 from askwell.answers.ranking.ranker import ODDS, WEIGHTS, Ranker
 from askwell.answers.retrieval.sentences import Sentence
 from askwell.answers.rounds import NO_READER, WITH_READER, Round
+from askwell.learning.calibration import calibration_error
 from askwell.learning.npz import pack
 from training.answers_cache import remembering
 from training.answers_data import Gold, collection, questions, work_parser
-from training.answers_fitting import Choice, Design
+from training.answers_fitting import Design, RankingExample
 from training.questions_data import records
 
 # "Is there an answer" must mean the same in a folder of three notes as in an encyclopedia, so it sees nothing of ranks.
@@ -76,7 +77,7 @@ class Trainer:
         self.ranker = Ranker(self.models, self.thresholds)
 
     def train(self, cases: Sequence[Case]) -> tuple[Runs, Runs]:
-        """Fit every model, and give the finished inquiries without the readers and with them."""
+        """Fit every model, and give the finished pipelines without the readers and with them."""
         self.fit_narrowing(
             [case for case in cases if case.answer_is == "there" and not case.held_out][:NARROWING_CASES]
         )
@@ -85,10 +86,10 @@ class Trainer:
     def begin(self, cases: Iterable[Case]) -> Runs:
         return {case: Pipeline(case.query, self.ranker, case.sources, case.documents) for case in cases}
 
-    def fit(self, name: str, choices: list[Choice], prior: str = "", only: tuple[str, ...] = ("",)) -> None:
-        print(f"{name}: {len(choices)} examples", file=sys.stderr, flush=True)
+    def fit(self, name: str, examples: list[RankingExample], prior: str = "", only: tuple[str, ...] = ("",)) -> None:
+        print(f"{name}: {len(examples)} examples", file=sys.stderr, flush=True)
         before = self.models.get(prior)
-        design = Design(choices, before.names if before else ())
+        design = Design(examples, before.names if before else ())
         self.models[name] = design.fit(lambda feature: feature.startswith(only) and feature != ODDS, before)
 
     def fit_narrowing(self, cases: Sequence[Case]) -> None:
@@ -119,37 +120,39 @@ class Trainer:
         return runs
 
     def _fit_round(self, depth: str, before: str, runs: Runs) -> None:
-        taught = {case: pipeline for case, pipeline in runs.items() if not case.held_out}
+        training = {case: pipeline for case, pipeline in runs.items() if not case.held_out}
         ranking = [
             self.among_candidates(case, one, one.finalists())
-            for case, one in taught.items()
+            for case, one in training.items()
             if case.answer_is == "there"
         ]
         self.fit(f"{depth}/rank", ranking, f"{before}/rank")
         self.models[f"{depth}/right"] = self.models[f"{depth}/found"] = self.models[f"{depth}/rank"]  # Until fitted.
         rights, founds = [], []
-        for case, pipeline in taught.items():
+        for case, pipeline in training.items():
             pipeline.rank(depth)
             for place, answer in enumerate(pipeline.ranked[:3]):
                 is_right = case.answer_is == "there" and case.gold.accepts(answer.merged.best.text)
                 if case.answer_is != "not stated":
-                    rights.append(Choice.yes_or_no(pipeline.kind, answer.features, is_right))
+                    rights.append(RankingExample.yes_or_no(pipeline.kind, answer.features, is_right))
                 if place == 0 and (
                     case.answer_is != "there" or is_right or case.holds_answer(answer.merged.best.sentence)
                 ):
-                    founds.append(Choice.yes_or_no(pipeline.kind, answer.features, case.answer_is == "there"))
+                    founds.append(RankingExample.yes_or_no(pipeline.kind, answer.features, case.answer_is == "there"))
         self.fit(f"{depth}/right", rights)
         self.fit(f"{depth}/found", founds, only=FOUND_FEATURES)
         for pipeline in runs.values():
             pipeline.rank(depth)
 
     @staticmethod
-    def _sentences(case: Case, pipeline: Pipeline, sentences: Sequence[Sentence]) -> Choice:
-        return Choice(pipeline.kind, [one.features for one in sentences], list(map(case.holds_answer, sentences)))
+    def _sentences(case: Case, pipeline: Pipeline, sentences: Sequence[Sentence]) -> RankingExample:
+        return RankingExample(
+            pipeline.kind, [one.features for one in sentences], list(map(case.holds_answer, sentences))
+        )
 
     @staticmethod
-    def among_candidates(case: Case, pipeline: Pipeline, candidates: Sequence) -> Choice:
-        return Choice(
+    def among_candidates(case: Case, pipeline: Pipeline, candidates: Sequence) -> RankingExample:
+        return RankingExample(
             pipeline.kind, [one.all_features for one in candidates], [case.gold.accepts(one.text) for one in candidates]
         )
 
@@ -160,9 +163,9 @@ def is_right(case: Case, pipeline: Pipeline) -> bool:
 
 def _threshold(runs: Runs) -> float:
     """Where as many right answers are given as questions about left-out articles are declined."""
-    taught = [(case, pipeline) for case, pipeline in runs.items() if not case.held_out]
-    right = np.array([one.found for case, one in taught if case.answer_is == "there" and is_right(case, one)])
-    absent = np.array([one.found for case, one in taught if case.answer_is == "left out"])
+    training = [(case, pipeline) for case, pipeline in runs.items() if not case.held_out]
+    right = np.array([one.found for case, one in training if case.answer_is == "there" and is_right(case, one)])
+    absent = np.array([one.found for case, one in training if case.answer_is == "left out"])
     return float(max(np.arange(0.05, 0.95, 0.01), key=lambda at: min((right >= at).mean(), (absent < at).mean())))
 
 
@@ -177,8 +180,7 @@ def report(runs: Runs) -> dict[str, float]:
         "questions": len(there),
         "exact match": right.mean(),
         "precision at half": right[np.argsort(-confidence)[: len(right) // 2]].mean(),
-        "calibration error": np.abs(np.bincount((confidence * 9.999).astype(int), confidence - right)).sum()
-        / len(right),
+        "calibration error": calibration_error(confidence, right),
         "right answers given": np.array([given[case] for case, _ in there])[right].mean(),
         **{
             f"declined, {why}": 1 - np.mean([given[c] for c in runs if c.answer_is == why])

@@ -10,13 +10,13 @@ from askwell.answers.ranking.linear import Linear
 from askwell.answers.retrieval.sentences import Features
 from askwell.learning import trainer
 
-PULL = 3.0
+L2 = 3.0
 CLASS_SCALE = 0.1
 """How much more freely the shared weights move than a class's own."""
 
 
 @dataclass(frozen=True)
-class Choice:
+class RankingExample:
     """Rows to choose among, some of them right."""
 
     kind: int
@@ -24,27 +24,27 @@ class Choice:
     right: Sequence[bool]
 
     @classmethod
-    def yes_or_no(cls, kind: int, row: Features, yes: bool) -> "Choice":
+    def yes_or_no(cls, kind: int, row: Features, yes: bool) -> "RankingExample":
         return cls(kind, [row, {}], [yes, not yes])
 
 
 class Design:
-    """Choices as one matrix, to fit any number of models on."""
+    """Examples as one matrix, to fit any number of models on."""
 
-    def __init__(self, choices: Sequence[Choice], also: Sequence[str] = ()) -> None:
+    def __init__(self, examples: Sequence[RankingExample], also: Sequence[str] = ()) -> None:
         """`also` names features to have a column even if no row has them."""
-        choices = [choice for choice in choices if any(choice.right)]
-        rows = [row for choice in choices for row in choice.rows]
+        examples = [example for example in examples if any(example.right)]
+        rows = [row for example in examples for row in example.rows]
         self.names = sorted(set().union(*rows, also))
         blank = Linear.blank(self.names)
         blocks = [sparse.csr_array(blank.matrix(rows[at : at + 9999])) for at in range(0, len(rows), 9999)]
         self._matrix = sparse.vstack(blocks, "csr")
-        self._sizes = np.array([len(choice.rows) for choice in choices])
-        self._kinds = np.repeat([choice.kind for choice in choices], self._sizes)
-        self._right = np.concatenate([choice.right for choice in choices])
+        self._sizes = np.array([len(example.rows) for example in examples])
+        self._kinds = np.repeat([example.kind for example in examples], self._sizes)
+        self._right = np.concatenate([example.right for example in examples])
 
     def fit(self, uses: Callable[[str], bool], prior: Linear | None = None) -> Linear:
-        """Of the features that it `uses`. The weights are pulled toward the `prior`'s, or else toward zero."""
+        """Of the features that it `uses`. The L2 penalty is for leaving the `prior`'s weights, or else zero."""
         names, kinds = list(filter(uses, self.names)), self._kinds
         matrix = self._matrix[:, [self.names.index(name) for name in names]]
         filled = np.count_nonzero(np.diff(matrix.indptr))
@@ -58,8 +58,8 @@ class Design:
         shared = (matrix @ sparse.diags_array(1 / spreads)).tocsr()
         columns = shared.indices + np.repeat(kinds, np.diff(shared.indptr)) * len(names)
         own = sparse.csr_array((shared.data * CLASS_SCALE, columns, shared.indptr), (len(kinds), start.size))
-        features, pull = sparse.hstack([shared, own], "csr"), PULL * (4 if prior else 1)
+        features, l2 = sparse.hstack([shared, own], "csr"), L2 * (4 if prior else 1)
         zeros = np.zeros(features.shape[1])
-        fitted = trainer.fit(features, self._sizes, self._right, zeros, pull, offsets=offsets, tolerance=0.5)
+        fitted = trainer.fit(features, self._sizes, self._right, zeros, l2, offsets=offsets, tolerance=0.5)
         common, *by_class = fitted.reshape(-1, len(names))
         return Linear(names, start + (common + CLASS_SCALE * np.array(by_class)) / spreads, means, spreads)

@@ -26,7 +26,7 @@ LEAST_ASKED, LEAST_SEEN, LEAST_WEIGHT = 25, 80, 0.01
 
 
 @dataclass(frozen=True)
-class Example:
+class TypeMatchExample:
     asked: list[str]
     right: list[str]
     wrong: list[list[str]]
@@ -43,7 +43,7 @@ def topped_up(golds: list[Gold]) -> list[Gold]:
     return chosen
 
 
-def examples(project: Project, golds: list[Gold], most_wrong: int) -> Iterator[Example]:
+def examples(project: Project, golds: list[Gold], most_wrong: int) -> Iterator[TypeMatchExample]:
     """The answer's candidate and the others of its paragraph, for the questions whose answer is a candidate."""
     excerpts, snapshot, sample = Excerpts(project.library), project.index.snapshot(), random.Random(0).sample
     for gold in sorted(golds, key=lambda gold: (gold.document, gold.start)):
@@ -60,7 +60,7 @@ def examples(project: Project, golds: list[Gold], most_wrong: int) -> Iterator[E
             wrong = [phrase for phrase, overlap in zip(phrases, overlaps, strict=True) if not overlap]
             chosen = [phrases[np.argmax(overlaps)], *sample(wrong, min(most_wrong, len(wrong)))]
             right, *others = (candidate_features(tokens, places, tokens.head_of(places)) for tokens, places in chosen)
-            yield Example(question_features(Query.of(project.analyze(gold.question), snapshot)), right, others)
+            yield TypeMatchExample(question_features(Query.of(project.analyze(gold.question), snapshot)), right, others)
 
 
 def _overlap(one: Span, other: Span) -> float:
@@ -68,12 +68,12 @@ def _overlap(one: Span, other: Span) -> float:
     return max(shared, 0) / (max(one.end, other.end) - min(one.start, other.start))
 
 
-def train(taught: list[Example], products: bool) -> TypeMatch:
+def train(training: list[TypeMatchExample], products: bool) -> TypeMatch:
     """Without `products`, the two vectors stand side by side, and the question's adds the same to every candidate."""
-    asked = _common(Counter(name for one in taught for name in one.asked), LEAST_ASKED)
-    seen = _common(Counter(name for one in taught for row in (one.right, *one.wrong) for name in row), LEAST_SEEN)
+    asked = _common(Counter(name for one in training for name in one.asked), LEAST_ASKED)
+    seen = _common(Counter(name for one in training for row in (one.right, *one.wrong) for name in row), LEAST_SEEN)
     columns, labels = [], []
-    for one in taught:
+    for one in training:
         rows = np.array([asked[name] for name in one.asked if name in asked], np.int32)
         for features in (one.right, *one.wrong):
             found = np.array([seen[name] for name in features if name in seen], np.int32)
@@ -100,7 +100,7 @@ def _common(counts: Counter[str], least: int) -> dict[str, int]:
     return {name: place for place, name in enumerate(sorted(name for name, count in counts.items() if count >= least))}
 
 
-def mean_reciprocal_rank(model: TypeMatch, scored: list[Example]) -> float:
+def mean_reciprocal_rank(model: TypeMatch, scored: list[TypeMatchExample]) -> float:
     ranks = []
     for one in scored:
         wanted = model.wanted(one.asked)
@@ -114,10 +114,12 @@ def main() -> None:
     with collection(arguments) as project:
         train_set = topped_up(questions(arguments.data, "wiki-train-questions.jsonl.gz", shuffled=True))
         tune_set = questions(arguments.data, "wiki-tune-questions.jsonl", shuffled=True)[:SCORED_ON]
-        taught, scored = list(examples(project, train_set, WRONG_SAMPLED)), list(examples(project, tune_set, 1000))
-    print(f"Trained on {len(taught)} questions. MRR of the answer among its paragraph's candidates, on {len(scored)}:")
-    print(f"  concatenation {mean_reciprocal_rank(train(taught, False), scored):.3f}")
-    model = train(taught, True)
+        training, scored = list(examples(project, train_set, WRONG_SAMPLED)), list(examples(project, tune_set, 1000))
+    print(
+        f"Trained on {len(training)} questions. MRR of the answer among its paragraph's candidates, on {len(scored)}:"
+    )
+    print(f"  concatenation {mean_reciprocal_rank(train(training, False), scored):.3f}")
+    model = train(training, True)
     print(f"  products      {mean_reciprocal_rank(model, scored):.3f}")
     arrays = {"asked": np.array(model.asked), "seen": np.array(model.seen), "weights": model.weights.astype(np.float16)}
     WEIGHTS.write_bytes(pack(arrays))

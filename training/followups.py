@@ -13,7 +13,7 @@ import numpy as np
 
 from askwell.language.text.words import STOPWORDS, normal_words
 from askwell.learning import linear
-from askwell.learning.linear import Classes, Weights
+from askwell.learning.linear import Weights
 from askwell.learning.npz import pack
 from askwell.questions.followups.noun_phrases import AGREEMENTS, PRONOUNS, text_rows
 from askwell.questions.shipped_weights import WEIGHTS
@@ -80,16 +80,15 @@ def dependences(data: Path, rewrites: list[dict]) -> list[tuple[str, int]]:
     return [(text, 1) for text in sorted(needy)] + [(text, 0) for text in sorted(alone - needy)]
 
 
-def train(examples: list[tuple[str, int]], outputs: int, pull: float) -> Weights:
+def train(examples: list[tuple[str, int]], outputs: int, l2: float) -> Weights:
     texts, classes = zip(*examples, strict=True)
-    right = (np.array(classes)[:, None] == np.arange(outputs)).ravel()
-    return linear.train(text_rows(texts), Classes(len(texts), outputs), right, pull, min_count=3)
+    return linear.train_classifier(text_rows(texts), np.array(classes), outputs, l2, min_count=3)
 
 
 def build(data: Path) -> None:
     rewrites = records(data / "series/canard-train.jsonl.gz")
-    agreement = train(agreements(data, rewrites), len(AGREEMENTS), pull=2.0)
-    dependence = train(dependences(data, rewrites), 2, pull=4.0)
+    agreement = train(agreements(data, rewrites), len(AGREEMENTS), l2=2.0)
+    dependence = train(dependences(data, rewrites), 2, l2=4.0)
     (WEIGHTS / "followups.npz").write_bytes(pack(agreement.arrays("agreement") | dependence.arrays("dependence")))
 
 

@@ -9,10 +9,9 @@ from pathlib import Path
 from zlib import crc32
 
 import numpy as np
-from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax
 from sklearn.metrics import confusion_matrix
 
+from askwell.learning.calibration import inverse_temperature
 from askwell.learning.linear import FeatureRows, Weights
 from askwell.learning.npz import pack
 from askwell.questions.analysis import Correction
@@ -70,7 +69,7 @@ class Examples:
 
     @classmethod
     def of(cls, labelled: Labelled) -> "Examples":
-        """Where the rules find another informer, the type is taught with that one too, so that it survives a miss."""
+        """Where the rules find another informer, the type trains with that one too, so that it survives a miss."""
         typed = [(Marked(question, marked_places(question, label)), label) for question, label in labelled]
         typed += [
             (Marked(marked.question, ruled), label)
@@ -103,21 +102,12 @@ def train(folds: Sequence[Examples]) -> Model:
     )
 
 
-def calibration(scores: np.ndarray, right: np.ndarray) -> float:
-    """The factor on held-out scores that makes their probabilities truest."""
-
-    def loss(factor: float) -> float:
-        return -log_softmax(factor * scores, axis=1)[np.arange(len(right)), right].mean()
-
-    return float(minimize_scalar(loss, bounds=(0.3, 2), method="bounded").x)
-
-
 def build(data: Path, output: Path, uiuc_only: bool = False) -> None:
     sets = originals(data, uiuc_only)
     folds = in_folds(sets)
     held_out = parsed([pair for name in ("uiuc", "wiki") for pair in sets.get(name, ()) if fold(pair[0]) == 0])
     _, scores = train(folds[1:]).read([question for question, _ in held_out])
-    model, factor = train(folds), calibration(scores, classes(held_out))
+    model, factor = train(folds), inverse_temperature(scores, classes(held_out))
     confusions = confusion_matrix(classes(held_out), scores.argmax(axis=1), labels=range(len(CODES)))
     weights = model.spans.arrays("spans") | (model.types * factor).arrays("types")
     output.write_bytes(pack(weights | {"confusions": confusions}))

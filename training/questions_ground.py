@@ -13,7 +13,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from askwell.language.text.words import normal_words, stem, word_bounds
 from askwell.learning import linear
-from askwell.learning.linear import Classes, FeatureRows, Weights, keys_of
+from askwell.learning.calibration import best_f1_threshold
+from askwell.learning.linear import FeatureRows, Weights, keys_of
 from askwell.learning.npz import pack, unpack
 from askwell.questions import ground_constants
 from askwell.questions.ground_constants import DecisionTree
@@ -24,11 +25,11 @@ from training.questions_data import data_parser, records
 
 WINDOW = 20
 QUESTIONS = 12_000
-PULL = 40.0
+L2 = 40.0
 
 
 @dataclass(frozen=True)
-class Example:
+class GroundExample:
     question: Parsed
     informer: range
     places: list[int]
@@ -36,7 +37,7 @@ class Example:
     """For each content word, whether its stem is within `WINDOW` words of the answer's start."""
 
 
-def examples(articles: list[dict], questions: list[dict]) -> list[Example]:
+def examples(articles: list[dict], questions: list[dict]) -> list[GroundExample]:
     texts = {article["id"]: article["text"] for article in articles}
     starts = {name: word_bounds(text)[0] for name, text in texts.items()}
     stems = {name: [stem(word) for word in normal_words(text)] for name, text in texts.items()}
@@ -46,11 +47,11 @@ def examples(articles: list[dict], questions: list[dict]) -> list[Example]:
         nearby = set(stems[record["document"]][max(0, at - WINDOW) : at + WINDOW + 1])
         places = ground_constants.content_places(question)
         near = [all(stem(word) in nearby for word in normal_words(question.words[place])) for place in places]
-        found.append(Example(question, SPANS.predict(tagger, [question])[0], places, near))
+        found.append(GroundExample(question, SPANS.predict(tagger, [question])[0], places, near))
     return found
 
 
-def training_examples(data: Path, count: int) -> list[Example]:
+def training_examples(data: Path, count: int) -> list[GroundExample]:
     """A sample of the training questions, in the order of their articles."""
     questions = records(data / "qa/wiki-train-questions.jsonl.gz")
     random.Random(0).shuffle(questions)
@@ -67,29 +68,23 @@ def count_stems(articles: list[dict]) -> Weights:
     return Weights(keys, (ground_constants.RAREST - idf)[firsts, None], np.zeros((0, 1), np.float32))
 
 
-def truth(found: list[Example]) -> np.ndarray:
+def truth(found: list[GroundExample]) -> np.ndarray:
     return np.array([near for example in found for near in example.near])
 
 
-def table(found: list[Example], commonness: Weights) -> np.ndarray:
+def table(found: list[GroundExample], commonness: Weights) -> np.ndarray:
     return np.concatenate(
         [ground_constants.measures(one.question, one.informer, one.places, commonness) for one in found]
     )
 
 
-def rows(found: list[Example], commonness: Weights, tree: DecisionTree) -> FeatureRows:
+def rows(found: list[GroundExample], commonness: Weights, tree: DecisionTree) -> FeatureRows:
     return FeatureRows.stack(
         [ground_constants.ground_rows(one.question, one.informer, one.places, commonness, tree) for one in found]
     )
 
 
-def best_threshold(scores: np.ndarray, near: np.ndarray) -> float:
-    """The cut that gives the highest F1."""
-    order = np.argsort(-scores)
-    return float(scores[order][np.argmax(np.cumsum(near[order]) / (np.arange(1, len(near) + 1) + near.sum()))])
-
-
-def grow_tree(found: list[Example], commonness: Weights) -> DecisionTree:
+def grow_tree(found: list[GroundExample], commonness: Weights) -> DecisionTree:
     grower = DecisionTreeClassifier(max_leaf_nodes=16, min_samples_leaf=100, random_state=0)
     tree = grower.fit(table(found, commonness), truth(found)).tree_
     return DecisionTree(
@@ -97,13 +92,11 @@ def grow_tree(found: list[Example], commonness: Weights) -> DecisionTree:
     )
 
 
-def train(found: list[Example], commonness: Weights, tree: DecisionTree) -> Weights:
+def train(found: list[GroundExample], commonness: Weights, tree: DecisionTree) -> Weights:
     """Fit on most articles, then move the bias to the cut that is best on the others."""
     fitting, tuning = found[: len(found) * 7 // 8], found[len(found) * 7 // 8 :]
-    near = truth(fitting)
-    right = np.column_stack([~near, near]).ravel()
-    weights = linear.train(rows(fitting, commonness, tree), Classes(len(near), 2), right, PULL, min_count=3)
-    cut = best_threshold(weights.scores(rows(tuning, commonness, tree)) @ [-1, 1], truth(tuning))
+    weights = linear.train_classifier(rows(fitting, commonness, tree), truth(fitting), 2, L2, min_count=3)
+    cut = best_f1_threshold(weights.scores(rows(tuning, commonness, tree)) @ [-1, 1], truth(tuning))
     return weights + Weights(keys_of(["bias"]), np.array([[cut, 0]], np.float32), np.zeros_like(weights.dense))
 
 

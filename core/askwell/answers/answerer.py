@@ -33,7 +33,7 @@ SPLIT_BELOW = 0.6
 
 @dataclass(frozen=True)
 class AskRequest:
-    """How to answer, and what the user has taught."""
+    """How to answer, and with which of the user's corrections."""
 
     ranker: Ranker
     analyze: Callable[[str], Analysis]

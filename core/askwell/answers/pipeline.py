@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from askwell.answers.query import Query
-from askwell.answers.ranking.linear import question_class, sigmoid, softmax
+from askwell.answers.ranking.linear import question_class
 from askwell.answers.ranking.merging import Merged, merge
 from askwell.answers.ranking.ranker import ODDS, Ranker
 from askwell.answers.retrieval.candidates import Candidate, Tokens
@@ -21,6 +21,7 @@ from askwell.documents.annotations import Annotations
 from askwell.knowledge.knowledge import Knowledge
 from askwell.language.models import neural
 from askwell.language.text.words import STOPWORDS, normal_words
+from askwell.learning.trainer import sigmoid, softmax
 from askwell.search.index.snapshot import Snapshot
 
 PASSAGES = 300

@@ -19,7 +19,7 @@ OTHERS = 32
 MOST_REDUCED = 400
 """Only the residuals of a fit are kept, and up to so many rows they are found faster in the rows' own space."""
 LOOSENESS = 4
-"""A loose feature is pulled less hard, by the square of this."""
+"""A loose feature's L2 penalty is weaker by the square of this."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,30 +31,30 @@ class TrainingExample:
     """What the shipped weights score each candidate."""
     right: np.ndarray
     topic: np.ndarray
-    """A unit vector: lessons with near topics are refitted together."""
+    """A unit vector: examples with near topics are refitted together."""
     loose: tuple[int, ...] = ()
-    """The keys of features that should take most of the lesson, so that it disturbs little else."""
+    """The keys of features that should take most of the update, so that it disturbs little else."""
 
 
 @dataclass(frozen=True, eq=False)
 class Adapter:
     weights: Weights | None = None
     terms: Mapping[TrainingExample, np.ndarray] = field(default_factory=dict)
-    """Each lesson's residuals. They are not saved, so a loaded adapter retrains from nothing."""
+    """Each example's residuals. They are not saved, so a loaded adapter retrains from nothing."""
 
     def retrained(
         self,
-        lessons: Sequence[TrainingExample],
+        examples: Sequence[TrainingExample],
         choices: Callable[[list[int]], CandidateRows],
-        pull: float,
+        l2: float,
         base: Weights | None,
     ) -> "Adapter":
-        """The adapter for exactly these lessons, on top of `base`. `choices` is given each one's number of rows."""
-        if not lessons:
+        """The adapter for exactly these examples, on top of `base`. `choices` is given each one's number of rows."""
+        if not examples:
             return Adapter(base)
-        kept = {lesson: self.terms[lesson] for lesson in lessons if lesson in self.terms}
-        new = [lesson for lesson in lessons if lesson not in kept]
-        gone = [lesson for lesson in self.terms if lesson not in kept]
+        kept = {example: self.terms[example] for example in examples if example in self.terms}
+        new = [example for example in examples if example not in kept]
+        gone = [example for example in self.terms if example not in kept]
         if not new and not gone:
             return self
         changed = new + gone
@@ -62,32 +62,32 @@ class Adapter:
         active, held = new + revised, base
         if self.weights and len(revised) < len(kept):
             undone = gone + revised
-            residuals = np.concatenate([self.terms[lesson] for lesson in undone])
+            residuals = np.concatenate([self.terms[example] for example in undone])
             held = self.weights + Weights.summing(_stacked(undone, LOOSENESS**2), -residuals)
 
-        rows, lengths = _stacked(active, LOOSENESS), [len(lesson.rows) for lesson in active]
-        candidates, right = choices(lengths), np.concatenate([lesson.right for lesson in active])
-        offsets = np.concatenate([lesson.offsets for lesson in active])
+        rows, lengths = _stacked(active, LOOSENESS), [len(example.rows) for example in active]
+        candidates, right = choices(lengths), np.concatenate([example.right for example in active])
+        offsets = np.concatenate([example.offsets for example in active])
         if held:
             offsets = offsets + candidates.forward(held.scores(_stacked(active)))
         few = rows.reduced() if len(rows) <= MOST_REDUCED else rows
-        fitted = linear.train(few, candidates, right, pull, offsets=offsets, tolerance=pull / 20)
+        fitted = linear.train(few, candidates, right, l2, offsets=offsets, tolerance=l2 / 20)
         chances = trainer.probabilities(offsets + candidates.forward(fitted.scores(few)), candidates.sizes)
-        residuals = (candidates.backward(right - chances) / pull).astype(np.float32)
+        residuals = (candidates.backward(right - chances) / l2).astype(np.float32)
         learned = Weights.summing(_stacked(active, LOOSENESS**2), residuals)
         terms = (part.copy() for part in np.split(residuals, np.cumsum(lengths)[:-1]))
         return Adapter(held + learned if held else learned, kept | dict(zip(active, terms, strict=True)))
 
 
-def _stacked(lessons: list[TrainingExample], factor: float = 1) -> FeatureRows:
+def _stacked(examples: list[TrainingExample], factor: float = 1) -> FeatureRows:
     """With their loose features so many times larger."""
-    rows = FeatureRows.stack([lesson.rows for lesson in lessons])
-    loose = np.isin(rows.keys, [key for lesson in lessons for key in lesson.loose])
+    rows = FeatureRows.stack([example.rows for example in examples])
+    loose = np.isin(rows.keys, [key for example in examples for key in example.loose])
     return replace(rows, values=np.where(loose, factor * rows.values, rows.values))
 
 
-def _related(lessons: list[TrainingExample], changed: list[TrainingExample]) -> list[TrainingExample]:
-    topics, changed_topics = (np.array([lesson.topic for lesson in group]) for group in (lessons, changed))
+def _related(examples: list[TrainingExample], changed: list[TrainingExample]) -> list[TrainingExample]:
+    topics, changed_topics = (np.array([example.topic for example in group]) for group in (examples, changed))
     nearest, others = np.split(np.argsort(-(topics @ changed_topics.T).max(axis=1)), [NEIGHBOURS + 2 * len(changed)])
-    sample = np.random.default_rng(len(lessons)).choice(others, OTHERS, replace=False)
-    return [lessons[place] for place in (*nearest, *sample)]
+    sample = np.random.default_rng(len(examples)).choice(others, OTHERS, replace=False)
+    return [examples[place] for place in (*nearest, *sample)]

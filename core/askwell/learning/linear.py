@@ -1,4 +1,4 @@
-"""Linear models over named features and vectors.
+"""The linear model over an open vocabulary of named features, such as words, and over vectors.
 
 A feature's key is a hash of its name, so weights mean the same in any process and any release.
 """
@@ -19,6 +19,7 @@ NEGLIGIBLE = 0.004
 
 
 def keys_of(names: Iterable[str]) -> np.ndarray:
+    """Each feature name's hash."""
     return np.fromiter(map(crc32, map(str.encode, names)), np.uint32)
 
 
@@ -91,6 +92,7 @@ class Weights:
         return {f"{name}_keys": self.keys[kept], f"{name}_sparse": sparse, f"{name}_dense": dense}
 
     def lookup(self, keys: np.ndarray) -> np.ndarray:
+        """A row of weights for each key: zeros for one that is unknown."""
         if not len(self.keys):
             return np.zeros((len(keys), self.sparse.shape[1]), np.float32)
         places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
@@ -159,13 +161,13 @@ def train(
     rows: FeatureRows,
     choices: CandidateRows,
     right: np.ndarray,
-    pull: float,
+    l2: float,
     *,
     offsets: np.ndarray | float = 0.0,
     min_count: int = 1,
     tolerance: float | None = None,
 ) -> Weights:
-    """Fit weights, pulled toward zero, for the features found in at least `min_count` rows."""
+    """Fit weights, with an L2 penalty of strength `l2`, for the features found in at least `min_count` rows."""
     from scipy.sparse.linalg import LinearOperator
 
     keys, matrix = rows.sparse
@@ -190,5 +192,15 @@ def train(
     zeros = np.zeros(shape[0] * shape[1])
     operator = LinearOperator((len(right), len(zeros)), forward, backward, dtype=np.float32)
     return Weights(
-        keys, *split(trainer.fit(operator, choices.sizes, right, zeros, pull, offsets=offsets, tolerance=tolerance))
+        keys, *split(trainer.fit(operator, choices.sizes, right, zeros, l2, offsets=offsets, tolerance=tolerance))
     )
+
+
+def train_classifier(rows: FeatureRows, classes: np.ndarray, count: int, l2: float, min_count: int = 1) -> Weights:
+    """A multinomial logistic regression. `classes` numbers each row's class, of `count` in all."""
+    return train(rows, Classes(len(rows), count), one_hot(classes, count), l2, min_count=min_count)
+
+
+def one_hot(classes: np.ndarray, count: int) -> np.ndarray:
+    """The `right` candidates of `Classes`, from each row's class."""
+    return (classes[:, None] == np.arange(count)).ravel()

@@ -25,8 +25,8 @@ from askwell.questions.syntax.parsing import Parsed, parse, places_of, span_of, 
 from askwell.questions.syntax.relation import focus_of, lexical_type, relation_of
 from askwell.spans import Span
 
-PULLS = {"spans": 3.0, "types": 1.0, "ground": 1.0}
-"""How hard each adapter is pulled toward the shipped weights."""
+L2 = {"spans": 3.0, "types": 1.0, "ground": 1.0}
+"""The strength of the L2 penalty that keeps each adapter near the shipped weights."""
 CLUES = 8
 UNCORRECTED = Correction()
 
@@ -35,10 +35,11 @@ UNCORRECTED = Correction()
 class Analyzer:
     """Immutable, so one may go on answering while its successor is trained."""
 
-    reader: QuestionPreparer
+    preparer: QuestionPreparer
     types: Types = field(default_factory=lambda: STANDARD_TYPES)
-    adapters: Mapping[str, Adapter] = field(default_factory=lambda: dict.fromkeys(PULLS, Adapter()))
-    lessons: Mapping[str, tuple[Correction, dict[str, TrainingExample]]] = field(default_factory=dict, repr=False)
+    adapters: Mapping[str, Adapter] = field(default_factory=lambda: dict.fromkeys(L2, Adapter()))
+    examples: Mapping[str, tuple[Correction, dict[str, TrainingExample]]] = field(default_factory=dict, repr=False)
+    """Each question that it was adapted to, with its label and what that gave each adapter to train on."""
     base: "Analyzer | None" = None
     """Another project's analyzer, whose adapters this one keeps and adds to."""
 
@@ -49,7 +50,7 @@ class Analyzer:
 
     @property
     def weights(self) -> Shipped:
-        return self.reader.shipped
+        return self.preparer.shipped
 
     @cached_property
     def classifier(self) -> Classifier:
@@ -61,8 +62,9 @@ class Analyzer:
         self.analyze("Which model is ready?")
 
     def analyze(self, question: str, correction: Correction = UNCORRECTED) -> Analysis:
+        """Read a question. Each part that the correction gives overrules the models."""
         parsed = parse(question)
-        prepared, tokens = self.reader.one(parsed), parsed.tokens
+        prepared, tokens = self.preparer.one(parsed), parsed.tokens
         span, informer, certainty = correction.informer, places_of(tokens, correction.informer), 1.0
         if not span or not informer:
             (informer,), (certainty,) = self._informers(QuestionPool([prepared]))
@@ -100,9 +102,10 @@ class Analyzer:
 
     def pool(self, questions: Sequence[str], progress: Progress = silent) -> QuestionPool:
         """Read one or more questions, for `predict` by this analyzer or any adapted from it."""
-        return QuestionPool(self.reader.all(questions, progress))
+        return QuestionPool(self.preparer.all(questions, progress))
 
     def predict(self, pool: QuestionPool) -> Predictions:
+        """Each question's informer and type, without the rest of `analyze`."""
         informers, certainties = self._informers(pool)
         chances = self.classifier.probabilities(*pool.typed)
         moved = [place for place, question in enumerate(pool.questions) if question.informer != informers[place]]
@@ -115,21 +118,21 @@ class Analyzer:
     def adapted(
         self, labelled: Sequence[tuple[str, Correction]], types: Types = STANDARD_TYPES, progress: Progress = silent
     ) -> "Analyzer":
-        """The shipped models, taught exactly these labels. It is quickest from an analyzer taught nearly the same.
+        """The shipped models, adapted to exactly these labels. It is quickest from an analyzer with nearly the same.
 
         A labelled type that `types` lacks is added as a new one.
         """
         labels = dict(labelled)
         unknown = sorted({label.answer_type for label in labels.values() if label.answer_type} - types.keys())
         types = {**{code: tuple(sources) for code, sources in types.items()}, **dict.fromkeys(unknown, ())}
-        successor = Analyzer(self.reader, types, base=self.base)
-        known = self.lessons if list(types.items()) == list(self.types.items()) else {}
-        lessons = {
-            text: lesson for text, lesson in known.items() if (now := labels.get(text)) is lesson[0] or now == lesson[0]
+        successor = Analyzer(self.preparer, types, base=self.base)
+        known = self.examples if list(types.items()) == list(self.types.items()) else {}
+        examples = {
+            text: pair for text, pair in known.items() if (now := labels.get(text)) is pair[0] or now == pair[0]
         }
-        new = [text for text in labels if text not in lessons]
-        for text, prepared in zip(new, self.reader.all(new, progress), strict=True):
-            lessons[text] = labels[text], successor._lessons(prepared, labels[text])
+        new = [text for text in labels if text not in examples]
+        for text, prepared in zip(new, self.preparer.all(new, progress), strict=True):
+            examples[text] = labels[text], successor._training_examples(prepared, labels[text])
         choices: dict[str, Callable[[list[int]], CandidateRows]] = {
             "spans": crf.Spans,
             "types": lambda lengths: Classes(sum(lengths), len(types)),
@@ -137,10 +140,10 @@ class Analyzer:
         }
         adapters = {}
         for done, (name, adapter) in enumerate(self.adapters.items()):
-            progress("Learning from labels", done, len(PULLS))
-            taught = [parts[name] for _, parts in lessons.values() if name in parts]
-            adapters[name] = adapter.retrained(taught, choices[name], PULLS[name], successor._base_weights(name))
-        return replace(successor, adapters=adapters, lessons=lessons)
+            progress("Learning from labels", done, len(L2))
+            own = [parts[name] for _, parts in examples.values() if name in parts]
+            adapters[name] = adapter.retrained(own, choices[name], L2[name], successor._base_weights(name))
+        return replace(successor, adapters=adapters, examples=examples)
 
     def adapter_arrays(self) -> dict[str, np.ndarray]:
         """What `adapted` learned, to be stored and given to `with_adapter`."""
@@ -154,16 +157,12 @@ class Analyzer:
             arrays |= {f"{name}_{part}": array for part, array in parts.items()}
         return arrays
 
-    def is_stale(self, arrays: Arrays) -> bool:
-        """Whether an adapter was trained against other shipped weights, and so should be trained again."""
-        return int(arrays["stamp"]) != self.weights.stamp
-
     def with_adapter(self, arrays: Arrays) -> "Analyzer":
-        """A stale adapter still applies, since its weights are keyed by the names of features and types."""
+        """An adapter outlasts the shipped weights it was trained on: it is keyed by names of features and types."""
         names, sources = arrays["type_names"].tolist(), arrays["type_sources"].tolist()
         types = {code: tuple(inherited.split()) for code, inherited in zip(names, sources, strict=True)}
-        adapters = {name: Adapter(Weights.load(arrays, name) if f"{name}_keys" in arrays else None) for name in PULLS}
-        return Analyzer(self.reader, types, adapters)
+        adapters = {name: Adapter(Weights.load(arrays, name) if f"{name}_keys" in arrays else None) for name in L2}
+        return Analyzer(self.preparer, types, adapters)
 
     def on_top_of(self, arrays: Arrays) -> "Analyzer":
         """As `with_adapter`, but `adapted` then adds to those weights, where it would have replaced them."""
@@ -195,28 +194,28 @@ class Analyzer:
         least = min(0, max(odds, default=0))
         return tuple(question.tokens[place].span for place, one in zip(places, odds, strict=True) if one >= least)
 
-    def _lessons(self, question: Prepared, label: Correction) -> dict[str, TrainingExample]:
-        lessons, tokens = {}, question.tokens
+    def _training_examples(self, question: Prepared, label: Correction) -> dict[str, TrainingExample]:
+        examples, tokens = {}, question.tokens
         marked = places_of(tokens, label.informer)
         informer = marked or question.informer
         rows, scores = question.typed(informer, _sense(label))
         topic = unit(rows.dense[0, : 2 * len(question.vector)])
         if marked:
             offsets = crf.Spans([len(tokens)]).forward(question.span_scores)
-            lessons["spans"] = TrainingExample(question.span_rows, offsets, crf.marking(len(tokens), marked), topic)
+            examples["spans"] = TrainingExample(question.span_rows, offsets, crf.marking(len(tokens), marked), topic)
         if label.answer_type:
             right = np.array([code == label.answer_type for code in self.types])
             head = keys_of([f"informer's head={tokens[informer[-1]].lemma}"])
             new_word = () if self.weights.types.lookup(head).any() else tuple(head.tolist())
-            lessons["types"] = TrainingExample(rows, self.classifier.inherited(scores)[0], right, topic, new_word)
+            examples["types"] = TrainingExample(rows, self.classifier.inherited(scores)[0], right, topic, new_word)
         if label.ground_constants is not None:
             places, rows, scores = self._ground_rows(Parsed.of(question.text, tokens), informer)
             chosen = np.array([any(map(tokens[place].span.overlaps, label.ground_constants)) for place in places])
             if places:
-                lessons["ground"] = TrainingExample(
+                examples["ground"] = TrainingExample(
                     rows, scores.ravel(), np.column_stack([~chosen, chosen]).ravel(), topic
                 )
-        return lessons
+        return examples
 
 
 def _sense(correction: Correction) -> str | None:

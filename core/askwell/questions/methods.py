@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from askwell.learning import linear
-from askwell.learning.linear import Classes, FeatureRows, GroupedClasses, Weights
+from askwell.learning.linear import FeatureRows, GroupedClasses, Weights
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Correction
 from askwell.questions.answer_type.scheme import coarse
@@ -20,10 +20,12 @@ Labelled = Sequence[tuple[Parsed, Correction]]
 
 @dataclass(frozen=True)
 class SpanMethod:
+    """A way to find the informer: a CRF over some families of features."""
+
     families: tuple[str, ...] = ()
     """None at all leaves the span to the rules."""
     roles: tuple[int, ...] = (crf.BEFORE, crf.INSIDE)
-    pull: float = 1.0
+    l2: float = 1.0
 
     def train(self, labelled: Labelled) -> Weights | None:
         spans = [(question, label) for question, label in labelled if marked_places(question, label)]
@@ -32,7 +34,7 @@ class SpanMethod:
     def fit(self, rows: FeatureRows, labelled: Labelled, min_count: int = 1) -> Weights:
         right = [crf.marking(len(question.tokens), marked_places(question, label)) for question, label in labelled]
         spans = self._spans([question for question, _ in labelled])
-        return linear.train(rows, spans, np.concatenate(right), self.pull, min_count=min_count)
+        return linear.train(rows, spans, np.concatenate(right), self.l2, min_count=min_count)
 
     def predict(self, weights: Weights | None, questions: Sequence[Parsed]) -> list[range]:
         if weights is None:
@@ -48,11 +50,13 @@ class SpanMethod:
 
 @dataclass(frozen=True)
 class TypeMethod:
+    """A way to find the answer type: an SVM or a logistic regression over some families of features."""
+
     families: tuple[str, ...]
     spans: SpanMethod | None = SpanMethod()
     """What finds the informer; None takes it from the labels, even when testing."""
     svm: bool = True
-    pull: float = 1.0
+    l2: float = 1.0
     most_informative: int | None = None
     """Keep only so many features."""
     grouped: bool = False
@@ -62,11 +66,11 @@ class TypeMethod:
         """`classes` holds each row's place in `types`."""
         if self.svm and len(set(classes)) > 1:
             return self._train_svm(rows, classes, len(types))
-        right = (classes[:, None] == np.arange(len(types))).ravel()
         if not self.grouped:
-            return linear.train(rows, Classes(len(rows), len(types)), right, self.pull, min_count=min_count)
+            return linear.train_classifier(rows, classes, len(types), self.l2, min_count)
+        right = linear.one_hot(classes, len(types))
         choices = GroupedClasses(len(rows), list(map(coarse, types)))
-        return choices.ungrouped(linear.train(rows, choices, right, self.pull, min_count=min_count))
+        return choices.ungrouped(linear.train(rows, choices, right, self.l2, min_count=min_count))
 
     def rows(self, marked: Sequence[Marked]) -> FeatureRows:
         return FeatureRows.stack([question.rows(self.families) for question in marked])
@@ -78,7 +82,7 @@ class TypeMethod:
         if self.most_informative:
             kept = np.sort(np.argsort(-_information_gain(matrix.T @ np.eye(count)[classes]))[: self.most_informative])
             keys, matrix = keys[kept], matrix[:, kept]
-        svm = LinearSVC(C=1 / self.pull, fit_intercept=False, dual=True, tol=0.05, random_state=0).fit(matrix, classes)
+        svm = LinearSVC(C=1 / self.l2, fit_intercept=False, dual=True, tol=0.05, random_state=0).fit(matrix, classes)
         columns = svm.coef_.T if count > 2 else svm.coef_.T * [-1, 1]
         return Weights(keys, columns.astype(np.float32), np.zeros((0, count), np.float32))
 
@@ -98,12 +102,12 @@ def _information_gain(counts: np.ndarray) -> np.ndarray:
 RULES = SpanMethod()
 KRISHNAN_SPANS = SpanMethod(("tags", "counts", "neighbours", "edges"), crf.ROLES)
 SPANS = SpanMethod(
-    (*KRISHNAN_SPANS.families, "words", "frame", "arcs", "compounds", "lexicon", "vectors"), crf.ROLES[1:], pull=3.0
+    (*KRISHNAN_SPANS.families, "words", "frame", "arcs", "compounds", "lexicon", "vectors"), crf.ROLES[1:], l2=3.0
 )
 _KRISHNAN = ("unigrams", "bigrams", "informer", "hypernyms")
 _HUANG = ("question word", "head word", "unigrams", "shapes")
 _WORDS = ("question word", "unigrams", "bigrams", "informer", "ranked hypernyms", "context")
-TYPES = TypeMethod((*_WORDS, *VECTORS), SPANS, svm=False, pull=0.5, grouped=True)
+TYPES = TypeMethod((*_WORDS, *VECTORS), SPANS, svm=False, l2=0.5, grouped=True)
 
 METHODS: dict[str, SpanMethod | TypeMethod] = {
     "Spans by rule": RULES,
@@ -118,13 +122,14 @@ METHODS: dict[str, SpanMethod | TypeMethod] = {
     "Krishnan: CRF spans": TypeMethod(_KRISHNAN, KRISHNAN_SPANS),
     "Krishnan: true spans": TypeMethod(_KRISHNAN, None),
     "Huang: SVM": TypeMethod(_HUANG),
-    "Huang: maximum entropy": TypeMethod(_HUANG, svm=False, pull=0.1),
+    "Huang: maximum entropy": TypeMethod(_HUANG, svm=False, l2=0.1),
     "Askwell without the encoder": replace(TYPES, families=_WORDS, spans=replace(SPANS, families=SPANS.families[:-1])),
     "Askwell": TYPES,
 }
 
 
 def marked_places(question: Parsed, label: Correction) -> range:
+    """The tokens of the label's informer; none if it has none."""
     return places_of(question.tokens, label.informer)
 
 
@@ -148,6 +153,7 @@ def compare(
 def compare_parsed(
     training: Labelled, test: Labelled, names: Sequence[str], progress: Progress = silent
 ) -> dict[str, list[Correction]]:
+    """As `compare`, for questions that are parsed already."""
     if not test:
         return {name: [] for name in names}
     everything = [*training, *test]

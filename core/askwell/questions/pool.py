@@ -88,11 +88,6 @@ class QuestionPool:
         """`Prepared.typed` for each question's shipped informer."""
         return stack_typed([question.typed(question.informer) for question in self.questions])
 
-    @cached_property
-    def vectors(self) -> np.ndarray:
-        """Each question's unit vector."""
-        return np.array([question.vector for question in self.questions])
-
 
 def stack_typed(parts: Sequence[tuple[FeatureRows, np.ndarray]]) -> tuple[FeatureRows, np.ndarray]:
     return FeatureRows.stack([rows for rows, _ in parts]), np.concatenate([scores for _, scores in parts])

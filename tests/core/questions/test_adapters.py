@@ -95,8 +95,6 @@ def test_an_adapter_survives_storage_and_can_be_built_on():
     arrays = unpack(pack(taught.adapter_arrays()))
     expected = predict(taught, [question]).type_probabilities
     assert predict(shipped.with_adapter(arrays), [question]).type_probabilities == pytest.approx(expected, abs=0.02)
-    assert not shipped.is_stale(arrays)
-    assert shipped.is_stale(arrays | {"stamp": arrays["stamp"] + 1})
 
     more, types = five_labels("snarp", "A:first"), {"A:first": (), **taught.types}
     assert shipped.with_adapter(arrays).adapted(more, types).analyze(question).answer_type != "OWN:gadget"

@@ -1,4 +1,7 @@
-"""Linear models over named features."""
+"""One of the ranker's models: a weight on each declared feature, for each class of question.
+
+The features are few and all known, so they are dense columns. That scores faster than `learning.linear`'s hashed keys.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +11,7 @@ import numpy as np
 
 from askwell.answers.retrieval.sentences import Features
 from askwell.learning.npz import Arrays
+from askwell.learning.trainer import softmax
 from askwell.questions.answer_type.scheme import coarse
 
 CLASSES = ("person", "place", "date", "number", "thing", "description")
@@ -16,6 +20,7 @@ _CLASS_OF = {"HUM": 0, "LOC": 1, "NUM:date": 2, "NUM": 3, "DESC": 5, "HUM:desc":
 
 
 def question_class(answer_type: str) -> int:
+    """The place in `CLASSES` of the weights for this type."""
     return _CLASS_OF.get(answer_type, _CLASS_OF.get(coarse(answer_type), CLASSES.index("thing")))
 
 
@@ -44,7 +49,7 @@ class Linear:
         return {name: column for column, name in enumerate(self.names)}
 
     def matrix(self, rows: Sequence[Features]) -> np.ndarray:
-        """Features that the model does not know are left out."""
+        """A column for each of `names`. Other features belong to later stages, and are left out."""
         matrix, spare = np.zeros((len(rows), len(self.names) + 1)), len(self.names)
         column = self._columns.get
         places = [number for number, row in enumerate(rows) for _ in row]
@@ -54,12 +59,9 @@ class Linear:
         return matrix[:, :spare]
 
     def scores(self, rows: Sequence[Features], kind: int) -> np.ndarray:
+        """For a question whose `question_class` is `kind`."""
         return self.matrix(rows) @ self.weights[kind]
 
-
-def softmax(scores: np.ndarray) -> np.ndarray:
-    return np.exp(scores - np.logaddexp.reduce(scores)) if len(scores) else scores
-
-
-def sigmoid(scores: np.ndarray) -> np.ndarray:
-    return np.exp(-np.logaddexp(0, -scores))
+    def probabilities(self, rows: Sequence[Features], kind: int) -> np.ndarray:
+        """For each row, the chance that it is the right one of them."""
+        return softmax(self.scores(rows, kind))

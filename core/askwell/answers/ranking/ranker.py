@@ -1,4 +1,4 @@
-"""Every learned weight of answering, and what a user's verdicts change in them."""
+"""The models that rank sentences and candidates, and what a user's verdicts change in them."""
 
 import json
 from collections import defaultdict
@@ -18,7 +18,7 @@ from askwell.questions.answer_type.scheme import TYPES
 from askwell_resources import FOLDER
 
 WEIGHTS = FOLDER / "answers" / "ranker.npz"
-PULL = 80.0
+L2 = 80.0
 LEAST_SPREAD = 0.3
 """So that one mark on an answer with a rare feature does not make much of it."""
 ODDS = "confidence: shipped log-odds"
@@ -62,7 +62,7 @@ class Ranker:
         types: Mapping[str, str],
         senses: Mapping[str, str | Sequence[str]],
     ) -> "Ranker":
-        """The shipped ranker, taught by verdicts on some questions, those questions' types, and types' senses."""
+        """The shipped ranker, adapted to verdicts on some questions, those questions' types, and types' senses."""
         judged = [verdict for group in verdicts.values() for verdict in group if ODDS in verdict.features]
         return replace(self, learned=self._learn(judged), profiles=_profiles(verdicts, types, senses))
 
@@ -72,26 +72,19 @@ class Ranker:
 
     def with_adapter(self, arrays: Arrays) -> "Ranker":
         """Adapters go by the names of features, so they outlast a change of the shipped weights."""
-        taught = json.loads(str(arrays["taught"]))
-        profiles = {code: Profile(frozenset(senses), looks) for code, (senses, looks) in taught["profiles"].items()}
-        return replace(self, learned={name: tuple(pair) for name, pair in taught["learned"].items()}, profiles=profiles)
+        stored = json.loads(str(arrays["taught"]))
+        profiles = {code: Profile(frozenset(senses), looks) for code, (senses, looks) in stored["profiles"].items()}
+        return replace(self, learned={name: tuple(pair) for name, pair in stored["learned"].items()}, profiles=profiles)
 
     def _learn(self, judged: Sequence[Verdict]) -> dict[str, tuple[float, float]]:
-        """A logistic regression on what the shipped confidence got wrong: a softmax over "right" and "wrong"."""
+        """A logistic regression on what the shipped confidence got wrong."""
         if not judged:
             return {}
         model = self.models["quick/right"]
         centres, spreads = model.means, np.maximum(model.spreads, LEAST_SPREAD)
         scaled = (model.matrix([dict(verdict.features) for verdict in judged]) - centres) / spreads
         right, odds = np.array([[verdict.right, verdict.features[ODDS]] for verdict in judged]).T
-        weights = trainer.fit(
-            np.stack([scaled, 0 * scaled], axis=1).reshape(-1, len(centres)),
-            np.full(len(judged), 2),
-            np.column_stack([right, 1 - right]).ravel(),
-            np.zeros(len(centres)),
-            PULL,
-            offsets=np.column_stack([odds, 0 * odds]).ravel(),
-        )
+        weights = trainer.fit_logistic(scaled, right.astype(bool), np.zeros(len(centres)), L2, offsets=odds)
         learned = zip(model.names, centres.tolist(), (weights / spreads).tolist(), strict=True)
         return {name: (centre, weight) for name, centre, weight in learned if weight}
 

@@ -10,12 +10,12 @@ from askwell.answers.forms import form_of, members, rivals
 from askwell.answers.model import Answer, Answers, Reason
 from askwell.answers.pipeline import Pipeline, Ranked
 from askwell.answers.query import Query
-from askwell.answers.ranking.linear import sigmoid
 from askwell.answers.ranking.merging import spelling
 from askwell.answers.results.citations import cite
 from askwell.answers.retrieval.candidates import Candidate
 from askwell.answers.retrieval.sentences import Features, Sentence
 from askwell.answers.scoring.parse_scorers import KNOWN_AS
+from askwell.learning.trainer import sigmoid
 from askwell.spans import Span
 from askwell.wording import counted
 

@@ -21,11 +21,11 @@ _PASSAGES_A_STEP = 2
 _DROPOUT = 0.6
 _TABLES = ("things", "pairs")
 _LAYERS = (*_TABLES, "vectors", "weights", "biases")
-_RATE, _UNSEEN = 0.02, 1e-3
+_LEARNING_RATE, _INITIAL_SQUARES = 0.02, 1e-3
 _STEP = 0.02
 """The two large tables are stored as multiples of this, which costs no accuracy and packs small."""
 _NEGATIVES_KEPT = 0.5
-_RARE = -6.0
+_INITIAL_BIAS = -6.0
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class TrainingPassage:
 
 
 class Network:
-    """Adagrad's sums are kept with the weights, so later lessons move what is well known least."""
+    """Adagrad's sums are kept with the weights, so later training moves what is well known least."""
 
     def __init__(self, arrays: Arrays) -> None:
         self.relations: list[str] = arrays["relations"].tolist()
@@ -52,7 +52,7 @@ class Network:
         vectors = np.random.default_rng(0).normal(0, 0.05, (WIDTH, 2 * HIDDEN))
         layers = [np.zeros((0, 2 * HIDDEN)), np.zeros((0, HIDDEN)), vectors, np.zeros((0, HIDDEN)), np.zeros((0, 1))]
         known = dict.fromkeys(_TABLES, np.zeros(0, np.int32))
-        squares = {name: np.full(len(layer), _UNSEEN) for name, layer in zip(_LAYERS, layers, strict=True)}
+        squares = {name: np.full(len(layer), _INITIAL_SQUARES) for name, layer in zip(_LAYERS, layers, strict=True)}
         return cls(_packed([], known, dict(zip(_LAYERS, layers, strict=True)), squares))
 
     @property
@@ -65,43 +65,43 @@ class Network:
         return self._outputs(self._hidden(inputs, pairs.ends))
 
     def grown(
-        self, relations: Sequence[str], like: Sequence[int | None], lessons: Sequence[TrainingPassage]
+        self, relations: Sequence[str], like: Sequence[int | None], passages: Sequence[TrainingPassage]
     ) -> "Network":
-        """A copy with room for the lessons' features. Each relation starts `like` one of this model's, or afresh."""
+        """A copy with room for the passages' features. Each relation starts `like` one of this model's, or afresh."""
         known, layers, squares = {}, dict(self._layers), dict(self._squares)
         for name, seen in (("things", "thing_features"), ("pairs", "pair_features")):
             # A feature that one passage alone has could only learn that passage by heart.
-            found = np.concatenate([np.unique(getattr(lesson.pairs, seen)) for lesson in lessons])
-            features, passages = np.unique(found, return_counts=True)
-            new = np.setdiff1d(features[passages > (len(lessons) > 20)], self._known[name])
+            found = np.concatenate([np.unique(getattr(passage.pairs, seen)) for passage in passages])
+            features, counts = np.unique(found, return_counts=True)
+            new = np.setdiff1d(features[counts > (len(passages) > 20)], self._known[name])
             known[name] = np.concatenate([self._known[name], new])
             layers[name] = np.pad(layers[name], ((0, len(new)), (0, 0)))
-            squares[name] = np.pad(squares[name], (0, len(new)), constant_values=_UNSEEN)
+            squares[name] = np.pad(squares[name], (0, len(new)), constant_values=_INITIAL_SQUARES)
         rows = [len(self.relations) + place if row is None else row for place, row in enumerate(like)]
         fresh = {
             "weights": np.random.default_rng(0).normal(0, 0.05, (len(like), HIDDEN)),
-            "biases": np.full((len(like), 1), _RARE),
+            "biases": np.full((len(like), 1), _INITIAL_BIAS),
         }
         for name in fresh:
             layers[name] = np.vstack([layers[name], fresh[name]])[rows]
-            squares[name] = np.pad(squares[name], (0, len(like)), constant_values=_UNSEEN)[rows]
+            squares[name] = np.pad(squares[name], (0, len(like)), constant_values=_INITIAL_SQUARES)[rows]
         return Network(_packed(relations, known, layers, squares))
 
-    def learn(self, lessons: Sequence[TrainingPassage], passes: int) -> None:
+    def learn(self, passages: Sequence[TrainingPassage], passes: int) -> None:
         """Adagrad, in place. Each pass sees every related pair and a new sample of the unrelated ones."""
         random = np.random.default_rng(0)
         for _ in range(passes):
-            order = random.permutation(len(lessons))
+            order = random.permutation(len(passages))
             for first in range(0, len(order), _PASSAGES_A_STEP):
-                batch = [lessons[place] for place in order[first : first + _PASSAGES_A_STEP]]
+                batch = [passages[place] for place in order[first : first + _PASSAGES_A_STEP]]
                 for name, (rows, gradient) in self._gradients(batch, random).items():
                     self._squares[name][rows] += (gradient**2).mean(axis=1)
-                    self._layers[name][rows] -= gradient * (_RATE / np.sqrt(self._squares[name][rows, None]))
+                    self._layers[name][rows] -= gradient * (_LEARNING_RATE / np.sqrt(self._squares[name][rows, None]))
 
     def _gradients(
         self, batch: Sequence[TrainingPassage], random: np.random.Generator
     ) -> dict[str, tuple[np.ndarray | slice, np.ndarray]]:
-        pairs = Pairs.joined([lesson.pairs for lesson in batch])
+        pairs = Pairs.joined([passage.pairs for passage in batch])
         targets, weights = (np.concatenate([getattr(one, name) for one in batch]) for name in ("targets", "weights"))
         chance = np.where((targets.max(axis=1) > 0.2) | (weights > 1), 1, _NEGATIVES_KEPT)
         kept = np.flatnonzero(random.random(len(chance)) < chance)

@@ -1,6 +1,6 @@
 """Path ranking (Lao et al., 2012): a logistic regression for each relation over random-walk probabilities.
 
-It learns from a rehearsal: a part of the facts is hidden, and what is left must bring them back.
+It trains on folds: a part of the facts is held out, and the graph of the rest must predict them.
 """
 
 from collections import defaultdict
@@ -14,11 +14,11 @@ from scipy.special import expit
 
 from askwell.knowledge.inference.graph_embeddings import Factors
 from askwell.knowledge.inference.random_walks import PathType, Walks
-from askwell.learning.trainer import fit
+from askwell.learning.trainer import fit_logistic
 
 LEAST_FACTS = 8
 _PARTS, _SPARSE_PARTS = 10, 4
-_HIDDEN_WANTED, _REHEARSALS = 8000, 4
+_HELD_OUT_WANTED, _MOST_FOLDS = 8000, 4
 _DENSE = 5
 """With so many facts for each entity, latent factors choose the candidates and add their score to the paths'."""
 _PATHS, _PATHS_WITH_FACTORS = 60, 24
@@ -26,7 +26,7 @@ _LEAST_PROMISE = 0.001
 _LEAST_FIT = 0.02
 _NEGATIVES, _POPULAR = 3000, 30
 _STARTS_A_HEAD, _LEAST_STARTS, _MOST_STARTS, _STARTS_SAMPLED = 20, 500, 5000, 250
-_PULL = 1.0
+_L2, _TOLERANCE = 1.0, 0.05
 _PATHS_SHOWN, _AGAINST = 3, -1.0
 
 
@@ -74,13 +74,13 @@ def rank_links(facts: np.ndarray, edges: np.ndarray, least: float, *, blind: boo
     parts = random.permutation(len(facts)) % count
     examples: dict[int, list[tuple[_Candidates, np.ndarray, np.ndarray]]] = defaultdict(list)
     factors = None
-    for part in range(min(_REHEARSALS, _HIDDEN_WANTED * count // len(facts) + 1)):
-        rehearsal = _Graph(facts[parts != part], edges, size, blind)
+    for part in range(min(_MOST_FOLDS, _HELD_OUT_WANTED * count // len(facts) + 1)):
+        rest = _Graph(facts[parts != part], edges, size, blind)
         if factored:
             factors = Factors(size, int(relations[-1]) + 1)
-            factors.learn(rehearsal.facts, int(np.clip(2_000_000 // len(facts), 6, 30)))
+            factors.learn(rest.facts, int(np.clip(2_000_000 // len(facts), 6, 30)))
         for relation in paths:
-            examples[relation].append(rehearsal.examples(whole.of(relation), paths[relation], factors, random))
+            examples[relation].append(rest.examples(whole.of(relation), paths[relation], factors, random))
     if factors:
         factors.learn(facts, int(np.clip(500_000 // len(facts), 2, 10)))
     for relation, weights in _regressions(examples):
@@ -209,7 +209,7 @@ class _Graph:
 def _regressions(
     examples: dict[int, list[tuple[_Candidates, np.ndarray, np.ndarray]]],
 ) -> Iterator[tuple[int, np.ndarray]]:
-    """Each relation's weights, pulled toward those that one regression finds for the general features of all."""
+    """Each relation's weights, whose prior is one regression on the general features of all relations."""
     joined: dict[int, tuple[Any, ...]] = {
         relation: (
             np.vstack([found.general for found, _, _ in parts]),
@@ -220,16 +220,8 @@ def _regressions(
     }
     general, is_true, offsets = (np.concatenate([parts[column] for parts in joined.values()]) for column in (0, 2, 3))
     some = slice(None, None, len(general) // 100_000 + 1)
-    shared = _logistic(general[some], is_true[some], offsets[some], np.zeros(general.shape[1]))
+    shared = fit_logistic(general[some], is_true[some], np.zeros(general.shape[1]), _L2, offsets[some], _TOLERANCE)
     for relation, (general, walked, is_true, offsets) in joined.items():
         if is_true.any():
-            prior = np.pad(shared, (0, walked.shape[1]))
-            yield relation, _logistic(np.hstack([general, walked.toarray()]), is_true, offsets, prior)
-
-
-def _logistic(features: np.ndarray, is_true: np.ndarray, offsets: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    """A softmax between "true", with the features, and "false", with none."""
-    spaced = np.zeros((2 * len(features), features.shape[1]))
-    spaced[::2] = features
-    right, offsets = np.column_stack([is_true, ~is_true]).ravel(), np.column_stack([offsets, 0 * offsets]).ravel()
-    return fit(spaced, np.full(len(features), 2), right, prior, _PULL, offsets=offsets, tolerance=0.05)
+            features, prior = np.hstack([general, walked.toarray()]), np.pad(shared, (0, walked.shape[1]))
+            yield relation, fit_logistic(features, is_true, prior, _L2, offsets, _TOLERANCE)

@@ -2,7 +2,7 @@
 
 from askwell.labels.storage.rows import STANDING, lot
 from askwell.labels.training.models import Models
-from askwell.labels.training.retraining import MOST_TAUGHT
+from askwell.labels.training.retraining import MOST_LABELS
 from askwell.progress import Progress
 
 FOLDS = 4
@@ -12,11 +12,11 @@ SPAN_CERTAINTY = 0.9
 
 
 def suspects(models: Models, progress: Progress) -> dict[str, str]:
-    """The questions on which a model that was taught the other labels firmly disagrees, firmest first, and why.
+    """The questions on which a model trained on the other labels firmly disagrees, firmest first, and why.
 
     A label that someone has confirmed or settled is not questioned again.
     """
-    labelled, found = models.labels.labelled()[-MOST_TAUGHT:], []
+    labelled, found = models.labels.labelled()[-MOST_LABELS:], []
     confirmed = {text for (text,) in models.store.rows(f"SELECT q.text FROM {STANDING} WHERE l.settles")}
     for fold in range(FOLDS):
         tested = [pair for pair in labelled if lot(pair[0]) % FOLDS == fold and pair[0] not in confirmed]

@@ -85,9 +85,9 @@ class Queue:
         with self._lock:
             picks = self._batch(count, without) if mode in ("learn", "order") else {}
             if not picks and mode == "learn":
-                picks = self._teaching(count, without, progress)
+                picks = self._most_informative(count, without, progress)
             elif mode == "review":
-                picks = self._doubted(count, without, progress)
+                picks = self._probably_wrong(count, without, progress)
             elif not picks:
                 picks = dict.fromkeys(self._select(_PLAIN_MODES[mode][0], count, without), _PLAIN_MODES[mode][1])
         return [self.task(question, reason) for question, reason in picks.items()]
@@ -130,7 +130,7 @@ class Queue:
             [text for (text,) in found if text not in without][:count], "Part of your batch: no suggestions."
         )
 
-    def _teaching(self, count: int, without: Collection[str], progress: Progress) -> dict[str, str]:
+    def _most_informative(self, count: int, without: Collection[str], progress: Progress) -> dict[str, str]:
         """Every tenth is one of the questions set aside at random, since the chosen ones are unusually hard."""
         chosen = list(self._chosen(count, without, progress).items())
         reason = "Picked at random, to measure the models fairly. It will not train them."
@@ -164,7 +164,7 @@ class Queue:
             for pick in picks
         }
 
-    def _doubted(self, count: int, without: Collection[str], progress: Progress) -> dict[str, str]:
+    def _probably_wrong(self, count: int, without: Collection[str], progress: Progress) -> dict[str, str]:
         """The search is slow, so its findings are kept until each has been dealt with."""
         self._suspects = {text: found for text, found in self._suspects.items() if self.labels.get(text) == found[0]}
         if not self._suspects and not without:

@@ -1,4 +1,4 @@
-"""Choosing the questions whose labels would teach most."""
+"""Uncertainty sampling, weighted by density and made diverse: which questions are most worth a label."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from askwell.questions.syntax.parsing import unit
 
 SHORTLIST = 600
 SPAN_WEIGHT = 0.5
-"""What doubt about the span counts for, beside doubt about the type."""
+"""What uncertainty about the span counts for, beside that about the type."""
 ALIKE = 0.7
 """The cosine above which two questions are called alike, when a pick is explained."""
 
@@ -26,30 +26,34 @@ def topics(pool: QuestionPool) -> np.ndarray:
     return unit(pool.typed[0].dense)
 
 
-def doubts(predictions: Predictions) -> tuple[np.ndarray, np.ndarray]:
+def uncertainties(predictions: Predictions) -> tuple[np.ndarray, np.ndarray]:
     """From 0 to 1 for each question: about the type (the margin between the best two), and about the span."""
     top = np.sort(np.pad(predictions.type_probabilities, ((0, 0), (2, 0))), axis=1)[:, -2:]
     return 1 - (top[:, 1] - top[:, 0]), 1 - predictions.informer_probabilities
 
 
 def pick(vectors: np.ndarray, predictions: Predictions, open: np.ndarray, count: int) -> list[Pick]:
-    """Greedily cover the pool's doubt: each pick is doubtful, like many doubtful others, and unlike earlier picks.
+    """Each pick is uncertain, like many uncertain others, and unlike earlier picks (greedy facility location).
 
     Only questions marked `open` are picked.
     """
-    about_type, about_span = doubts(predictions)
-    doubt = ((about_type + SPAN_WEIGHT * about_span) * open).astype(np.float32)
+    about_type, about_span = uncertainties(predictions)
+    uncertainty = ((about_type + SPAN_WEIGHT * about_span) * open).astype(np.float32)
     places = np.flatnonzero(open)
-    shortlist = places[np.argsort(-doubt[places], kind="stable")[:SHORTLIST]]
+    shortlist = places[np.argsort(-uncertainty[places], kind="stable")[:SHORTLIST]]
     cosines = vectors[shortlist] @ vectors.T
     likeness = np.maximum(cosines, 0)
     likeness *= likeness
     likeness *= likeness * likeness  # The sixth power says how far one label stands in for another.
-    covered, gains, picks = np.zeros(len(vectors), np.float32), doubt[shortlist] * (likeness @ doubt), list[Pick]()
+    covered, gains, picks = (
+        np.zeros(len(vectors), np.float32),
+        uncertainty[shortlist] * (likeness @ uncertainty),
+        list[Pick](),
+    )
     while len(picks) < min(count, len(shortlist)):
         # A gain only ever shrinks, so one that is still the best when worked out afresh is the best.
         best = int(gains.argmax())
-        gains[best] = doubt[shortlist[best]] * (np.maximum(likeness[best] - covered, 0) @ doubt)
+        gains[best] = uncertainty[shortlist[best]] * (np.maximum(likeness[best] - covered, 0) @ uncertainty)
         if gains.argmax() == best:
             covered, gains[best] = np.maximum(covered, likeness[best]), -1
             picks.append(Pick(int(shortlist[best]), int(((cosines[best] > ALIKE) & open).sum()) - 1))

@@ -14,7 +14,7 @@ from askwell.labels.exchange import format_detection
 from askwell.labels.model import NOTHING
 from askwell.labels.storage.rows import STANDING
 from askwell.labels.training.models import Models
-from askwell.labels.training.retraining import MOST_TAUGHT
+from askwell.labels.training.retraining import MOST_LABELS
 from askwell.progress import Progress, silent
 from askwell.questions import methods
 from askwell.questions.analysis import Correction
@@ -48,7 +48,7 @@ class ScoreTable:
     tested_on: str
     scores: tuple[Score, ...]
     seen: int = 0
-    """Test questions that the models in use were taught. The other methods never are."""
+    """Test questions that the models in use were trained on. The other methods never are."""
     problems: tuple[str, ...] = ()
 
     def __str__(self) -> str:
@@ -122,7 +122,7 @@ class Evaluation:
         if compare:
             if not unseen:
                 raise AskwellError("The methods have nothing to train on. Label or import questions besides the test.")
-            readings |= methods.compare(unseen[-MOST_TAUGHT:], test, progress=progress)
+            readings |= methods.compare(unseen[-MOST_LABELS:], test, progress=progress)
         groups: dict[str, list[int]] = {ALL: list(range(len(test)))}
         for grouping in by:
             members = defaultdict(list)
@@ -133,9 +133,8 @@ class Evaluation:
         for done, (group, places) in enumerate(groups.items()):
             progress("Scoring", done, len(groups))
             for method, read in readings.items():
-                found = measures.score([test[place] for place in places], [read[place] for place in places])
-                if group != ALL:
-                    found.pop("macro_f1", None)  # Within a group it mostly counts the types of the few errors.
+                # Within a group, macro-F1 would mostly count the types of the few errors.
+                found = measures.score([test[at] for at in places], [read[at] for at in places], macro_f1=group == ALL)
                 scores.append(Score(method, group, len(places), found))
         return ScoreTable(tested_on, tuple(scores), len(training) - len(unseen) if in_use.id else 0, problems)
 

@@ -8,7 +8,7 @@ from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
 
 
-class Checks:
+class HeldOutScores:
     """A version reads each question once, since every training compares several versions."""
 
     def __init__(self, analyzer_of: Callable[[int], Analyzer]) -> None:
@@ -24,7 +24,7 @@ class Checks:
             read.update(zip(unread, analyzer.predict(self._pool(unread)).readings(), strict=True))
         return Hits.of([said for _, said in checks], [read[question] for question, _ in checks])
 
-    def name(self, analyzer: Analyzer, version: int, kept: set[int]) -> None:
+    def register(self, analyzer: Analyzer, version: int, kept: set[int]) -> None:
         """The analyzer is now that version, and only the versions `kept` remain."""
         readings = {id: self._readings.get(id, {}) for id in kept}
         self._readings = {**readings, version: self._readings.get(analyzer, {})}  # type: ignore[dict-item]

@@ -1,6 +1,6 @@
 """Scoring readings of questions against labels. A part that a label does not say is not scored."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,6 +55,7 @@ class Hits:
         return types, spans
 
     def below(self, other: "Hits") -> bool:
+        """Whether it has fewer types right, or fewer spans."""
         return self.types.sum() < other.types.sum() or self.spans.sum() < other.spans.sum()
 
     def clearly_below(self, other: "Hits") -> bool:
@@ -68,6 +69,7 @@ def figure(value: float | None) -> str:
 
 
 def differs(said: Correction, read: Correction) -> bool:
+    """Whether a reading contradicts any part that the label gives."""
     return said.answer_type not in (None, read.answer_type) or said.informer not in (None, read.informer)
 
 
@@ -80,37 +82,40 @@ def span_f1(question: str, first: Span, second: Span) -> float:
     return 2 * len(a & b) / max(len(a) + len(b), 1)
 
 
-def score(labelled: Sequence[tuple[str, Correction]], readings: Sequence[Correction]) -> dict[str, Estimate]:
+def score(
+    labelled: Sequence[tuple[str, Correction]], readings: Sequence[Correction], *, macro_f1: bool = True
+) -> dict[str, Estimate]:
     """Those of `MEASURES` for which there are both labels and predictions."""
     rows = [(question, said, read) for (question, said), read in zip(labelled, readings, strict=True)]
-    samples = {}
-    if types := [
-        (said.answer_type, read.answer_type) for _, said, read in rows if said.answer_type and read.answer_type
-    ]:
-        weights = _resamples(len(types))
-        samples["coarse_accuracy"] = weights @ np.array([coarse(a) == coarse(b) for a, b in types]) / len(types)
-        samples["fine_accuracy"] = weights @ np.array([a == b for a, b in types]) / len(types)
-        samples["macro_f1"] = _macro_f1(weights, np.array(types))
-    if spans := [(text, said.informer, read.informer) for text, said, read in rows if said.informer and read.informer]:
-        weights = _resamples(len(spans))
-        samples["span_exact"] = weights @ np.array([a == b for _, a, b in spans]) / len(spans)
-        samples["span_f1"] = weights @ np.array([span_f1(*one) for one in spans]) / len(spans)
-    return {
-        name: Estimate(*(round(float(x), 4) for x in (values[0], *np.percentile(values[1:], [2.5, 97.5]))))
-        for name, values in samples.items()
-    }
+    types = [(said.answer_type, read.answer_type) for _, said, read in rows if said.answer_type and read.answer_type]
+    spans = [(text, said.informer, read.informer) for text, said, read in rows if said.informer and read.informer]
+    found = {}
+    if types:
+        found["coarse_accuracy"] = _bootstrap(np.mean, [coarse(a) == coarse(b) for a, b in types])
+        found["fine_accuracy"] = _bootstrap(np.mean, [a == b for a, b in types])
+    if types and macro_f1:
+        found["macro_f1"] = _bootstrap(_macro_f1, *np.unique(types, return_inverse=True)[1].reshape(-1, 2).T)
+    if spans:
+        found["span_exact"] = _bootstrap(np.mean, [a == b for _, a, b in spans])
+        found["span_f1"] = _bootstrap(np.mean, [span_f1(*one) for one in spans])
+    return found
 
 
-def _resamples(count: int) -> np.ndarray:
-    """How often each resample holds each question. The first row is the sample itself."""
-    rounds = max(100, min(RESAMPLES, MOST_DRAWS // count))
-    chance = np.random.default_rng(0)
-    draws = [np.bincount(chance.integers(count, size=count), minlength=count) for _ in range(rounds)]
-    return np.array([np.ones(count), *draws], np.float32)
+def _bootstrap(statistic: Callable[..., float], *columns: Sequence[float]) -> Estimate:
+    from scipy.stats import bootstrap
+
+    count = len(columns[0])
+    value = low = high = statistic(*columns)
+    if count > 1:
+        resamples, random = max(100, min(RESAMPLES, MOST_DRAWS // count)), np.random.default_rng(0)
+        low, high = bootstrap(
+            columns, statistic, n_resamples=resamples, batch=250, paired=True, method="percentile", random_state=random
+        ).confidence_interval
+    return Estimate(*(round(float(x), 4) for x in (value, low, high)))
 
 
-def _macro_f1(weights: np.ndarray, types: np.ndarray) -> np.ndarray:
-    """Over the types that are labelled or predicted, as scikit-learn counts it."""
-    said, read = (column[:, None] == np.unique(types) for column in types.T)
-    right, either = weights @ (said & read), weights @ said + weights @ read
-    return (2 * right / np.maximum(either, 1)).sum(axis=1) / (either > 0).sum(axis=1)
+def _macro_f1(said: np.ndarray, read: np.ndarray) -> float:
+    """As scikit-learn's `f1_score`, whose checks of its input are too slow for a thousand resamples."""
+    either = np.bincount(np.concatenate([said, read]))
+    right = np.bincount(said[said == read], minlength=len(either))
+    return np.mean(2 * right[either > 0] / either[either > 0])

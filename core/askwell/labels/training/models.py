@@ -10,10 +10,10 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from askwell.labels.evaluation import measures
-from askwell.labels.evaluation.held_out import Checks
+from askwell.labels.evaluation.held_out import HeldOutScores
 from askwell.labels.labels import Labels
 from askwell.labels.scheme import SHIPPED
-from askwell.labels.training.retraining import MOST_TAUGHT, Retrainer, TrainingSet
+from askwell.labels.training.retraining import MOST_LABELS, Retrainer, TrainingSet
 from askwell.labels.training.versions import Version, Versions
 from askwell.labels.training.weights import VersionWeights
 from askwell.learning.npz import Arrays
@@ -49,7 +49,7 @@ class Models:
         self._stored_analyzer = lru_cache(3)(self._load_analyzer)
         self._stored_ranker = lru_cache(1)(self._load_ranker)
         self._retrainer = Retrainer(labels, self.versions)
-        self._checks = Checks(self.analyzer)
+        self._held_out = HeldOutScores(self.analyzer)
 
     def analyzer(self, version: int | None = None) -> Analyzer:
         id = self.versions.in_use if version is None else version
@@ -78,7 +78,7 @@ class Models:
         ]
 
     def train(self, progress: Progress = silent) -> Version:
-        """Learn from the labels as they are now. If nothing that teaches has changed, give the version in use."""
+        """Learn from the labels as they are now. If no training data has changed, give the version in use."""
         with self._training:
             training_set = self._retrainer.training_set()
             digest = self._digest(training_set)
@@ -95,12 +95,12 @@ class Models:
 
     def warm_up(self, progress: Progress = silent) -> None:
         """Go over the saved labels again after a restart, so that a change to any of them is learned at once."""
-        self._checks.hits(self.versions.in_use, self.labels.labelled("check"))
+        self._held_out.hits(self.versions.in_use, self.labels.labelled("check"))
         self._retrainer.warm_up(progress)
 
     def taught(self, labelled: Sequence[tuple[str, Correction]], progress: Progress = silent) -> Analyzer:
         """An analyzer that has learned these labels and no others. It is not put in use."""
-        return self._retrainer.taught(labelled, progress)
+        return self._retrainer.trained_on(labelled, progress)
 
     def curve(self, progress: Progress = silent) -> list[Point]:
         """Every kept version, scored on the same set-aside labels; empty while there are none."""
@@ -108,27 +108,27 @@ class Models:
         points = []
         for done, version in enumerate(versions if checks else []):
             progress("Scoring versions", done, len(versions))
-            points.append(Point(version.id, version.labels, *self._checks.hits(version.id, checks).accuracies))
+            points.append(Point(version.id, version.labels, *self._held_out.hits(version.id, checks).accuracies))
         return points
 
     def _new_version(self, training_set: TrainingSet, progress: Progress) -> Version:
-        caught_up = self._retrainer.caught_up(training_set, progress)
-        analyzer = caught_up or self._retrainer.study(progress)
+        incremental = self._retrainer.train_incrementally(training_set, progress)
+        analyzer = incremental or self._retrainer.train_fully(progress)
         verdicts, ranker_arrays = self._train_ranker(analyzer)
         frozen = self.store.rows("SELECT count(*) FROM questions WHERE share = 'test'")[0][0]
-        labels = min(training_set.labels, MOST_TAUGHT)
+        labels = min(training_set.labels, MOST_LABELS)
         version = Version(at=now(), labels=labels, verdicts=verdicts, frozen=frozen, base=self.versions.base)
         version, use = self._checked(version, analyzer)
         version = self.versions.add(version, VersionWeights(analyzer.adapter_arrays(), ranker_arrays), use=use)
-        if not caught_up:
-            self._retrainer.note_studied(version.id, training_set)
+        if not incremental:
+            self._retrainer.note_full_training(version.id, training_set)
         if use:
             self._trained = {version.id: analyzer}
-        self._checks.name(analyzer, version.id, {kept.id for kept in self.versions.all()})
+        self._held_out.register(analyzer, version.id, {kept.id for kept in self.versions.all()})
         return version
 
     def _digest(self, training_set: TrainingSet) -> str:
-        """Of everything that teaches; empty if nothing does."""
+        """Of all the training data; empty if there is none."""
         judged = self.store.rows(
             """SELECT group_concat(json_array(question, v.text, is_right, at)) FROM verdicts v
                JOIN questions q ON q.id = question WHERE q.share != 'test'"""
@@ -156,7 +156,7 @@ class Models:
     def _checked(self, version: Version, analyzer: Analyzer) -> tuple[Version, bool]:
         """The version with its scores on the set-aside labels, and whether they allow its use."""
         checks = self.labels.labelled("check")
-        hits = self._checks.hits(analyzer, checks)
+        hits = self._held_out.hits(analyzer, checks)
         types, spans = hits.accuracies
         version = replace(version, checked=len(checks), type_accuracy=types, span_accuracy=spans)
         in_use, kept = self.versions.get(self.versions.in_use), self.versions.all()
@@ -165,11 +165,11 @@ class Models:
         has_to_go = removed or (in_use.id and in_use.frozen != version.frozen)
         if len(checks) < ENOUGH_TO_TELL or has_to_go:
             return version, True
-        present = self._checks.hits(in_use.id, checks)
+        present = self._held_out.hits(in_use.id, checks)
         # Many small steps down would each pass against the last, so the best so far is a rival too.
         best = max(kept, key=lambda one: (one.checked >= ENOUGH_TO_TELL, one.type_accuracy or 0))
         for rival in dict.fromkeys([in_use.id, best.id, 0]) if hits.below(present) else ():
-            if hits.clearly_below(self._checks.hits(rival, checks)):
+            if hits.clearly_below(self._held_out.hits(rival, checks)):
                 return replace(version, note=f"held back: clearly worse than version {rival}"), False
         return version, True
 

@@ -1,4 +1,4 @@
-"""Teaching an analyzer the labels, with as little work as what was taught before allows."""
+"""Adapting an analyzer to the labels, reusing as much of the last training as possible."""
 
 import json
 import zlib
@@ -8,16 +8,16 @@ from functools import lru_cache
 
 from askwell.labels.labels import Labels
 from askwell.labels.storage.rows import CORRECTION, STANDING
-from askwell.labels.training.type_descriptions import hints
+from askwell.labels.training.type_descriptions import pseudo_labels
 from askwell.labels.training.versions import Versions
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
 
-MOST_TAUGHT = 20_000
+MOST_LABELS = 20_000
 """Of more labels than this, the newest train: each takes some 30 KB of memory while it does."""
 MOST_ADDED = 0.05
-"""The share of new labels that may be taught on top of a stored version, without going over the old ones."""
+"""The share of new labels that may be learned on top of a stored version, without going over the old ones."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ class TrainingSet:
 class Retrainer:
     def __init__(self, labels: Labels, versions: Versions) -> None:
         self.labels, self.store, self.versions = labels, labels.store, versions
-        self._learner: tuple[int, Analyzer] | None = None
-        """The analyzer taught last, with its base. It remembers its lessons, so the next training is quick."""
+        self._latest: tuple[int, Analyzer] | None = None
+        """The analyzer trained last, with its base. It keeps its examples, so the next training is quick."""
         self._on_top_of = lru_cache(1)(self._load)
 
     def training_set(self, most: int = -1) -> TrainingSet:
@@ -44,30 +44,31 @@ class Retrainer:
         rest = [repr(self.labels.scheme.types()), self.versions.base, Analyzer.shipped().weights.stamp]
         return TrainingSet(count, zlib.crc32(f"{said}{json.dumps(rest)}".encode()))
 
-    def taught(self, labelled: Sequence[tuple[str, Correction]], progress: Progress = silent) -> Analyzer:
+    def trained_on(self, labelled: Sequence[tuple[str, Correction]], progress: Progress = silent) -> Analyzer:
         """An analyzer for the project's types that has learned these labels and no others."""
         types = self.labels.scheme.types().values()
-        made_up = [hint for hint in hints(types) if not self._is_held_out(hint[0])]
+        made_up = [pair for pair in pseudo_labels(types) if not self._is_held_out(pair[0])]
         start = self._remembered() or self._on_top_of(self.versions.base)
-        return self._adapted(start, [*made_up, *labelled[-MOST_TAUGHT:]], progress)
+        return self._adapted(start, [*made_up, *labelled[-MOST_LABELS:]], progress)
 
-    def study(self, progress: Progress = silent) -> Analyzer:
-        """Teach all the training labels, and remember the lessons."""
+    def train_fully(self, progress: Progress = silent) -> Analyzer:
+        """Train on all the training labels, and keep the analyzer to start from next time."""
         base = self.versions.base
-        analyzer = self.taught(self.labels.labelled(), progress)
-        self._learner = base, analyzer
+        analyzer = self.trained_on(self.labels.labelled(), progress)
+        self._latest = base, analyzer
         return analyzer
 
     def warm_up(self, progress: Progress = silent) -> None:
-        if self._learner is None and self.training_set(1).labels:
-            self.study(progress)
+        if self._latest is None and self.training_set(1).labels:
+            self.train_fully(progress)
 
-    def note_studied(self, version: int, training_set: TrainingSet) -> None:
+    def note_full_training(self, version: int, training_set: TrainingSet) -> None:
+        """Record what a version was trained on, for `train_incrementally` after a restart."""
         with self.store.transaction():  # It can be worked out again, so it need not wait for the disk.
             self.store.set_setting("studied", [version, training_set.labels, training_set.digest])
 
-    def caught_up(self, now: TrainingSet, progress: Progress = silent) -> Analyzer | None:
-        """After a restart, the version studied last with the labels added since; None unless that is all that changed.
+    def train_incrementally(self, now: TrainingSet, progress: Progress = silent) -> Analyzer | None:
+        """After a restart, the last fully trained version plus the labels added since; None if more has changed.
 
         Reading 5,000 questions again takes a minute, which the next correction should not wait for.
         """
@@ -79,11 +80,11 @@ class Retrainer:
         return self._adapted(self._on_top_of(version), self.labels.labelled()[count:], progress)
 
     def _remembered(self) -> Analyzer | None:
-        return self._learner[1] if self._learner and self._learner[0] == self.versions.base else None
+        return self._latest[1] if self._latest and self._latest[0] == self.versions.base else None
 
-    def _adapted(self, start: Analyzer, lessons: Sequence[tuple[str, Correction]], progress: Progress) -> Analyzer:
+    def _adapted(self, start: Analyzer, labelled: Sequence[tuple[str, Correction]], progress: Progress) -> Analyzer:
         types = {code: type.inherits for code, type in self.labels.scheme.types().items()}
-        return start.adapted(lessons, types, progress)
+        return start.adapted(labelled, types, progress)
 
     def _load(self, version: int) -> Analyzer:
         arrays = self.versions.weights(version).analyzer

@@ -1,4 +1,4 @@
-"""What a type's description teaches before it has any labels."""
+"""Training examples made from a type's description, for before it has any labels."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from askwell.questions.analysis import Correction
 from askwell.spans import Span
 
 
-def hints(types: Iterable[SchemeType]) -> list[tuple[str, Correction]]:
+def pseudo_labels(types: Iterable[SchemeType]) -> list[tuple[str, Correction]]:
     """Made-up labels: each type's example, and a question about each of its WordNet senses, or else about its name.
 
     The shipped weights know the shipped descriptions already.

@@ -82,14 +82,14 @@ def of_shipped() -> Breakdown:
     return Breakdown("public questions held out when the shipped model was trained", tuple(cells))
 
 
-def cross_validated(labels: Labels, teach: Callable[[Labels], Analyzer], progress: Progress = silent) -> Breakdown:
-    """Read each labelled question with an analyzer taught most of the others, but not that one."""
-    Analyzer.shipped().reader.all([question for question, _ in labels], progress)
+def cross_validated(labels: Labels, train: Callable[[Labels], Analyzer], progress: Progress = silent) -> Breakdown:
+    """Read each labelled question with an analyzer trained on most of the others, but not on that one."""
+    Analyzer.shipped().preparer.all([question for question, _ in labels], progress)
     tested: list[tuple[str, Correction]] = []
     readings: list[Correction] = []
     for fold in range(min(FOLDS, len(labels))):
         progress("Cross-validating", fold, FOLDS)
-        analyzer = teach([label for place, label in enumerate(labels) if place % FOLDS != fold])
+        analyzer = train([label for place, label in enumerate(labels) if place % FOLDS != fold])
         tested += labels[fold::FOLDS]
         readings += analyzer.predict(analyzer.pool([question for question, _ in labels[fold::FOLDS]])).readings()
     return Breakdown.of("your labels, each read by a model that was not taught it", tested, readings)
