@@ -8,17 +8,18 @@ import argparse
 import gc
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from askwell import Project
+from askwell.answers import features as F
 from askwell.answers.pipeline import Corpus, Pipeline
 from askwell.answers.query import Query
 from askwell.answers.ranking.linear import Linear
-from askwell.answers.ranking.ranker import ODDS, WEIGHTS, Ranker
+from askwell.answers.ranking.ranker import WEIGHTS, Ranker
 from askwell.answers.retrieval.sentences import Sentence
 from askwell.answers.rounds import NO_READER, WITH_READER, Round
 from askwell.learning.calibration import calibration_error
@@ -29,24 +30,21 @@ from training.answers_fitting import Design, RankingExample
 from training.questions_data import records
 
 # "Is there an answer" must mean the same in a folder of three notes as in an encyclopedia, so it sees nothing of ranks.
-FOUND_FEATURES = (
-    "bias",
-    "reranker: score",
-    "reader: ",
-    "large reader: ",
-    "overlap: with title",
-    "overlap: passage",
-    "overlap: names missing",
-    "overlap: sentence before",
-    "overlap: synonyms",
-    "dates: ",
-    "places: differ",
-    "type: ",
-    "grammar: ",
-    "sequence: ",
-    "form: only repeats",
-    "search: question's words",
-)
+FOUND_STAGES = F.READER, F.LARGE_READER, F.DATES, F.TYPE, F.GRAMMAR, F.SEQUENCE
+FOUND_FEATURES = {
+    *(one for stage in FOUND_STAGES for one in stage.features),
+    F.BIAS,
+    F.RERANKED,
+    F.RERANKER_SCORE,
+    F.OVERLAP_WITH_TITLE,
+    F.PASSAGE_OVERLAP,
+    F.NAMES_MISSING,
+    F.OVERLAP_BEFORE,
+    F.SYNONYMS_FOUND,
+    F.PLACES.differ,
+    F.ONLY_REPEATS_QUESTION,
+    F.QUESTION_LENGTH,
+}
 NARROWING_CASES = 1500
 
 
@@ -86,11 +84,13 @@ class Trainer:
     def begin(self, cases: Iterable[Case]) -> Runs:
         return {case: Pipeline(case.query, self.ranker, case.sources, case.documents) for case in cases}
 
-    def fit(self, name: str, examples: list[RankingExample], prior: str = "", only: tuple[str, ...] = ("",)) -> None:
+    def fit(
+        self, name: str, examples: list[RankingExample], prior: str = "", only: Container[str] = F.STAGE_OF
+    ) -> None:
         print(f"{name}: {len(examples)} examples", file=sys.stderr, flush=True)
         before = self.models.get(prior)
         design = Design(examples, before.names if before else ())
-        self.models[name] = design.fit(lambda feature: feature.startswith(only) and feature != ODDS, before)
+        self.models[name] = design.fit(lambda feature: feature in only and feature != F.SHIPPED_ODDS, before)
 
     def fit_narrowing(self, cases: Sequence[Case]) -> None:
         runs, (plain,), wide = self.begin(cases), NO_READER, WITH_READER[1]

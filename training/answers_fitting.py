@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from askwell.answers.features import Features
 from askwell.answers.ranking.linear import Linear
-from askwell.answers.retrieval.sentences import Features
 from askwell.learning import trainer
 
 L2 = 3.0

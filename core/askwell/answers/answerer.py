@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from askwell.answers import features as F
 from askwell.answers.decomposition import Nested, constraints, nested
 from askwell.answers.model import Answers, Judgement, SubQuestion
 from askwell.answers.pipeline import Corpus, Pipeline
@@ -11,7 +12,7 @@ from askwell.answers.ranking.graph_facts import with_facts
 from askwell.answers.ranking.merging import value_of
 from askwell.answers.ranking.ranker import Ranker
 from askwell.answers.ranking.verdicts import with_verdicts
-from askwell.answers.results.assembly import present
+from askwell.answers.results.assembly import assemble
 from askwell.answers.retrieval.sentences import Excerpts
 from askwell.answers.rounds import NO_READER, SURE, WITH_READER
 from askwell.answers.scoring.type_match import TypeMatch
@@ -76,7 +77,7 @@ class Answerer:
         found = self._directly(query, request, on_partial)
         first, parts = found.answers[0] if found.answers else None, nested(query)
         quotation = first.evidence[0].quotation if first and first.evidence else ""
-        is_sure = first and first.confidence >= SPLIT_BELOW and not first.features.get("overlap: names missing")
+        is_sure = first and first.confidence >= SPLIT_BELOW and not first.features.get(F.NAMES_MISSING)
         if (first and first.verdict) or (is_sure and not (parts and parts.is_mistaken(quotation))):
             return found
         in_steps, is_refuted = self._nested(parts, request) if parts else None, False
@@ -90,11 +91,11 @@ class Answerer:
     def _directly(
         self, query: Query, request: AskRequest, on_partial: Callable[[Answers], object] | None = None
     ) -> Answers:
-        pipeline = Pipeline(query, request.ranker, self.sources(), request.documents, _insistence(query.analysis))
+        pipeline = Pipeline(query, request.ranker, self.sources(), request.documents, _type_weight(query.analysis))
         facts = self.knowledge.answers_to(query.analysis, request.documents)
 
         def so_far() -> Answers:
-            return self._judged(with_facts(present(pipeline), facts, query, self.knowledge), query, request)
+            return self._judged(with_facts(assemble(pipeline), facts, query, self.knowledge), query, request)
 
         for _ in pipeline.rounds(WITH_READER if request.reader else NO_READER):
             request.progress("Reading further", 0, 0)
@@ -152,7 +153,7 @@ def _confidence(found: Answers) -> float:
     return found.best.confidence if found.best else 0
 
 
-def _insistence(analysis: Analysis) -> float:
+def _type_weight(analysis: Analysis) -> float:
     """A label that only confirms the shipped reading changes nothing; one that overrules it must show."""
     corrected = analysis.correction.answer_type
     if corrected and corrected != Analyzer.shipped().analyze(analysis.question).answer_type:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from askwell.answers import features as F
 from askwell.answers.model import Form
-from askwell.answers.pipeline import Ranked
 from askwell.answers.query import Query
+from askwell.answers.ranking.confidence import Ranked
 from askwell.answers.ranking.merging import value_of
 from askwell.answers.retrieval.candidates import Candidate
 from askwell.spans import Span
@@ -43,11 +44,11 @@ def rivals(ranked: Sequence[Ranked]) -> list[Ranked]:
     sentences = {first.merged.best.sentence}
     for other in ranked[1:]:
         features = other.features
-        covers = features["overlap: with title"] >= first.features["overlap: with title"] - 0.1
-        fits = features["type: fits"] >= min(first.features["type: fits"], 0.5)
-        is_close = features.get("reranker: score", 0) >= first.features.get("reranker: score", 0) - _RIVAL_MARGIN
-        if "reader: read" in first.features:
-            convinces = features.get("reader: span share", 0) > 0.3 and features["reader: over no answer"] > 2
+        covers = features[F.OVERLAP_WITH_TITLE] >= first.features[F.OVERLAP_WITH_TITLE] - 0.1
+        fits = features[F.TYPE_FITS] >= min(first.features[F.TYPE_FITS], 0.5)
+        is_close = features.get(F.RERANKER_SCORE, 0) >= first.features.get(F.RERANKER_SCORE, 0) - _RIVAL_MARGIN
+        if F.READER.read in first.features:
+            convinces = features.get(F.READER.span_share, 0) > 0.3 and features[F.READER.over_no_answer] > 2
         else:
             convinces = other.merged.probability > first.merged.probability / 3
         if covers and fits and is_close and convinces and other.merged.best.sentence not in sentences:

@@ -1,21 +1,22 @@
-"""One question's way through the stages."""
+"""One question's way through the stages: which sentences and candidates each one gets, and in what order."""
 
-import math
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from askwell.answers import features as F
+from askwell.answers.features import Features
 from askwell.answers.query import Query
+from askwell.answers.ranking.confidence import Ranked, with_confidences
 from askwell.answers.ranking.linear import question_class
-from askwell.answers.ranking.merging import Merged, merge
-from askwell.answers.ranking.ranker import ODDS, Ranker
+from askwell.answers.ranking.merging import merge
+from askwell.answers.ranking.ranker import Ranker
 from askwell.answers.retrieval.candidates import Candidate, Tokens
-from askwell.answers.retrieval.sentences import Excerpt, Excerpts, Features, Sentence, sentences_of
+from askwell.answers.retrieval.sentences import Excerpts, Sentence, sentences_of
 from askwell.answers.rounds import SURE, Budget, Round
-from askwell.answers.scoring.parse_scorers import KNOWN_AS, Examined, score_kinds
-from askwell.answers.scoring.reader_scorer import Read, ReaderWindow
+from askwell.answers.scoring.parse_scorers import SentenceScorer, score_kinds
+from askwell.answers.scoring.reader_scorer import ReaderWindow, WindowScores, windows_around
 from askwell.answers.scoring.type_match import TypeMatch, question_features
 from askwell.documents.annotations import Annotations
 from askwell.knowledge.knowledge import Knowledge
@@ -47,15 +48,6 @@ class Corpus:
     large_reader: Callable[[], neural.Reader] = neural.large_reader
 
 
-@dataclass(frozen=True)
-class Ranked:
-    """An answer, with the features behind its confidence."""
-
-    merged: Merged
-    features: Features
-    confidence: float
-
-
 class Pipeline:
     def __init__(
         self,
@@ -63,17 +55,17 @@ class Pipeline:
         ranker: Ranker,
         sources: Corpus,
         documents: Collection[int] | None = None,
-        insistence: float = 0,
+        type_weight: float = 0,
     ) -> None:
-        """`insistence` is the log-odds that a candidate gains by fitting the answer type, beyond what was learned."""
-        self.query, self.ranker, self.sources, self.insistence = query, ranker, sources, insistence
+        """`type_weight` is the log-odds that a candidate gains by fitting the answer type, beyond what was learned."""
+        self.query, self.ranker, self.sources, self.type_weight = query, ranker, sources, type_weight
         self.documents = documents
         self.kind = question_class(query.analysis.answer_type)
         self.passages = sources.snapshot.passages(query.search_weights, PASSAGES, documents)
         self.sentences: list[Sentence] = []
-        self.examined: dict[Sentence, Examined] = {}
+        self.examined: dict[Sentence, SentenceScorer] = {}
         self.kept: list[Candidate] = []
-        self.reads: list[Read] = []
+        self.reads: list[WindowScores] = []
         self.ranked: list[Ranked] = []
         self.chances: dict[Sentence, float] = {}
         self.depth = "plain"
@@ -90,6 +82,7 @@ class Pipeline:
             self.rank(step.depth)
 
     def needs(self, step: Round) -> bool:
+        """Whether the first answer is still in enough doubt for a round."""
         return bool(self.passages) and (not self.ranked or self.ranked[0].confidence < step.below)
 
     @property
@@ -99,6 +92,7 @@ class Pipeline:
         return bool(self.ranked) and (is_found or self.ranked[0].confidence >= SURE)
 
     def gather(self, step: Round) -> None:
+        """Run a round's stages, which leave their features on sentences and candidates."""
         self.search(step.passages)
         self.examine(step.parsed.spend(self.sentences, self.sentence_probabilities(self.sentences, "sentence")))
         weights = self.filter()
@@ -126,7 +120,7 @@ class Pipeline:
             (original.copies if is_copy else self.sentences).append(sentence)
 
     def sentence_probabilities(self, sentences: Sequence[Sentence], model: str) -> np.ndarray:
-        return softmax(self.ranker.models[model].scores([sentence.features for sentence in sentences], self.kind))
+        return self.ranker.models[model].probabilities([sentence.features for sentence in sentences], self.kind)
 
     def examine(self, sentences: Sequence[Sentence]) -> None:
         """Parse sentences, and make and score their candidates."""
@@ -134,7 +128,7 @@ class Pipeline:
         parses = self.sources.annotations.of_sentences([(sentence.excerpt.id, sentence.span) for sentence in new])
         for sentence, parse in zip(new, parses, strict=True):
             tokens = Tokens.of(parse, sentence.excerpt.document.text)
-            self.examined[sentence] = Examined(self.query, sentence, tokens, self._wanted, self.ranker.profiles)
+            self.examined[sentence] = SentenceScorer(self.query, sentence, tokens, self._wanted, self.ranker.profiles)
         if self.sources.knowledge and (kind := self.query.analysis.lexical_type):
             made = [candidate for sentence in new for candidate in self.examined[sentence].candidates.values()]
             score_kinds(made, kind, self.sources.knowledge)
@@ -145,7 +139,7 @@ class Pipeline:
 
     @property
     def reranked(self) -> list[Sentence]:
-        return [sentence for sentence in self.examined if "reranker: scored" in sentence.features]
+        return [sentence for sentence in self.examined if F.RERANKED in sentence.features]
 
     def best_sentences(self) -> list[Sentence]:
         """The sentences examined, those likeliest to hold the answer first."""
@@ -163,38 +157,27 @@ class Pipeline:
         for candidate, probability in zip(candidates, softmax(scores).tolist(), strict=True):
             chances[candidate.sentence] += 0.7 * probability
         for sentence, chance in chances.items():
-            sentence.features["filter: sentence"] = math.log(chance + 1e-6)
+            sentence.features |= F.SENTENCE_CHANCE.of(chance + 1e-6)
         return chances
 
     def rerank(self, sentences: Sequence[Sentence]) -> None:
-        new = [sentence for sentence in sentences if "reranker: scored" not in sentence.features]
+        new = [sentence for sentence in sentences if F.RERANKED not in sentence.features]
         texts = [f"{one.context}: {one.text}" if one.context else one.text for one in new]
         for sentence, score in zip(new, self.sources.reranker().scores(self.query.worded, texts).tolist(), strict=True):
-            sentence.features |= {
-                "reranker: scored": 1,
-                "reranker: score": score,
-                "reranker: above 4": max(score - 4, 0),
-            }
+            sentence.features |= {F.RERANKED: 1, F.RERANKER_SCORE: score, F.RERANKER_ABOVE_4: max(score - 4, 0)}
 
     def read(self, sentences: Sequence[Sentence]) -> None:
         """Read each sentence after the one before it, which says who "he" is."""
         done = {sentence for read in self.reads for sentence in read.window.sentences}
-        numbers: defaultdict[Excerpt, set[int]] = defaultdict(set)
-        for sentence in sentences:
-            if sentence not in done:
-                numbers[sentence.excerpt] |= {sentence.number - 1, sentence.number}
-        for excerpt, wanted in numbers.items():
-            for window in self._windows(excerpt, wanted):
-                self._read("reader", self.sources.reader(), window)
+        new = [sentence for sentence in sentences if sentence not in done]
+        for window in windows_around(new, before=1, after=0, sentences=self.sentences):
+            self._read(F.READER, self.sources.reader(), window)
 
     def reread(self, budget: Budget) -> None:
         """Give the large reader the passages of the leading answers, with more around them."""
-        numbers: defaultdict[Excerpt, set[int]] = defaultdict(set)
-        for sentence in budget.spend(list(self.chances), np.array(list(self.chances.values()))):
-            numbers[sentence.excerpt] |= set(range(sentence.number - 2, sentence.number + 2))
-        for excerpt, wanted in numbers.items():
-            for window in self._windows(excerpt, wanted):
-                self._read("large reader", self.sources.large_reader(), window)
+        leading = budget.spend(list(self.chances), np.array(list(self.chances.values())))
+        for window in windows_around(leading, before=2, after=1, sentences=self.sentences):
+            self._read(F.LARGE_READER, self.sources.large_reader(), window)
 
     def search_again(self) -> None:
         """Add each leading answer to the search, and count the passages that have both it and the question's words."""
@@ -206,33 +189,24 @@ class Pipeline:
             )
             on_topic = {passage[:3] for passage in passages} & {passage[:3] for passage in self.passages[:30]}
             texts = (self.sources.excerpts.get(id, start, end).document.text[start:end] for id, start, end in on_topic)
-            support[answer.merged.best.text] = math.log1p(sum(answer.merged.best.text in text for text in texts))
+            support[answer.merged.best.text] = sum(answer.merged.best.text in text for text in texts)
         for candidate in self.candidates:
             if candidate.text in support:
-                candidate.features |= {"support: searched": 1, "support: passages": support[candidate.text]}
+                candidate.features |= {F.SUPPORT_SEARCHED: 1, **F.SUPPORTING_PASSAGES.of(support[candidate.text])}
 
-    def _windows(self, excerpt: Excerpt, numbers: set[int]) -> list[ReaderWindow]:
-        known = (one for sentence in self.sentences for one in (sentence, *sentence.copies) if one.excerpt is excerpt)
-        runs: list[list[Sentence]] = []
-        for sentence in sorted((one for one in known if one.number in numbers), key=lambda one: one.number):
-            if not runs or runs[-1][-1].number + 1 < sentence.number or len(ReaderWindow(runs[-1]).text) > 1000:
-                runs.append([])
-            runs[-1].append(sentence)
-        return list(map(ReaderWindow, runs))
-
-    def _read(self, name: str, reader: neural.Reader, window: ReaderWindow) -> None:
-        read = Read(name, reader, self.query, window)
+    def _read(self, stage: F.ReaderStage, reader: neural.Reader, window: ReaderWindow) -> None:
+        read = WindowScores(stage, reader, self.query, window)
         self.reads.append(read)
         spans = [(sentence, span) for sentence, span in read.spans() if sentence in self.sentences]
         self.examine(list(dict.fromkeys(sentence for sentence, _ in spans)))
         for sentence, span in spans:
-            self.examined[sentence].candidate(span).features["form: reader's span"] = 1
+            self.examined[sentence].candidate(span).features[F.READERS_SPAN] = 1
 
     def finalists(self) -> list[Candidate]:
         """What passed the filter and what the readers chose, with the readers' scores."""
         if not self.reads:
             return self.kept
-        chosen = [candidate for candidate in self.candidates if "form: reader's span" in candidate.features]
+        chosen = [candidate for candidate in self.candidates if F.READERS_SPAN in candidate.features]
         finalists = list(dict.fromkeys(chosen + self.kept))
         for candidate in finalists:
             # Of two readings of a sentence, the one that had the sentence before it counts.
@@ -249,9 +223,10 @@ class Pipeline:
 
     def type_bonus(self, features: Features) -> float:
         """For what the user and the graph know of types, which the shipped models were not trained with."""
-        return self.insistence * features["type: fits"] + KNOWN_KIND * features.get(KNOWN_AS, 0)
+        return self.type_weight * features[F.TYPE_FITS] + KNOWN_KIND * features.get(F.KNOWN_AS_INFORMER, 0)
 
     def rank(self, depth: str) -> None:
+        """Score the finalists with the models for this depth of reading, and merge them into answers."""
         self.depth, self.ranked, finalists = depth, [], self.finalists()
         if not finalists:
             return
@@ -263,21 +238,6 @@ class Pipeline:
         for candidate, probability in zip(finalists, probabilities.tolist(), strict=True):
             self.chances[candidate.sentence] = self.chances.get(candidate.sentence, 0) + probability
         mentions = [(finalists[place], probabilities[place]) for place in np.argsort(-scores, kind="stable")]
-        answers = merge(mentions, self.sources.knowledge)
-        rows = [self._confidence_features(answer) for answer in answers[:ANSWERS]]
-        odds = self.ranker.models[f"{depth}/right"].scores(rows, self.kind)
-        rows = [row | {ODDS: one} for row, one in zip(rows, odds.tolist(), strict=True)]
-        confidences = np.minimum.accumulate(sigmoid(odds + [self.ranker.adjustment(row) for row in rows]))
-        self.ranked = list(map(Ranked, answers, rows, confidences.tolist()))
-        self.found = sigmoid(self.ranker.models[f"{depth}/found"].scores(rows[:1], self.kind)).item()
-
-    def _confidence_features(self, answer: Merged) -> Features:
-        spelled, pooled = np.clip([answer.spelled, answer.probability], 1e-4, 1 - 1e-3).tolist()
-        return answer.best.all_features | {
-            "bias": 1,
-            "merging: spelling": math.log(spelled),
-            "merging: no other spelling": -math.log(1 - spelled),
-            "merging: pooled": math.log(pooled),
-            "merging: no other answer": -math.log(1 - pooled),
-            "search: question's words": math.log1p(len(self.query.terms)),
-        }
+        answers = merge(mentions, self.sources.knowledge)[:ANSWERS]
+        self.ranked = with_confidences(answers, self.query, self.ranker, depth)
+        self.found = sigmoid(self.ranker.models[f"{depth}/found"].scores([self.ranked[0].features], self.kind)).item()

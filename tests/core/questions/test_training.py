@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
-from askwell.learning import trainer
+from askwell.learning import calibration, trainer
 from askwell.questions import methods
 from askwell.questions.analysis import Correction
 from askwell.questions.informer import crf
@@ -19,6 +19,22 @@ def test_the_trainer_agrees_with_scikit_learn():
     weights = trainer.fit(candidates, np.full(80, 2), np.column_stack([~classes, classes]).ravel(), np.zeros(4), 2.0)
     theirs = LogisticRegression(C=0.5, fit_intercept=False, tol=1e-8).fit(points, classes)
     assert weights == pytest.approx(theirs.coef_[0], abs=1e-3)
+    assert trainer.fit_logistic(points, classes, np.zeros(4), 2.0, np.zeros(80)) == pytest.approx(weights, abs=1e-3)
+
+
+def test_a_logistic_regression_learns_only_what_its_offsets_miss():
+    right = np.array([True, True, True, False])
+    for offset in (0.0, np.log(3), 2.0):
+        (bias,) = trainer.fit_logistic(np.ones((4, 1)), right, np.zeros(1), 1e-6, np.full(4, offset), tolerance=1e-6)
+        assert offset + bias == pytest.approx(np.log(3), abs=1e-3)
+
+
+def test_calibration():
+    # Right three times in four, with scores that claim odds of nine to one.
+    scores, classes = np.tile([np.log(9), 0], (4, 1)), np.array([0, 0, 0, 1])
+    assert calibration.inverse_temperature(scores, classes) == pytest.approx(0.5, abs=1e-3)
+    assert calibration.calibration_error(np.array([1, 1, 0.25, 0.25]), np.array([1, 0, 0, 0])) == pytest.approx(0.375)
+    assert calibration.best_f1_threshold(np.arange(6.0), np.array([0, 0, 1, 1, 0, 1])) == 2
 
 
 def test_weights_that_no_example_speaks_of_stay_at_the_prior():

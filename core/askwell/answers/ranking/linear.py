@@ -3,16 +3,19 @@
 The features are few and all known, so they are dense columns. That scores faster than `learning.linear`'s hashed keys.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from askwell.answers.retrieval.sentences import Features
 from askwell.learning.npz import Arrays
 from askwell.learning.trainer import softmax
 from askwell.questions.answer_type.scheme import coarse
+
+AnyFeatures = Mapping[Any, float]
+"""Declared features, or their names as they were stored."""
 
 CLASSES = ("person", "place", "date", "number", "thing", "description")
 _PARTS = ("names", "weights", "means", "spreads")
@@ -48,7 +51,7 @@ class Linear:
     def _columns(self) -> dict[str, int]:
         return {name: column for column, name in enumerate(self.names)}
 
-    def matrix(self, rows: Sequence[Features]) -> np.ndarray:
+    def matrix(self, rows: Sequence[AnyFeatures]) -> np.ndarray:
         """A column for each of `names`. Other features belong to later stages, and are left out."""
         matrix, spare = np.zeros((len(rows), len(self.names) + 1)), len(self.names)
         column = self._columns.get
@@ -58,10 +61,10 @@ class Linear:
         ]
         return matrix[:, :spare]
 
-    def scores(self, rows: Sequence[Features], kind: int) -> np.ndarray:
+    def scores(self, rows: Sequence[AnyFeatures], kind: int) -> np.ndarray:
         """For a question whose `question_class` is `kind`."""
         return self.matrix(rows) @ self.weights[kind]
 
-    def probabilities(self, rows: Sequence[Features], kind: int) -> np.ndarray:
+    def probabilities(self, rows: Sequence[AnyFeatures], kind: int) -> np.ndarray:
         """For each row, the chance that it is the right one of them."""
         return softmax(self.scores(rows, kind))

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from askwell.answers import features as F
 from askwell.answers.model import Verdict
-from askwell.answers.ranking.linear import Linear
-from askwell.answers.retrieval.sentences import Features
+from askwell.answers.ranking.linear import AnyFeatures, Linear
 from askwell.answers.scoring.type_fit import Profile
 from askwell.learning import trainer
 from askwell.learning.npz import Arrays, unpack
@@ -21,8 +21,6 @@ WEIGHTS = FOLDER / "answers" / "ranker.npz"
 L2 = 80.0
 LEAST_SPREAD = 0.3
 """So that one mark on an answer with a rare feature does not make much of it."""
-ODDS = "confidence: shipped log-odds"
-"""Kept with a judged answer's features: how sure the shipped models were of it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +50,7 @@ class Ranker:
     def shipped() -> "Ranker":
         return Ranker.of(unpack(WEIGHTS))
 
-    def adjustment(self, features: Features) -> float:
+    def adjustment(self, features: AnyFeatures) -> float:
         """What the user's verdicts add to a candidate's log-odds."""
         return sum((features.get(name, 0) - centre) * weight for name, (centre, weight) in self.learned.items())
 
@@ -63,7 +61,7 @@ class Ranker:
         senses: Mapping[str, str | Sequence[str]],
     ) -> "Ranker":
         """The shipped ranker, adapted to verdicts on some questions, those questions' types, and types' senses."""
-        judged = [verdict for group in verdicts.values() for verdict in group if ODDS in verdict.features]
+        judged = [verdict for group in verdicts.values() for verdict in group if F.SHIPPED_ODDS in verdict.features]
         return replace(self, learned=self._learn(judged), profiles=_profiles(verdicts, types, senses))
 
     def adapter_arrays(self) -> dict[str, np.ndarray]:
@@ -82,8 +80,8 @@ class Ranker:
             return {}
         model = self.models["quick/right"]
         centres, spreads = model.means, np.maximum(model.spreads, LEAST_SPREAD)
-        scaled = (model.matrix([dict(verdict.features) for verdict in judged]) - centres) / spreads
-        right, odds = np.array([[verdict.right, verdict.features[ODDS]] for verdict in judged]).T
+        scaled = (model.matrix([verdict.features for verdict in judged]) - centres) / spreads
+        right, odds = np.array([[verdict.right, verdict.features[F.SHIPPED_ODDS]] for verdict in judged]).T
         weights = trainer.fit_logistic(scaled, right.astype(bool), np.zeros(len(centres)), L2, offsets=odds)
         learned = zip(model.names, centres.tolist(), (weights / spreads).tolist(), strict=True)
         return {name: (centre, weight) for name, centre, weight in learned if weight}

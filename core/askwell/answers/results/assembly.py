@@ -1,45 +1,28 @@
-"""A finished round, told to the caller: answers with their evidence and their reasons."""
+"""A finished round as the caller sees it: answers with their evidence and their reasons."""
 
-from collections import defaultdict
 from dataclasses import replace
 from itertools import takewhile
 
 import numpy as np
 
+from askwell.answers import features as F
+from askwell.answers.features import STAGES
 from askwell.answers.forms import form_of, members, rivals
 from askwell.answers.model import Answer, Answers, Reason
-from askwell.answers.pipeline import Pipeline, Ranked
+from askwell.answers.pipeline import Pipeline
 from askwell.answers.query import Query
+from askwell.answers.ranking.confidence import Ranked
 from askwell.answers.ranking.merging import spelling
 from askwell.answers.results.citations import cite
 from askwell.answers.retrieval.candidates import Candidate
-from askwell.answers.retrieval.sentences import Features, Sentence
-from askwell.answers.scoring.parse_scorers import KNOWN_AS
-from askwell.learning.trainer import sigmoid
+from askwell.answers.retrieval.sentences import Sentence
 from askwell.spans import Span
-from askwell.wording import counted
 
 EVIDENCE_SHOWN = 5
 NEAREST_SHOWN = 3
-STAGES = {
-    "search": "Primary search",
-    "form": "Candidate",
-    "type": "Type match",
-    "proximity": "Proximity",
-    "filter": "Soft filter",
-    "overlap": "Word overlap",
-    "sequence": "Word sequence",
-    "grammar": "Dependency alignment",
-    "dates": "Dates",
-    "places": "Places",
-    "support": "Supporting search",
-    "reranker": "Reranker",
-    "reader": "Reader",
-    "large reader": "Large reader",
-}
 
 
-def present(pipeline: Pipeline) -> Answers:
+def assemble(pipeline: Pipeline) -> Answers:
     query, ranked = pipeline.query, pipeline.ranked
     form = form_of(query)
     answered = pipeline.is_answered
@@ -56,7 +39,7 @@ def present(pipeline: Pipeline) -> Answers:
         for one, span in (members(ranked) if answered and form == "list" else ())
         for sentence in [one.merged.best.sentence]
     ]
-    related = [sentence for sentence in pipeline.best_sentences() if sentence.features["overlap: sentence"]]
+    related = [sentence for sentence in pipeline.best_sentences() if sentence.features[F.SENTENCE_OVERLAP]]
     nearest = tuple(cite(query, sentence, sentence.span) for sentence in related[:NEAREST_SHOWN])
     return Answers(
         query.analysis, tuple(answers.values()), answered, form, tuple(items), (), nearest, _stages(pipeline)
@@ -88,7 +71,7 @@ def _answer(query: Query, ranked: Ranked, why: tuple[Reason, ...], explains: boo
         why,
         tuple(reversed(variants.values())),
         conflicts,
-        features={name: round(float(value), 4) for name, value in ranked.features.items() if value},
+        features={str(name): round(float(value), 4) for name, value in ranked.features.items() if value},
         variant_evidence=tuple(cite(query, sentence, span, explains) for sentence, span in otherwise[:EVIDENCE_SHOWN]),
     )
 
@@ -114,17 +97,15 @@ def _reasons(pipeline: Pipeline) -> list[tuple[Reason, ...]]:
     sample = [candidate.all_features for candidate in pipeline.kept[::4]] or [{}]
     usual = model.matrix(sample).mean(axis=0)
     parts = (model.matrix([one.features for one in pipeline.ranked]) - usual) * model.weights[pipeline.kind]
-    stages = [name.partition(":")[0] for name in model.names]
-    return [_why(pipeline, one, stages, row) for one, row in zip(pipeline.ranked, parts, strict=True)]
+    return [_why(pipeline, one, model.names, row) for one, row in zip(pipeline.ranked, parts, strict=True)]
 
 
-def _why(pipeline: Pipeline, ranked: Ranked, stages: list[str], parts: np.ndarray) -> tuple[Reason, ...]:
-    weights: defaultdict[str, float] = defaultdict(float)
-    for stage, part in zip(stages, parts.tolist(), strict=True):
-        weights[stage] += part
-    weights["type"] += pipeline.type_bonus(ranked.features)
-    details = _details(defaultdict(float, ranked.features))
-    reasons = [Reason(title, details[stage], weights[stage]) for stage, title in STAGES.items() if weights[stage]]
+def _why(pipeline: Pipeline, ranked: Ranked, names: list[str], parts: np.ndarray) -> tuple[Reason, ...]:
+    weights = dict.fromkeys(STAGES.values(), 0.0)
+    for name, part in zip(names, parts.tolist(), strict=True):
+        weights[F.STAGE_OF[name]] += part
+    weights[F.TYPE] += pipeline.type_bonus(ranked.features)
+    reasons = [Reason(one.title, one.explain(ranked.features), weight) for one, weight in weights.items() if weight]
     merged = ranked.merged
     if len(merged.mentions) > 1:
         gain = float(np.log((merged.probability + 1e-12) / (merged.mentions[0][1] + 1e-12)))
@@ -134,51 +115,16 @@ def _why(pipeline: Pipeline, ranked: Ranked, stages: list[str], parts: np.ndarra
     return tuple(reasons)
 
 
-def _details(seen: Features) -> dict[str, str]:
-    def agreement(stage: str) -> str:
-        return "agree" if seen[f"{stage}: agree"] else "differ" if seen[f"{stage}: differ"] else "none to compare"
-
-    def reading(name: str) -> str:
-        doubt = ", but it doubts the passage" if seen[f"{name}: over no answer"] < 0 else ""
-        return f"{seen[f'{name}: span share']:.0%} for this span{doubt}" if seen[f"{name}: read"] else "not read"
-
-    kinds = {
-        "entity": "a named entity",
-        "number": "a number",
-        "noun phrase": "a noun phrase",
-        "long phrase": "a phrase",
-    }
-    near = sum(seen[f"proximity: within {distance}"] for distance in (1, 2, 4, 8))
-    fit, relevance = seen["type: fits"], sigmoid(np.array(seen["reranker: score"]))
-    fitting = "of the type asked for" if fit > 0 else "of another type" if fit < 0 else "by its shape and meaning"
-    return {
-        "search": f"passage {round(np.expm1(seen['search: rank'])) + 1}, at {seen['search: score']:.0%} of the best",
-        "form": next((name for kind, name in kinds.items() if seen[f"form: {kind}"]), "a reader's span"),
-        "type": "the documents call it what is asked for" if seen[KNOWN_AS] else fitting,
-        "proximity": f"{near:.0%} of the question within 8 words",
-        "filter": f"{np.exp(seen['filter: sentence']):.0%} for its sentence",
-        "overlap": f"{seen['overlap: with title']:.0%} of the question in its sentence and title",
-        "sequence": f"{counted(round(seen['sequence: word pairs'] ** 2), 'word pair')} as in the question",
-        "grammar": "same role as the asking word" if seen["grammar: same role"] else "by its place in the parse",
-        "dates": agreement("dates"),
-        "places": agreement("places"),
-        "support": f"in {counted(round(np.expm1(seen['support: passages'])), 'passage')} found with it",
-        "reranker": f"{relevance:.0%} that its sentence is relevant" if seen["reranker: scored"] else "not scored",
-        "reader": reading("reader"),
-        "large reader": reading("large reader"),
-    }
-
-
 def _stages(pipeline: Pipeline) -> tuple[tuple[str, str], ...]:
-    reads = [read.name for read in pipeline.reads]
+    reads = [read.stage for read in pipeline.reads]
     counts = (
-        ("Primary search", len(pipeline.passages), "passages"),
+        (F.SEARCH.title, len(pipeline.passages), "passages"),
         ("Sentences", len(pipeline.sentences), "scored"),
         ("Candidates", len(pipeline.candidates), f"from {len(pipeline.examined)} sentences"),
-        ("Soft filter", len(pipeline.kept), "kept"),
-        ("Reranker", len(pipeline.reranked), "scored"),
-        ("Reader", reads.count("reader"), "read"),
-        ("Large reader", reads.count("large reader"), "read"),
+        (F.FILTER.title, len(pipeline.kept), "kept"),
+        (F.RERANKER.title, len(pipeline.reranked), "scored"),
+        (F.READER.title, reads.count(F.READER), "read"),
+        (F.LARGE_READER.title, reads.count(F.LARGE_READER), "read"),
         ("Merging", len(pipeline.ranked), "ranked"),
     )
     return tuple((stage, f"{count} {what}") for stage, count, what in counts if count)

@@ -3,8 +3,11 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
-from askwell.answers.retrieval.sentences import Features, Sentence
+from askwell.answers import features as F
+from askwell.answers.features import Feature, Features
+from askwell.answers.retrieval.sentences import Sentence
 from askwell.language.parse.parses import Parse
 from askwell.spans import Span
 
@@ -40,6 +43,7 @@ class Tokens:
         return labels
 
     def places(self, span: Span) -> range:
+        """The tokens that a span touches."""
         return range(bisect_right(self.ends, span.start), bisect_left(self.starts, span.end))
 
     def span(self, places: range) -> Span:
@@ -60,19 +64,19 @@ class Tokens:
         return range(first, last)
 
     @cached_property
-    def phrases(self) -> dict[range, str]:
+    def phrases(self) -> dict[range, Feature]:
         """Each stretch that could be an answer, and what makes it one."""
-        found: dict[range, str] = {}
+        found: dict[range, Feature] = {}
         tags, (_, lasts) = self.parse.tags, self.parse.subtrees
-        stretches = [("entity", first, last) for _, first, last in self.entities]
-        stretches += [("number", place, place + 1) for place, tag in enumerate(tags) if tag == "CD"]
+        stretches = [(F.ENTITY, first, last) for _, first, last in self.entities]
+        stretches += [(F.NUMBER, place, place + 1) for place, tag in enumerate(tags) if tag == "CD"]
         for kind, first, last in self.parse.phrase_tokens():
             if kind == "np" and tags[last - 1] != "PRP":
-                stretches += [("noun phrase", first, last), ("long phrase", first, lasts[last - 1])]
-        for kind, first, last in stretches:
+                stretches += [(F.NOUN_PHRASE, first, last), (F.LONG_PHRASE, first, lasts[last - 1])]
+        for form, first, last in stretches:
             places = self.trimmed(range(first, last))
             if 0 < len(places) <= LONGEST_PHRASE:
-                found.setdefault(places, kind)
+                found.setdefault(places, form)
         return found
 
 
@@ -85,7 +89,7 @@ class Candidate:
     span: Span
     places: range
     head: int
-    features: Features = field(default_factory=dict)
+    features: dict[Any, float] = field(default_factory=dict)
 
     @classmethod
     def at(cls, sentence: Sentence, tokens: Tokens, span: Span) -> "Candidate":

@@ -1,12 +1,13 @@
 """Primary search: the passages that may hold the answer, cut into sentences and scored by their words."""
 
-import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
+from askwell.answers import features as F
+from askwell.answers.features import Features
 from askwell.answers.query import YEAR, Query
 from askwell.documents.library import Library
 from askwell.documents.model import Document
@@ -15,9 +16,6 @@ from askwell.language.text.sentences import split_sentences
 from askwell.language.text.words import normal_words, stem
 from askwell.search.ranking.bm25 import Passage
 from askwell.spans import Span
-
-Features = dict[str, float]
-"""Each is named "scorer: what it measures", and is 0 where it is left out."""
 
 LONGEST_CONTEXT = 200
 
@@ -96,9 +94,9 @@ def sentences_of(
     for rank in chosen:
         passage = passages[rank]
         search = {
-            "search: score": passage.score / best,
-            "search: rank": math.log1p(rank),
-            "search: document": votes[passage.document],
+            F.PASSAGE_SCORE: passage.score / best,
+            **F.PASSAGE_RANK.of(rank),
+            F.DOCUMENT_VOTES: votes[passage.document],
         }
         referents = knowledge.referents(passage.document, Span(passage.start, passage.end)) if knowledge else []
         sentences += _scored(query, excerpts.get(passage.document, passage.start, passage.end), search, referents)
@@ -118,9 +116,9 @@ def _scored(query: Query, excerpt: Excerpt, search: Features, referents: list[tu
     names = {number for number, term in enumerate(query.terms) if term.is_name}
     constants = {number for number, term in enumerate(query.terms) if term.is_constant}
     shared = search | {
-        "search: title and headings": share(context),
-        "overlap: passage": share(anywhere),
-        "overlap: names missing": len(names - anywhere) / max(len(names), 1),
+        F.TITLE_OVERLAP: share(context),
+        F.PASSAGE_OVERLAP: share(anywhere),
+        F.NAMES_MISSING: len(names - anywhere) / max(len(names), 1),
     }
     sentences = []
     for number, (stems, own) in enumerate(zip(excerpt.stems, found, strict=True)):
@@ -132,16 +130,16 @@ def _scored(query: Query, excerpt: Excerpt, search: Features, referents: list[tu
             continue
         pairs = query.bigrams.intersection(pairwise(stems))
         features = shared | {
-            "overlap: sentence": share(own),
-            "overlap: with title": share(known),
-            "overlap: ground constants": len(known & constants) / max(len(constants), 1),
-            "overlap: words": math.sqrt(len(own - context)),
-            "overlap: synonyms": share(terms_in(stems, query.synonym_of) - own),
-            "overlap: sentence before": share(before - known),
-            "overlap: sentence after": share(after - known),
-            "overlap: length": math.log1p(len(stems)),
-            "overlap: opens passage": number == 0,
-            "sequence: word pairs": math.sqrt(len(pairs)),
+            F.SENTENCE_OVERLAP: share(own),
+            F.OVERLAP_WITH_TITLE: share(known),
+            F.CONSTANTS_FOUND: len(known & constants) / max(len(constants), 1),
+            **F.WORDS_FOUND.of(len(own - context)),
+            F.SYNONYMS_FOUND: share(terms_in(stems, query.synonym_of) - own),
+            F.OVERLAP_BEFORE: share(before - known),
+            F.OVERLAP_AFTER: share(after - known),
+            **F.SENTENCE_LENGTH.of(len(stems)),
+            F.OPENS_PASSAGE: number == 0,
+            **F.WORD_PAIRS.of(len(pairs)),
         }
         sentences.append(Sentence(excerpt, number, features, tuple(named)))
         if query.years:
@@ -151,4 +149,4 @@ def _scored(query: Query, excerpt: Excerpt, search: Features, referents: list[tu
 
 def _date_agreement(query: Query, sentence: Sentence) -> Features:
     years = set(YEAR.findall(f"{sentence.excerpt.context} {sentence.text}"))
-    return {"dates: agree": bool(years & query.years), "dates: differ": bool(years) and not years & query.years}
+    return {F.DATES.agree: bool(years & query.years), F.DATES.differ: bool(years) and not years & query.years}

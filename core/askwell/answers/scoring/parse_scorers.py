@@ -1,14 +1,15 @@
 """The scorers that need a parse: type, proximity, word sequence, grammar and places."""
 
-import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from askwell.answers import features as F
+from askwell.answers.features import Features
 from askwell.answers.query import PLACES, Query
 from askwell.answers.retrieval.candidates import Candidate, Tokens
-from askwell.answers.retrieval.sentences import Features, Sentence, label_stems
+from askwell.answers.retrieval.sentences import Sentence, label_stems
 from askwell.answers.scoring.type_fit import Profile, type_fit
 from askwell.answers.scoring.type_match import candidate_features
 from askwell.knowledge.knowledge import Knowledge
@@ -16,14 +17,11 @@ from askwell.language.text.words import stem
 from askwell.language.wordnet import wordnet
 from askwell.spans import Span
 
-DISTANCES = (1, 2, 4, 8, 16, 1000)
-"""Each band of distance has a weight of its own: that is the learned decay."""
-KNOWN_AS = "type: known as the informer"
-_BANDS = [f"proximity: within {distance}" for distance in DISTANCES]
+_DISTANCES, _BANDS = list(F.WITHIN), list(F.WITHIN.values())
 _LINKS = frozenset({"appos", "attr", "compound", "nsubj", "conj", "nmod"})
 
 
-class Examined:
+class SentenceScorer:
     """A parsed sentence beside the question. It makes and scores the sentence's candidates."""
 
     def __init__(
@@ -47,6 +45,7 @@ class Examined:
             self.candidate(tokens.span(places))
 
     def candidate(self, span: Span) -> Candidate:
+        """The candidate at a span, made and scored if it is new."""
         if span not in self.candidates:
             candidate = self.candidates[span] = Candidate.at(self.sentence, self.tokens, span)
             for scorer in (self._form, self._type, self._proximity, self._sequence, self._grammar):
@@ -60,13 +59,13 @@ class Examined:
             for lower, upper in query.edges
             if lower in steps and upper in steps
         )
-        features = {"grammar: edges aligned": aligned / (len(query.edges) + 1)}
+        features = {F.EDGES_ALIGNED: aligned / (len(query.edges) + 1)}
         if query.place_terms:
             agree = not query.place_terms.isdisjoint(steps) or any(
                 query.term_of.get(word) in query.place_terms for word in label_stems(self.sentence.context)
             )
             differ = not agree and any(label in PLACES for label, _, _ in self.tokens.entities)
-            features |= {"places: agree": agree, "places: differ": differ}
+            features |= {F.PLACES.agree: agree, F.PLACES.differ: differ}
         return features
 
     @cached_property
@@ -92,26 +91,26 @@ class Examined:
         tokens, places = self.tokens, candidate.places
         bare = tokens.trimmed(places)
         echoed = sum(self._stems[place] in self.query.term_of for place in bare)
-        features[f"form: {tokens.phrases.get(bare, 'other span')}"] = 1
-        features["form: length"] = math.log(len(places))
-        features["form: repeats the question"] = echoed / max(len(bare), 1)
-        features["form: only repeats the question"] = echoed == len(bare)
-        features["form: opens with a preposition"] = tokens.parse.tags[places.start] == "IN"
-        features["form: cuts a name"] = any(
+        features[tokens.phrases.get(bare, F.OTHER_SPAN)] = 1
+        features |= F.CANDIDATE_LENGTH.of(len(places))
+        features[F.REPEATS_QUESTION] = echoed / max(len(bare), 1)
+        features[F.ONLY_REPEATS_QUESTION] = echoed == len(bare)
+        features[F.OPENS_WITH_PREPOSITION] = tokens.parse.tags[places.start] == "IN"
+        features[F.CUTS_A_NAME] = any(
             first < edge < last for _, first, last in tokens.entities for edge in (bare.start, bare.stop)
         )
 
     def _type(self, candidate: Candidate, features: Features) -> None:
         tokens, head, analysis = self.tokens, candidate.head, self.query.analysis
         seen = candidate_features(tokens, candidate.places, head)
-        features["type: match"] = sum(filter(None, map(self._wanted.get, seen)))
-        features["type: fits"] = type_fit(analysis.answer_type, candidate, self._profiles)
+        features[F.TYPE_MATCH] = sum(filter(None, map(self._wanted.get, seen)))
+        features[F.TYPE_FITS] = type_fit(analysis.answer_type, candidate, self._profiles)
         if informer := self.query.informer_stem:
             above = tokens.heads[head]
             named = informer in self._stems[candidate.places.start : candidate.places.stop]
-            features["type: holds the informer"] = named
-            features["type: is a kind of the informer"] = analysis.sense in wordnet().kinds(tokens.words[head])
-            features["type: called the informer"] = not named and (
+            features[F.HOLDS_INFORMER] = named
+            features[F.KIND_OF_INFORMER] = analysis.sense in wordnet().kinds(tokens.words[head])
+            features[F.CALLED_INFORMER] = not named and (
                 (self._stems[above] == informer and tokens.parse.dependencies[head] in _LINKS | {"amod", "nummod"})
                 or any(word == informer and tokens.heads[place] == head for place, word in enumerate(self._stems))
             )
@@ -121,7 +120,7 @@ class Examined:
         for term, places in self._matches.items():
             gaps = [first - place if place < first else place - last for place in places if not first <= place <= last]
             if gaps:
-                band = _BANDS[bisect_left(DISTANCES, min(*gaps, DISTANCES[-1]))]
+                band = _BANDS[bisect_left(_DISTANCES, min(*gaps, _DISTANCES[-1]))]
                 features[band] = features.get(band, 0) + self.query.shares[term]
 
     def _sequence(self, candidate: Candidate, features: Features) -> None:
@@ -133,18 +132,18 @@ class Examined:
             before += 1
         while right + after + 1 < len(stems) and (stems[right + after], stems[right + after + 1]) in bigrams:
             after += 1
-        features["sequence: words before"] = math.sqrt(before)
-        features["sequence: words after"] = math.sqrt(after)
+        features |= F.RUN_BEFORE.of(before)
+        features |= F.RUN_AFTER.of(after)
 
     def _grammar(self, candidate: Candidate, features: Features) -> None:
         """Whether the candidate stands in the sentence's graph where the asking word stands in the question's."""
         head, (role, preposition, governor) = candidate.head, self.query.gap
         outside = {term: steps[head] for term, steps in self._steps.items() if steps[head]}
-        features["grammar: near the question's words"] = sum(self.query.shares[t] / n for t, n in outside.items())
-        features["grammar: same role"] = self.tokens.parse.dependencies[head] == role
-        features["grammar: same preposition"] = self.tokens.words[self.tokens.heads[head]].lower() == preposition
+        features[F.NEAR_QUESTION_WORDS] = sum(self.query.shares[t] / n for t, n in outside.items())
+        features[F.SAME_ROLE] = self.tokens.parse.dependencies[head] == role
+        features[F.SAME_PREPOSITION] = self.tokens.words[self.tokens.heads[head]].lower() == preposition
         if governor in outside:
-            features["grammar: near its governor"] = 1 / outside[governor]
+            features[F.NEAR_GOVERNOR] = 1 / outside[governor]
 
 
 def score_kinds(candidates: Sequence[Candidate], kind: str, knowledge: Knowledge) -> None:
@@ -152,4 +151,7 @@ def score_kinds(candidates: Sequence[Candidate], kind: str, knowledge: Knowledge
     names = [candidate for candidate in candidates if candidate.is_name]
     for candidate, strength in zip(names, knowledge.kinds([one.text for one in names], kind), strict=True):
         if strength:
-            candidate.features |= {KNOWN_AS: strength, "type: fits": max(candidate.features["type: fits"], strength)}
+            candidate.features |= {
+                F.KNOWN_AS_INFORMER: strength,
+                F.TYPE_FITS: max(candidate.features[F.TYPE_FITS], strength),
+            }

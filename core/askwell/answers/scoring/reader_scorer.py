@@ -1,18 +1,23 @@
 """What a neural reader makes of a few sentences: its own spans, and its score for any other."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from askwell.answers import features as F
+from askwell.answers.features import Features
 from askwell.answers.query import Query
-from askwell.answers.retrieval.sentences import Features, Sentence, label_stems
+from askwell.answers.retrieval.sentences import Excerpt, Sentence, label_stems
 from askwell.language.models.neural import Reader
 from askwell.spans import Span
 
 LONGEST_ANSWER = 40
 """In word pieces."""
 SPANS_TAKEN = 6
+FULL_WINDOW = 1000
+"""In characters."""
 _FLOOR = -12.0
 
 
@@ -39,9 +44,28 @@ class ReaderWindow:
         return "".join(f"{part}. " for part in dict.fromkeys(parts) if not lacking.isdisjoint(label_stems(part)))
 
 
-class Read:
-    def __init__(self, name: str, reader: Reader, query: Query, window: ReaderWindow) -> None:
-        self.name, self.window = name, window
+def windows_around(
+    chosen: Iterable[Sentence], before: int, after: int, sentences: Sequence[Sentence]
+) -> Iterator[ReaderWindow]:
+    """Runs of the `sentences` that cover each chosen one, with so many before it and after it."""
+    numbers: defaultdict[Excerpt, set[int]] = defaultdict(set)
+    for sentence in chosen:
+        numbers[sentence.excerpt].update(range(sentence.number - before, sentence.number + after + 1))
+    for excerpt, wanted in numbers.items():
+        known = (one for sentence in sentences for one in (sentence, *sentence.copies) if one.excerpt is excerpt)
+        runs: list[list[Sentence]] = []
+        for sentence in sorted((one for one in known if one.number in wanted), key=lambda one: one.number):
+            if not runs or runs[-1][-1].number + 1 < sentence.number or len(ReaderWindow(runs[-1]).text) > FULL_WINDOW:
+                runs.append([])
+            runs[-1].append(sentence)
+        yield from map(ReaderWindow, runs)
+
+
+class WindowScores:
+    """One reader's scores for the spans of one window."""
+
+    def __init__(self, stage: F.ReaderStage, reader: Reader, query: Query, window: ReaderWindow) -> None:
+        self.stage, self.window = stage, window
         # The readers never saw a line break in the middle of a sentence.
         text, preface = window.text, window.preface(query)
         kept = [place for place, c in enumerate(text) if not (c.isspace() and text[place - 1].isspace())]
@@ -56,6 +80,7 @@ class Read:
         self._total = float(np.logaddexp.reduce(self._start_logits) + np.logaddexp.reduce(self._end_logits))
 
     def spans(self) -> list[tuple[Sentence, Span]]:
+        """The reader's own choices, as far as they come near its first."""
         return [(sentence, span) for score, sentence, span in self._best if score > self._top - 7]
 
     def features(self, span: Span) -> Features:
@@ -65,13 +90,13 @@ class Read:
         score = float(self._start_logits[first] + self._end_logits[last])
         share, margin = max(score - self._total, _FLOOR), self._top - self._no_answer
         return {
-            f"{self.name}: read": 1,
-            f"{self.name}: span": share,
-            f"{self.name}: span share": np.exp(share),
-            f"{self.name}: first choice": score >= self._top - 1e-4,
-            f"{self.name}: over no answer": margin,
-            f"{self.name}: doubt": -np.logaddexp(0, -margin),
-            f"{self.name}: strength": self._top,
+            self.stage.read: 1,
+            self.stage.span_log_share: share,
+            self.stage.span_share: np.exp(share),
+            self.stage.first_choice: score >= self._top - 1e-4,
+            self.stage.over_no_answer: margin,
+            self.stage.doubt: -np.logaddexp(0, -margin),
+            self.stage.strength: self._top,
         }
 
     def _best_spans(self) -> Iterator[tuple[float, Sentence, Span]]:

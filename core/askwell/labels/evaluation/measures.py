@@ -118,4 +118,4 @@ def _macro_f1(said: np.ndarray, read: np.ndarray) -> float:
     """As scikit-learn's `f1_score`, whose checks of its input are too slow for a thousand resamples."""
     either = np.bincount(np.concatenate([said, read]))
     right = np.bincount(said[said == read], minlength=len(either))
-    return np.mean(2 * right[either > 0] / either[either > 0])
+    return float(np.mean(2 * right[either > 0] / either[either > 0]))
