@@ -1,6 +1,9 @@
 """WordNet 3.0, read from the compact table that `training/wordnet.py` builds.
 
 A sense is named as nltk names it, such as `city.n.01`. Parts of speech are `n`, `v`, `a` and `r`.
+
+nltk's reader builds the table but does not serve it: it takes over 2 s and 180 MB to import and open, against 0.1 s
+and 30 MB, and needs WordNet's own files. Its morphology is a method of that reader, so the rules are repeated here.
 """
 
 from bisect import bisect_left
