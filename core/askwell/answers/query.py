@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from askwell.language.text.dates import YEAR
 from askwell.language.text.words import STOPWORDS, normal, normal_words, stem, word_bounds
 from askwell.language.wordnet import part_of_speech, wordnet
 from askwell.questions.analysis import Analysis, Token
@@ -13,7 +14,6 @@ from askwell.questions.syntax.parsing import places_of
 from askwell.search.index.snapshot import Snapshot
 from askwell.spans import Span
 
-YEAR = re.compile(r"(?<![\d.,])(?:1\d|20)\d\d(?![.,]?\d)")
 PLACES = ("GPE", "LOC")
 OTHER_WORD, REJECTED_WORD, SYNONYM = 0.7, 0.1, 0.25
 """Weights in the search, beside a ground constant's 1."""

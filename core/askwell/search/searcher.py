@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 
 import numpy as np
 
 from askwell.errors import AskwellError
+from askwell.language.text.spelling import NAMES, correction
 from askwell.progress import Progress, silent
 from askwell.search.collection import Collection
 from askwell.search.federation import Federation
@@ -26,7 +26,7 @@ from askwell.search.plain.syntax import PlainQuery, read_plain
 from askwell.search.ranking import entities, hierarchy
 from askwell.search.ranking.filters import allowed_documents
 from askwell.search.results.results import Ranking, Results
-from askwell.search.spelling import with_unfinished_word
+from askwell.search.suggestions import with_unfinished_word
 
 _ANNOTATED_MATCHES = 200
 _MOST_NOTES = 3
@@ -136,11 +136,13 @@ def _notes(request: SearchRequest, query: Belief | PlainQuery, named: set[str], 
     """Say why a query that is no error may still find nothing."""
     notes, fields = [], collection.snapshot.fields
     for name in sorted(named - fields - ANNOTATION_FIELDS)[:_MOST_NOTES]:
-        close = get_close_matches(name, fields | ANNOTATION_FIELDS, 1)
-        notes.append(f"No document has a field called {name}." + "".join(f" Did you mean {one}?" for one in close))
+        close = correction(name, fields | ANNOTATION_FIELDS, likeness=NAMES)
+        notes.append(f"No document has a field called {name}." + (f" Did you mean {close}?" if close else ""))
     if isinstance(query, PlainQuery):
         if not (query.terms or query.required or query.described):
             notes.append("There is no word to search for.")
+        for typed in query.ambiguous_dates[:_MOST_NOTES]:
+            notes.append(f"The date in date:{typed} reads in two ways. Write it as YYYY-MM-DD.")
     elif '"' in request.query:
         cased = (one.text for one in walk(query) if isinstance(one, Word) and one.text != one.text.lower())
         for word in list(dict.fromkeys(cased))[:_MOST_NOTES]:

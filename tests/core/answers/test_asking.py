@@ -257,3 +257,12 @@ def test_the_last_fact_of_a_huge_document_is_found(project, tmp_path):
 )
 def test_keywords_and_slips_are_answered(filled, question, answer):
     assert filled.ask(question).best.text.startswith(answer)
+
+
+@pytest.mark.parametrize(("one", "other"), [("George W. Bush", "George H. W. Bush"), ("Mr Holt", "Mrs Holt")])
+def test_relatives_are_two_answers(project, write_jsonl, one, other):
+    records = [{"id": name, "text": f"The Ostrand bridge was opened by {name}."} for name in (one, other)]
+    project.add(write_jsonl("a.jsonl", records), wait=False)
+    answers = project.ask("Who opened the Ostrand bridge?").answers
+    assert not any({one, other} <= set(answer.spellings) for answer in answers)
+    assert {one, other} <= {text for answer in answers for text in answer.spellings}

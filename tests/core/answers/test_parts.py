@@ -2,7 +2,7 @@ import pytest
 
 from askwell.answers.decomposition import constraints, nested
 from askwell.answers.query import Query
-from askwell.answers.ranking.merging import _same_person, value_of
+from askwell.answers.ranking.merging import value_of
 from askwell.answers.scoring.type_fit import Profile
 
 
@@ -28,20 +28,6 @@ def test_equal_values(one, other):
 )
 def test_different_values(one, other):
     assert value_of(one) != value_of(other)
-
-
-@pytest.mark.parametrize(
-    ("name", "same"),
-    [
-        ("President Lincoln", True),
-        ("A. Lincoln", True),
-        ("Mary Lincoln", False),
-        ("Abraham", False),
-        ("Mrs Lincoln", False),
-    ],
-)
-def test_names_of_one_person(name, same):
-    assert _same_person(name, "Abraham Lincoln") == same
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ import pytest
 from askwell.knowledge.extraction.patterns import find_statements
 from askwell.knowledge.model import Origin
 from askwell.language.parse.coreference import find_mentions
-from askwell.language.parse.named_entities import name_key
 from askwell.language.parse.parses import Parse, parse_sentences
 from askwell.language.parse.tree import Tree
 from askwell.language.text.sentences import split_sentences
@@ -40,11 +39,23 @@ def statements(text, origin):
         ("Samuel Clemens, better known as Mark Twain, wrote novels.", "Mark Twain", "Samuel Clemens"),
         ("The Republic of Kenya is large. Kenya is hot, and Kenya is dry.", "Republic of Kenya", "Kenya"),
         ("Anne of Cleves left Cleves in 1539.", "Cleves", "Cleves"),
+        ("George H. W. Bush had a son. George W. Bush ran too.", "George W. Bush", "George W. Bush"),
+        ("Ken Griffey Jr. spoke. Then Griffey left.", "Griffey", "Ken Griffey Jr."),
+        ("Ken Griffey Jr. spoke. Ken Griffey left.", "Ken Griffey", "Ken Griffey Jr."),
+        ("Martin Luther King Jr. spoke. He left.", "He", "Martin Luther King Jr."),
+        ("Donald Trump has a son. Donald Trump Jr. spoke.", "Donald Trump", "Donald Trump"),
+        ("Mr. John Smith hired Mrs. Jane Smith. Later Mrs. Smith left.", "Mrs. Smith", "Jane Smith"),
+        ("Mr. John Smith signed it. Later Mrs. Smith objected.", "Mrs. Smith", "Mrs. Smith"),
+        ("Jane Holt signed it. Later Mrs. Holt objected.", "Holt", "Jane Holt"),
         ("The Toyota Avalon is a car. Toyota sells it.", "Toyota", "Toyota"),
     ],
 )
 def test_what_a_mention_stands_for(text, written, meant):
     assert meanings(text)[written] == meant
+
+
+def test_a_title_is_no_name_but_tells_relatives_apart():
+    assert meanings("Mr. Smith sold it to Mrs. Smith.") == {"Mr. Smith": "Mr. Smith", "Mrs. Smith": "Mrs. Smith"}
 
 
 def test_an_empty_it_stands_for_nothing():
@@ -78,9 +89,3 @@ def test_patterns(text, expected):
 def test_a_denied_link_is_no_edge():
     assert statements("Ada Quill visited Oslo.", Origin.WORDING) == {("Ada Quill", "visited", "Oslo")}
     assert statements("Ada Quill never visited Oslo.", Origin.WORDING) == set()
-
-
-def test_spellings_of_a_name_share_a_key():
-    assert name_key("The U.S.") == name_key("US")
-    assert name_key("Émile  Zola") == name_key("emile zola")
-    assert name_key("C++") != name_key("C")

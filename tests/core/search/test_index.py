@@ -138,3 +138,11 @@ def test_the_best_passages_are_the_head_of_all(project, fill):
 @pytest.mark.parametrize("query", [*QUERIES, "title = dog", "#prior(pagerank)"])
 def test_an_empty_project_finds_nothing(found, query):
     assert found(query) == []
+
+
+def test_a_declared_date_tag_puts_the_month_first_as_indri_does(project, found, tmp_path):
+    path = tmp_path / "a.trectext"
+    path.write_text("<DOC>\n<DOCNO>a</DOCNO>\n<TEXT>A wolf <date>01/02/2024</date></TEXT>\n</DOC>\n")
+    project.init(annotate=False, fields={"fields": ["date"]})
+    project.add(path)
+    assert found("#dateequals(2 january 2024)") == ["a"]

@@ -104,3 +104,13 @@ def test_a_snippet_shows_the_densest_matches_from_the_start_of_their_sentence(pr
 def test_a_match_in_the_metadata_is_shown(project):
     snippet = project.search("ann").snippet(0)
     assert [mark.of(snippet.text) for mark in snippet.marks] == ["Ann"] and not snippet.matches
+
+
+def test_a_date_that_reads_two_ways_is_not_guessed(project, fill, found):
+    fill(unsure={"text": "A wolf.", "date": "01/02/2024"}, sure={"text": "A wolf.", "date": "2024-01-02"})
+    assert found("wolf date:2024-01-02") == found("wolf", since="2024") == ["sure"]
+    assert found("#dateequals(01/02/2024)") == ["sure"]
+    assert found("wolf date:01/02/2024") == []
+    assert "reads in two ways" in project.search("wolf date:01/02/2024").notes[0]
+    with pytest.raises(AskwellError, match="reads in two ways"):
+        found("wolf", since="01/02/2024")

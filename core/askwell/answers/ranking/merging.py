@@ -8,17 +8,13 @@ from functools import lru_cache
 
 from askwell.answers.retrieval.candidates import Candidate
 from askwell.knowledge.knowledge import Knowledge
+from askwell.language.text.dates import parse_date
+from askwell.language.text.names import person_name
+from askwell.language.text.numbers import NUMBER_WORDS
 from askwell.language.text.words import normal_words
-from askwell.search.index.values import days_in
 
 MENTIONS_MERGED = 24
 _ARTICLES = frozenset({"a", "an", "the"})
-_TITLES = frozenset(
-    """admiral bishop captain chancellor colonel dame doctor dr emperor general governor judge king lord minister mr ms
-    pope president prime prince princess prof professor queen saint senator sir""".split()  # noqa: SIM905
-)
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS)}
 
 
 @dataclass(eq=False)
@@ -56,7 +52,7 @@ def merge(mentions: Sequence[tuple[Candidate, float]], knowledge: Knowledge | No
     answers: list[Merged] = []
     for one in sorted(spellings, key=lambda merged: -merged.spelled):
         aliases = [other for other, entity in entities.items() if entity and entity == entities.get(one)]
-        same = [answer for answer in answers if answer in aliases or _is_variant(one.best, answer.best)]
+        same = [answer for answer in answers if answer in aliases or _is_variant(one.best, answer)]
         if same:
             same[0].mentions += one.mentions
         else:
@@ -64,28 +60,22 @@ def merge(mentions: Sequence[tuple[Candidate, float]], knowledge: Knowledge | No
     return sorted(answers, key=lambda answer: -(answer.spelled + answer.probability))
 
 
-def _is_variant(one: Candidate, other: Candidate) -> bool:
+def _is_variant(one: Candidate, answer: Merged) -> bool:
+    other = answer.best
     if one.sentence is other.sentence and (one.span.contains(other.span) or other.span.contains(one.span)):
         is_fragment = min(one, other, key=lambda each: len(each.places)).features["form: cuts a name"]
         are_read = all("form: reader's span" in each.features for each in (one, other))
         return one.head == other.head or are_read or bool(is_fragment)
     if one.tokens.entity_at[one.head] == other.tokens.entity_at[other.head] == "PERSON":
-        return _same_person(one.text, other.text)
+        name = person_name(one.text)
+        # "Bush" can take in either president, but not both.
+        joined = (person_name(mention.text) for mention, _ in answer.mentions)
+        return name.matches(person_name(other.text)) and not any(map(name.conflicts_with, joined))
     return value_of(one.text) == value_of(other.text)
 
 
 @lru_cache(1 << 12)
 def value_of(text: str) -> object:
     """Equal for two ways to write one date or one small number."""
-    days = None if text.isdigit() else days_in(text, whole=True)
-    return days or " ".join(_DIGITS.get(word, word) for word in spelling(text).split())
-
-
-def _same_person(one: str, other: str) -> bool:
-    """ "Lincoln", "President Lincoln" and "A. Lincoln" are "Abraham Lincoln"; "Mary Lincoln" is not."""
-    names = [[word for word in normal_words(text) if word not in _TITLES | {"the"}] for text in (one, other)]
-    short, long = sorted(names, key=len)
-    if not short or short[-1] != long[-1] or "and" in long:
-        return False
-    initials = short[0][0] == long[0][0] and 1 in (len(short[0]), len(long[0]))
-    return len(short) == 1 or initials or (short[0] == long[0] and set(short) <= set(long))
+    period = None if text.isdigit() else parse_date(text)
+    return period or " ".join(str(NUMBER_WORDS.get(word, word)) for word in spelling(text).split())

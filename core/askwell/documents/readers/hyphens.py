@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from askwell.documents.readers.outline import tidy
+from askwell.documents.readers.outline import single_line
 
 _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-‐]\n([^\W\d_]+)")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
@@ -27,10 +27,10 @@ class LineJoiner:
 
     @cached_property
     def _spellings(self) -> frozenset[str]:
-        return frozenset(_WORD.findall(tidy(" ".join(set(self._document_text.lower().split())))))
+        return frozenset(_WORD.findall(single_line(" ".join(set(self._document_text.lower().split())))))
 
     def _mend(self, broken: re.Match[str]) -> str:
-        head, tail = tidy(broken[1]), tidy(broken[2])
+        head, tail = single_line(broken[1]), single_line(broken[2])
         if tail in ("and", "or") and not _is_word(head + tail):  # pre- and post-war
             return f"{head}- {tail}"
         return f"{head}-{tail}" if self._keeps_hyphen(head, tail) else head + tail

@@ -23,13 +23,13 @@ _PLACEHOLDER = re.compile(
 _TYPESETTING = re.compile("[ﬀ-ﬆ\uf0a7\uf0b7\u00ad\u200b\ufeff\0]")
 
 
-def tidy(text: str) -> str:
+def single_line(text: str) -> str:
     """One line with single spaces, and no ligatures or soft hyphens to hide its words."""
     return " ".join(_TYPESETTING.sub(lambda found: _PLAIN_FORMS.get(found[0], ""), text).split())
 
 
 def _stated(value: str) -> str:
-    return "" if _PLACEHOLDER.fullmatch(value) else tidy(value)
+    return "" if _PLACEHOLDER.fullmatch(value) else single_line(value)
 
 
 def check_length(characters: int) -> None:
@@ -61,17 +61,17 @@ class Outline:
 
     def paragraph(self, text: str) -> None:
         """Line breaks in `text` are kept; other runs of space become one."""
-        if text := "\n".join(filter(None, map(tidy, text.split("\n")))):
+        if text := "\n".join(filter(None, map(single_line, text.split("\n")))):
             self._block = self._open("paragraph")
             self._write(text, BLOCK_BREAK)
 
     def continue_paragraph(self, text: str) -> None:
         """Add to the last paragraph, which runs on to a new page."""
-        if text := tidy(text):
+        if text := single_line(text):
             self._write(text, " ")
 
     def heading(self, text: str, level: int) -> None:
-        if not (text := tidy(text)):
+        if not (text := single_line(text)):
             return
         if not self._length:
             self._opening_heading = text
@@ -92,8 +92,8 @@ class Outline:
     def table(self, rows: Sequence[Sequence[str]], *, headed: bool = False, caption: str = "") -> None:
         """`headed` says that the file marks a header row. With no caption, a short block above serves as one."""
         above = self._parts[-1] if self._length > self._list_end and len(self._parts[-1]) <= CAPTION_LENGTH else ""
-        caption = tidy(caption) or (self._heading if above.endswith(".") else above or self._heading)
-        for text in table_paragraphs([[tidy(cell) for cell in row] for row in rows], headed, caption):
+        caption = single_line(caption) or (self._heading if above.endswith(".") else above or self._heading)
+        for text in table_paragraphs([[single_line(cell) for cell in row] for row in rows], headed, caption):
             self.paragraph(text)
 
     def sheet(self, name: str, rows: Sequence[Sequence[str]], book_title: str) -> None:
@@ -105,7 +105,7 @@ class Outline:
 
     def link(self, source: Source, address: str, words: str) -> None:
         if target := link_target(source, address):
-            self._links.append((target, tidy(words)))
+            self._links.append((target, single_line(words)))
 
     def new_page(self) -> None:
         self._start_elements()

@@ -7,17 +7,18 @@ from itertools import pairwise
 from typing import Any
 
 from askwell.documents.model import Document, FieldValue
-from askwell.documents.readers.dates import AS_TYPED, date_field, puts_day_first
 from askwell.documents.readers.outline import BLOCK_BREAK, Outline, check_length
 from askwell.documents.readers.plain import paragraphs
 from askwell.documents.readers.source import Findings, Loss, Source
 from askwell.documents.tables.grids import check_cell_count
-from askwell.documents.tables.numbers import has_decimal_commas, typed
 from askwell.documents.tables.rows import Cells, Row, column_key, delimited_cells, json_rows, keyed_rows
+from askwell.language.text.dates import ALL_FIGURES, iso_date, puts_day_first
+from askwell.language.text.numbers import cell_value, has_decimal_commas
 
 ID_KEYS = ("id", "_id", "docno", "docid", "doc_id")
 TEXT_KEYS = ("text", "contents", "content", "body", "abstract")
 FIELD_NESTING = 3
+AS_TYPED = "date_as_typed"
 
 
 def read_json(source: Source) -> Findings:
@@ -72,7 +73,7 @@ def _typed(rows: Sequence[Row], fields: Iterable[str]) -> Sequence[Row]:
     for field in fields:
         decimal_commas = has_decimal_commas(record[field] for record in records)
         for record in records:
-            record[field] = typed(record[field], decimal_commas)
+            record[field] = cell_value(record[field], decimal_commas)
     return rows
 
 
@@ -100,6 +101,12 @@ def _record(source: Source, row: Row, place: str, id_keys: Sequence[str], day_fi
         yield Document(id or place, text, title, str(source.path), dict(_flattened(values)), tuple(paragraphs(text)))
     else:
         yield Loss(f"line {row.line} has no id, title or text", may_hide_records=True)
+
+
+def date_field(stated: Any, day_first: bool | None = None) -> dict[str, Any]:
+    """A `date` field, but under another name if searching by it would be guessing which number is the month."""
+    iso = iso_date(stated, day_first=day_first)
+    return {AS_TYPED if not iso and ALL_FIGURES.match(str(stated)) else "date": iso or stated}
 
 
 def _take(values: dict[str, Any], names: Sequence[str]) -> Any:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from askwell.language.parse.aliases import LEGAL_FORMS, initials, is_acronym, known_place
+from askwell.language.parse.aliases import known_place
+from askwell.language.text.names import LEGAL_FORMS, acronyms, is_acronym, person_name
 from askwell.language.wordnet import wordnet
 from askwell.store.database import Store
 
@@ -74,21 +75,16 @@ def _same_people(names: Sequence[_Name]) -> Links:
     """ "John F. Kennedy" and "John Kennedy" are "John Fitzgerald Kennedy", if no other name fits them."""
     groups = defaultdict(list)
     for name in names:
-        words = name.key.split()
-        if name.kind in ("person", "") and len(words) > 1 and name.text[0].isupper() and words[-1].isalpha():
-            groups[words[0][0], words[-1]].append((name, words))
+        if name.kind in ("person", "") and " " in name.key and name.text[0].isupper():
+            person = person_name(name.text)
+            if person.given and not person.surname[0].isdigit():
+                groups[person.given[0][0], person.surname].append((name, person))
     for group in groups.values():
-        for name, words in group[:100]:
-            fuller = [(other, more) for other, more in group[:100] if _abridges(words, more)]
-            fullest = [other for other, more in fuller if not any(_abridges(more, most) for _, most in fuller)]
+        for name, person in group[:100]:
+            fuller = [(other, more) for other, more in group[:100] if person.abridges(more)]
+            fullest = [other for other, more in fuller if not any(more.abridges(most) for _, most in fuller)]
             if len(fullest) == 1 and "person" in (name.kind, fullest[0].kind):
                 yield name.id, fullest[0].id
-
-
-def _abridges(few: list[str], many: list[str]) -> bool:
-    if few == many or not (len(few) == len(many) or (len(few), len(many)) == (2, 3)):
-        return False
-    return all(short in (word, word[0]) for short, word in zip(few[:-1], many, strict=False))
 
 
 def _same_organisations(names: Sequence[_Name]) -> Links:
@@ -100,7 +96,7 @@ def _same_organisations(names: Sequence[_Name]) -> Links:
         if form in LEGAL_FORMS and plain in bodies and "organisation" in (name.kind, bodies[plain].kind):
             yield name.id, bodies[plain].id
         elif plain:
-            for letters in initials(name.text):
+            for letters in acronyms(name.text):
                 spelled_out[letters].append(name)
     for key, name in bodies.items():
         if len(key) > 2 and is_acronym(name.text) and len(spelled_out[key]) == 1:

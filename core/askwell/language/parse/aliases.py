@@ -2,11 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
-from askwell.language.parse.named_entities import TITLES, Name, is_institution, name_key
+from askwell.language.parse.named_entities import Name, is_institution, title_before
 from askwell.language.parse.tree import LOCATION, Tree
+from askwell.language.text.names import (
+    GENDERED_TITLES,
+    LEGAL_FORMS,
+    TITLES,
+    acronyms,
+    is_acronym,
+    name_key,
+    person_name,
+)
 from askwell.language.text.words import STOPWORDS
 from askwell.language.wordnet import wordnet
 
@@ -20,8 +29,6 @@ _TRANSLATED = re.compile(r"""["”]?\s*\((?:\w+(?: \w+)?:\s*|English:?\s*|lit\.\
 _STATE = re.compile(r"(?:\w+ )?(?:kingdom|republic|state|city) of (?:the )?(.+)")
 _HABITUAL = 8
 """A short name that is used this often is more likely a name in its own right than short for a rare one."""
-_GENERATIONS = frozenset(["jr", "sr", "ii", "iii", "iv"])
-LEGAL_FORMS = frozenset(["inc", "ltd", "corp", "corporation", "company", "co", "plc", "llc", "gmbh", "group", "fc"])
 
 
 def group_names(tree: Tree, names: Sequence[Name], apart: Collection[str] = ()) -> dict[str, Name]:
@@ -34,10 +41,11 @@ def group_names(tree: Tree, names: Sequence[Name], apart: Collection[str] = ()) 
         firsts.setdefault(key, name)
     spelled = {key: Name(n.first, n.last, n.text, kinds[key].most_common(1)[0][0]) for key, n in firsts.items()}
     counts = Counter(keys)
+    titles = {key: title for key, name in zip(keys, names, strict=True) if (title := title_before(tree, name))}
     free = {key: name for key, name in spelled.items() if name.kind != "date" and key not in apart}
     holders: dict[str, list[str]] = defaultdict(list)
     for key, name in free.items():
-        for clue in {*key.split(), *initials(name.text), known_place(name.text)} - {""}:
+        for clue in {*key.split(), *acronyms(name.text), known_place(name.text)} - {""}:
             holders[clue].append(key)
 
     fuller: dict[str, str] = {}
@@ -45,6 +53,7 @@ def group_names(tree: Tree, names: Sequence[Name], apart: Collection[str] = ()) 
         clues = (key.split()[-1], key.split()[0], known_place(name.text))
         others = dict.fromkeys(other for clue in clues for other in holders.get(clue, ())[:50] if len(other) > len(key))
         fitting = [other for other in others if _shortens(name, free[other])]
+        fitting = [other for other in fitting if not _are_relatives(name, free[other], titles)]
         if counts[key] >= _HABITUAL:
             fitting = [other for other in fitting if _is_introduction(free[other], name, counts[other] / counts[key])]
         if fitting:
@@ -68,17 +77,6 @@ def group_names(tree: Tree, names: Sequence[Name], apart: Collection[str] = ()) 
     return {key: leaders[top] for top, group in groups.items() for key in group}
 
 
-def initials(name: str) -> set[str]:
-    """The acronyms that a name of several words could have, as keys."""
-    words = re.findall(r"[^\W\d_]+", re.sub(r"^[Tt]he |['’]s\b", "", name))
-    every, capitals = "".join(word[0] for word in words), "".join(word[0] for word in words if word[0].isupper())
-    return {letters.lower() for letters in (every, capitals) if len(letters) > 1}
-
-
-def is_acronym(name: str) -> bool:
-    return " " not in name and sum(map(str.isupper, name)) >= max(2, len(name.replace(".", "")) - 1)
-
-
 @lru_cache(1 << 16)
 def known_place(name: str) -> str:
     """WordNet's sense for a place, which "U.S." and "United States" share; or empty."""
@@ -89,7 +87,7 @@ def known_place(name: str) -> str:
 
 def _shortens(short: Name, long: Name) -> bool:
     few, many = name_key(short.text).split(), name_key(long.text).split()
-    if is_acronym(short.text) and few[0] in initials(long.text):
+    if is_acronym(short.text) and few[0] in acronyms(long.text):
         return long.kind != "person" or len(few[0]) > 2
     if (state := _STATE.fullmatch(" ".join(many))) and state[1].split() == few:
         return short.kind == "place"
@@ -97,29 +95,43 @@ def _shortens(short: Name, long: Name) -> bool:
         return False
     if short.kind == "place" and known_place(short.text) and long.kind != "person":
         return long.kind == "place" and known_place(short.text) == known_place(long.text)
+    if short.kind == long.kind == "person" and few[0] in GENDERED_TITLES:
+        few = few[1:] or few
     remaining = iter(many)
     if not all(any(word in (one, one[0]) for one in remaining) for word in few) or few[-1] in TITLES | STOPWORDS:
         return False
     if "of" in many and few[0] in many[many.index("of") + 1 :]:  # "Anne of Cleves" is not Cleves.
         return False
-    surname = next((word for word in reversed(many) if word not in _GENERATIONS), "")
+    has_surname = few[-1] in (person_name(long.text).surname, many[-1])
     if long.kind == "person":
         if short.kind == "place" and known_place(short.text) and short.first < long.first:
             return False
         is_opening = few in (many[: len(few)], many[-2:-1])  # A Spanish name has two surnames, and goes by the first.
-        return few[-1] in (surname, many[-1]) or (is_opening and long.first < short.first)
+        return has_surname or (is_opening and long.first < short.first)
     if few == many[: len(few)] and set(many[len(few) :]) <= LEGAL_FORMS:
         return True
     if long.first > short.first or any(map(str.isdigit, many)):
         return False
     if short.kind == "person":  # The long name is then likely a person's too.
-        return few[-1] == surname or (few[0] == many[0] and long.kind != "place" and not is_institution(long.text))
+        return has_surname or (few[0] == many[0] and long.kind != "place" and not is_institution(long.text))
     if few == many[-len(few) :]:  # "the Vikings"
         return short.kind != "place" or len(few) > 1
     if few != many[: len(few)] or short.kind == "place":
         return False
     # "Toyota Avalon" is not Toyota, but "Supreme Court of Pakistan" is the Supreme Court.
     return many[len(few)] == "of" if len(few) > 1 and "of" in many else is_institution(long.text) and long.first < 4
+
+
+def _are_relatives(short: Name, long: Name, titles: Mapping[str, str]) -> bool:
+    """Whether a name that could be short for another is rather a second person's. `titles` are by key."""
+    if "person" not in (short.kind, long.kind):
+        return False
+    one, other = (person_name(f"{titles.get(name_key(name.text), '')} {name.text}") for name in (short, long))
+    # "John Smith" is "John Smith Jr." only once he has been introduced so.
+    is_father = bool(one.given and other.generation) and not one.generation and short.first < long.first
+    # A title stays in a name only to tell relatives apart, so the other must bear it too.
+    is_in_doubt = bool(person_name(short.text).title) and one.title != other.title
+    return one.conflicts_with(other) or is_father or is_in_doubt
 
 
 def _is_introduction(long: Name, short: Name, share: float) -> bool:

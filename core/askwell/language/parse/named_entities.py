@@ -2,12 +2,15 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from askwell.language.parse.tree import ARTIFACT, GROUP, LOCATION, NATURAL_OBJECT, Tree, categories
-from askwell.language.text.words import STOPWORDS, normal
+from askwell.language.text.dates import DATE_MENTION, MONTHS
+from askwell.language.text.names import GENDERED_TITLES, GENERATIONS, TITLES, PersonName, person_name
+from askwell.language.text.names import name_key as name_key
+from askwell.language.text.words import STOPWORDS
 from askwell.language.wordnet import wordnet
 
 KINDS = {
@@ -23,25 +26,11 @@ KINDS = {
     "PRODUCT": "thing",
     "LAW": "thing",
 }
-TITLES = frozenset(
-    """mr mrs ms miss dr sir dame lady lord professor prof president senator governor general colonel captain admiral
-    major lieutenant king queen prince princess emperor empress pope bishop archbishop minister prime secretary mayor
-    judge justice chancellor chairman director ceo reverend rev vice duke count sultan
-    marshal ambassador officer mp""".split()  # noqa: SIM905
-)
 _POSTS = frozenset(["officer", "president", "chairman", "director", "ceo", "mayor", "governor", "fellow", "professor"])
-_MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
-_MONTH = rf"(?:{_MONTHS}|(?:Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)\.?)"
-_DAY = r"\d\d?(?:st|nd|rd|th)?"
-_DATE = re.compile(
-    rf"(?<![\w.,$£€])(?:\d{{4}}-\d\d-\d\d|(?:{_DAY}\s+{_MONTH}|{_MONTH}\s+{_DAY}\b)(?:,?\s+\d{{3,4}})?"
-    rf"|{_MONTH},?\s+\d{{4}}|\d{{1,4}}\s(?:BCE?|AD|CE)|(?:1\d|20)\d\d)(?![\w%]|[.,]\d)"
-)
-_CALENDAR = re.compile(rf"{_MONTHS}|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
+_CALENDAR = re.compile(rf"{MONTHS}|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
 _QUOTED = re.compile(r"""(?<!\w)["“]([A-Z][^"“”\n]{1,60}?)[,.]?["”](?!\w)""")
 _LINKS = frozenset(["of", "de", "del", "da", "di", "du", "la", "van", "von", "der", "&", "-"])
 _OPENERS = STOPWORDS - {"may", "will", "a", "more"} | {"although", "despite", "since", "later", "following", "born"}
-_MARKS = re.compile(r"""\.(?!\d)|["'’“”,]""")
 _MOST_TOKENS, _MOST_CHARACTERS = 12, 100
 _COMMON_NOUN = 10
 """So many of WordNet's tagged uses make a noun an everyday one."""
@@ -57,13 +46,6 @@ class Name:
     """One of `KINDS`, or `date`."""
 
 
-@lru_cache(1 << 16)
-def name_key(name: str) -> str:
-    """What spellings of one name share: "The U.S." and "US" are both `us`."""
-    words = re.sub(r"(?<=\w)[-–](?=\w)", " ", _MARKS.sub("", normal(name))).split()
-    return " ".join(words[1:] if words[:1] == ["the"] and words[1:] else words) or name.strip()
-
-
 def find_names(tree: Tree) -> list[Name]:
     """In order, and never overlapping. Each finder gets only the tokens that those before it left."""
     free, names = [True] * len(tree), []
@@ -76,7 +58,30 @@ def find_names(tree: Tree) -> list[Name]:
                     names.append(
                         Name(first, last, text, "thing" if kind == "person" and is_institution(text) else kind)
                     )
-    return sorted(names, key=lambda name: name.first)
+    return _with_needed_titles(tree, sorted(names, key=lambda name: name.first))
+
+
+def title_before(tree: Tree, name: Name) -> str:
+    """The "mr", "queen" or the like that was left off a person's name, or empty."""
+    word = tree.lower[name.first - 1].rstrip(".") if name.kind == "person" and name.first else ""
+    return word if word in GENDERED_TITLES and tree.words[name.first - 1].istitle() else ""
+
+
+def _with_needed_titles(tree: Tree, names: list[Name]) -> list[Name]:
+    """Where a text has both a Mr and a Mrs Smith, "Smith" alone would not say which is meant."""
+    titled = {name: person_name(f"{title} {name.text}") for name in names if (title := title_before(tree, name))}
+    families = defaultdict(set)
+    for person in titled.values():
+        families[person.surname].add(person)
+
+    def needs_title(one: PersonName) -> bool:
+        return any(one.conflicts_with(other) and one.given in ((), other.given) for other in families[one.surname])
+
+    for place, name in enumerate(names):
+        is_title_free = not place or names[place - 1].last < name.first
+        if name in titled and is_title_free and needs_title(titled[name]):
+            names[place] = Name(name.first - 1, name.last, tree.phrase(name.first - 1, name.last), name.kind)
+    return names
 
 
 def is_institution(name: str) -> bool:
@@ -146,7 +151,7 @@ def _recognised(tree: Tree, free: list[bool]) -> Found:
 
 
 def _dates(tree: Tree, free: list[bool]) -> Found:
-    for match in _DATE.finditer(tree.text):
+    for match in DATE_MENTION.finditer(tree.text):
         first, last = _tokens(tree, *match.span())
         if first < last and tree.ends[last - 1] == match.end():
             yield first, last, "date"
@@ -158,7 +163,7 @@ def _capitalised(tree: Tree, free: list[bool]) -> Found:
         last = first + 1
         if free[first] and _is_proper(tree, first):
             _, last = _widened(tree, free, first, last)
-            if not all(word in TITLES for word in tree.lower[first:last]):
+            if not all(word.rstrip(".") in TITLES for word in tree.lower[first:last]):
                 yield first, last, "thing"
         first = last
 
@@ -179,6 +184,7 @@ def _widened(tree: Tree, free: list[bool], first: int, last: int) -> tuple[int, 
 
 
 def _without_titles(tree: Tree, first: int, last: int) -> int:
+    last -= tree.lower[last - 1].rstrip(".") in GENERATIONS  # The King of "Martin Luther King Jr." is no title.
     titles = (token + 1 for token in reversed(range(first, last - 1)) if tree.lower[token].rstrip(".") in TITLES)
     return next(titles, first)
 

@@ -3,10 +3,10 @@
 There is one form for each typed word, so every span still points into the question as it was typed.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from string import ascii_lowercase
+from collections.abc import Sequence
+from functools import cache, lru_cache
 
+from askwell.language.text.spelling import correction, is_slip
 from askwell.language.wordnet import wordnet
 from askwell.learning.npz import unpack
 from askwell.once import once
@@ -14,8 +14,6 @@ from askwell.questions.syntax.head_word import AUXILIARIES, COMMANDS, WH_WORDS
 from askwell_resources import FOLDER
 
 VOCABULARY = FOLDER / "questions" / "vocabulary.npz"
-MEND_ANY_SLIP = 6
-"""A shorter word is one slip from too many others, so only swapped and doubled letters are mended in it."""
 _OPENERS = WH_WORDS | AUXILIARIES | COMMANDS
 _SLIPS = {
     slip: word
@@ -44,7 +42,7 @@ def _vocabulary() -> dict[str, tuple[int, str]]:
     return {word.lower(): (rank, word) for rank, word in enumerate(words)}
 
 
-def tidy(words: Sequence[str]) -> list[str]:
+def normal_forms(words: Sequence[str]) -> list[str]:
     """Mend slips and apostrophes, and restore the case if the typist's says nothing."""
     forms, caseless = list[str](), _is_caseless(words)
     for place, word in enumerate(word.replace("’", "'") for word in words):
@@ -60,6 +58,9 @@ def tidy(words: Sequence[str]) -> list[str]:
                 word = mended
         forms.append(word.capitalize() if place == 0 and word.lower() in _OPENERS and word != "WHO" else word)
     return forms
+
+
+tidy = normal_forms
 
 
 def _is_caseless(words: Sequence[str]) -> bool:
@@ -88,16 +89,14 @@ def _mended(word: str) -> str:
         return word
     if any(wordnet().lemmas(word, pos) for pos in "nvar"):
         return word
-    return min((vocabulary[other] for other in _meant(word) if other in vocabulary), default=(0, word))[1].lower()
+
+    def frequency(other: str) -> float:
+        """By Zipf's law. Nobody is asked here, as they are in a search, so only slips are mended."""
+        return 1 / (1 + vocabulary[other][0]) if is_slip(word, other) else 0
+
+    return correction(word, _words_starting(word[0]), frequency) or word
 
 
-def _meant(word: str) -> Iterator[str]:
-    """What the typist could have meant, had one key gone wrong after the first."""
-    for place in range(1, len(word)):
-        before, letter, after = word[:place], word[place], word[place + 1 :]
-        yield before + after[:1] + letter + after[1:]
-        if letter == before[-1] or len(word) > MEND_ANY_SLIP:
-            yield before + after
-        if len(word) >= MEND_ANY_SLIP:
-            yield from (before + other + letter + after for other in ascii_lowercase)
-            yield from (before + other + after for other in "aeiou" if letter in "aeiou")
+@cache
+def _words_starting(letter: str) -> list[str]:
+    return [word for word in _vocabulary() if word[0] == letter]

@@ -8,8 +8,8 @@ from askwell.documents.library import Library
 from askwell.search.index.layout import Layout
 from askwell.search.index.settings import Settings
 
-FORMAT = 2
-"""Raise it when words, sentences or a segment's arrays change: every index is then rebuilt."""
+FORMAT = 3
+"""Raise it when words, sentences, values or a segment's arrays change: every index is then rebuilt."""
 
 
 @dataclass(frozen=True)

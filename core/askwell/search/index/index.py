@@ -40,9 +40,9 @@ class Index:
         """
         catalog = self.catalog()
         self._words.parts(catalog, catalog.stamps, progress)
-        self._words.tidy(self.catalog, progress, wipe)
+        self._words.compact(self.catalog, progress, wipe)
         self.annotation_parts(catalog, progress)
-        self._annotated.tidy(self.catalog, progress, wipe)
+        self._annotated.compact(self.catalog, progress, wipe)
         self._snapshot = None
 
     def snapshot(self, progress: Progress = silent) -> Snapshot:

@@ -64,7 +64,7 @@ class Layer:
                 parts = self._listed(catalog)
         return parts
 
-    def tidy(self, current_catalog: Callable[[], Catalog], progress: Progress, wipe: bool) -> None:
+    def compact(self, current_catalog: Callable[[], Catalog], progress: Progress, wipe: bool) -> None:
         """Merge small segments, rewrite those that are much deleted (at all, to `wipe`), and delete unused files."""
         with self._locked(progress):
             while worn := _worth_merging(self._listed(catalog := current_catalog()), 1 if wipe else 2 / 3):
@@ -72,7 +72,7 @@ class Layer:
             self._publish([], {name for name, _ in self._manifest()} - self._opened.keys())
             for path in self._folder.glob("*.segment"):
                 if path.name not in self._opened:
-                    with suppress(OSError):  # Windows keeps a file that is still mapped, until a later tidying.
+                    with suppress(OSError):  # Windows keeps a file that is still mapped, until a later compaction.
                         path.unlink()
 
     def _manifest(self) -> list[tuple[str, int]]:

@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from askwell.documents.model import Document, Extent
+from askwell.language.text.dates import find_date
+from askwell.language.text.numbers import find_number
 from askwell.language.text.sentences import split_sentences
 from askwell.language.text.words import word_bounds
 from askwell.search.index.settings import Settings
-from askwell.search.index.values import date_in, number_in
 from askwell.spans import Span
 
 STRUCTURE = frozenset({"title", "heading", "section", "paragraph", "sentence", "page", "inlink"})
@@ -120,9 +121,15 @@ class Layout:
                 open_ends.append(last)
 
     def value(self, field: str, start: int, end: int) -> float:
+        """What comparisons see in an element: its number, its first day as yyyymmdd, or NaN."""
         if field in STRUCTURE or end - start > _LONGEST_VALUE:
             return math.nan
-        return (date_in if field in self.settings.dates else number_in)(self.text[start:end])
+        if field not in self.settings.dates:
+            return find_number(self.text[start:end])
+        # A tag that was declared as in Indri holds dates as Indri writes them.
+        is_declared = self.settings.fields is not None and field_name(field) in self.tagged
+        period = find_date(self.text[start:end], day_first=False if is_declared else None)
+        return period.first if period else math.nan
 
     def passages(self) -> Iterator[tuple[Span, list[tuple[int, int]]]]:
         """Each passage, with the ranges of words that count in it: its own, the title's and the headings' above it."""
@@ -167,7 +174,7 @@ class Layout:
         additions = self._beside[1]
         if all(extent.field != "date" for extent in additions):
             dated = (extent for extent in additions if re.search("(?i)date|year|published|created", extent.field))
-            yield from [e._replace(field="date") for e in dated if date_in(self.text[e.start : e.end]) > 0][:1]
+            yield from [e._replace(field="date") for e in dated if find_date(self.text[e.start : e.end])][:1]
 
     @cached_property
     def _paragraphs(self) -> list[list[Span]]:

@@ -3,12 +3,12 @@
 import math
 import re
 from collections.abc import Sequence
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
+from askwell.language.text.dates import parse_date
+from askwell.language.text.spelling import NAMES, correction
 from askwell.language.text.words import normal_words
-from askwell.search.index.values import days_in
 from askwell.search.indri.tree import (
     Belief,
     Combination,
@@ -80,8 +80,8 @@ def apply(opening: str, operands: Sequence[Operand], at: Span) -> Node:
     """`opening` runs from the # to the parenthesis, and stands `at` these characters."""
     name, size, kind, scope = _read_opening(opening)
     if name not in OPERATORS or (size and name not in ("od", "uw")) or bool(kind) != (name == "syntax"):
-        close = get_close_matches(name, OPERATORS, 1)
-        raise QueryError("there is no such operator." + "".join(f" Try {OPERATORS[one]}." for one in close), at)
+        close = correction(name, OPERATORS, likeness=NAMES)
+        raise QueryError("there is no such operator." + (f" Try {OPERATORS[close]}." if close else ""), at)
     if scope is not None and name not in _POOLS:
         raise QueryError(f"#{name} takes no scope; put it inside #combine[{scope}]( ... ).", at)
     operands = flattened(operands)
@@ -225,9 +225,10 @@ def _with_settings(name: str, words: list[str], at: Span) -> Node | None:
     if name.startswith("date"):
         cuts = range(1, len(words)) if name == "datebetween" and len(words) <= 8 else [0]
         for cut in cuts:
-            first, last = (days_in(" ".join(part), whole=True) for part in (words[:cut] or words, words[cut:]))
-            if first and last and (cut or name != "datebetween"):
-                return Elements("date", _bounds(name.removeprefix("date"), first[0], last[1]), written)
+            ends = words[:cut] or words, words[cut:]
+            since, until = (parse_date(" ".join(end), day_first=False) for end in ends)  # Indri puts the month first.
+            if since and until and (cut or name != "datebetween"):
+                return Elements("date", _bounds(name.removeprefix("date"), since.first, until.last), written)
     if name in ("less", "greater", "equals", "between") and len(words) == 2 + (name == "between"):
         low, high = _number(words[1]), _number(words[-1])
         if math.isfinite(low + high):

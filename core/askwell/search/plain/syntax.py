@@ -5,8 +5,9 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from askwell.language.text.dates import is_ambiguous, parse_date
+from askwell.language.text.numbers import find_number
 from askwell.language.text.words import normal_words
-from askwell.search.index.values import days_in, number_in
 from askwell.search.indri.operators import phrase
 from askwell.search.indri.tree import Elements, Pattern, Prefix, Synonyms, Within, Word
 from askwell.spans import Span
@@ -49,6 +50,8 @@ class PlainQuery:
     excluded: list[Pattern] = field(default_factory=list)
     described: list[tuple[str, list[Word]]] = field(default_factory=list)
     """Each `field = value`."""
+    ambiguous_dates: list[str] = field(default_factory=list)
+    """Each `date:` value that reads in two ways, and so was taken as words."""
     skipped: int = 0
     """How many words were typed but are not among the terms."""
 
@@ -75,6 +78,8 @@ def read_plain(text: str, fields: Collection[str], stopwords: Collection[str]) -
         position = found.end()
         if typed and not name:
             position = found.end("wanted" if found["wanted"] else "field")
+        if name == "date" and is_ambiguous(found["value"] or ""):
+            query.ambiguous_dates.append(found["value"])
         if found[0] == "OR" and groups:
             is_alternative = True
         elif name and found["wanted"] and not found["minus"] and (words := _words(found["described"])):
@@ -129,7 +134,7 @@ def _bounds(name: str, text: str) -> tuple[float, float] | None:
     if not found or not (found["sign"] or found["high"] or name == "date"):
         return None
     ends = found["low"], found["high"] or found["low"]
-    first, last = (days_in(end, whole=True) if name == "date" else (number_in(end),) * 2 for end in ends)
+    first, last = (parse_date(end) if name == "date" else (find_number(end),) * 2 for end in ends)
     if not (first and last):
         return None
     low, high = first[0], last[1]

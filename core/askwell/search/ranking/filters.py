@@ -7,10 +7,10 @@ import numpy as np
 
 from askwell.documents.decoding import suffix_of
 from askwell.errors import AskwellError
+from askwell.language.text.dates import is_ambiguous, parse_date
 from askwell.language.text.words import normal_words
 from askwell.search.index.annotation_layer import NAME_FIELDS
 from askwell.search.index.snapshot import Snapshot
-from askwell.search.index.values import days_in
 from askwell.search.indri.matching import Matcher
 from askwell.search.indri.operators import phrase
 from askwell.search.indri.tree import Word
@@ -60,6 +60,7 @@ def _within(snapshot: Snapshot, places: tuple[str, ...]) -> np.ndarray:
 def _day(text: str, end: int) -> int | None:
     if not text.strip():
         return None
-    if days := days_in(text.strip(), whole=True):
-        return days[end]
-    raise AskwellError(f"Cannot read {text} as a date. Write 2024, 2024-03 or 2024-03-31.")
+    if period := parse_date(text.strip()):
+        return period[end]
+    problem = f"The date {text} reads in two ways" if is_ambiguous(text) else f"Cannot read {text} as a date"
+    raise AskwellError(f"{problem}. Write 2024, 2024-03 or 2024-03-31.")

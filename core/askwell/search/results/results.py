@@ -14,7 +14,7 @@ from askwell.search.indri.matching import Matcher
 from askwell.search.indri.tree import Pattern, Word, walk
 from askwell.search.model import KINDS, Hit, Implication, Kind, ScorePart, SearchRequest, Snippet
 from askwell.search.results.snippets import implying_snippet, snippet
-from askwell.search.spelling import corrected
+from askwell.search.suggestions import corrected_query
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Results:
     def suggestion(self) -> str | None:
         """The query with its unknown words mended, if any can be."""
         words = [one.text for pattern in self._ranking.patterns() for one in walk(pattern) if isinstance(one, Word)]
-        return corrected(self._snapshot, self.request.query, words)
+        return corrected_query(self._snapshot, self.request.query, words)
 
     def _number(self, rank: int) -> int:
         return int(self._ranking.spans.documents[self._places[rank]])

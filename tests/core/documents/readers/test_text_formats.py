@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from askwell.documents import limits
-from askwell.documents.readers.dates import iso_date
 from askwell.documents.readers.plain import paragraphs
 
 
@@ -117,23 +116,6 @@ def test_a_date_that_reads_two_ways_is_kept_as_typed_and_reported(reading):
     result = reading("notes.csv", "text,date\nHello,01/02/2024\n")
     assert result.documents[0].fields == {"date_as_typed": "01/02/2024"}
     assert "line 2" in result.problem and "01/02/2024" in result.problem
-
-
-@pytest.mark.parametrize(
-    ("stated", "expected"),
-    [
-        ("2024/2/1", "2024-02-01"),
-        ("D:20240201101500Z", "2024-02-01"),
-        ("01.02.2024", "2024-02-01"),
-        ("2/13/2024", "2024-02-13"),
-        ("Feb 1st, 2024", "2024-02-01"),
-        ("01/02/2024", ""),
-        ("2024-02-31", ""),
-        ("2024", ""),
-    ],
-)
-def test_dates(stated, expected):
-    assert iso_date(stated) == expected
 
 
 def test_trec_tags_are_extents_and_part_words(reading, texts):

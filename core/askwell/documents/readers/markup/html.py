@@ -6,11 +6,11 @@ from bs4.dammit import EncodingDetector
 from lxml import etree
 
 from askwell.documents.decoding import decode_declared
-from askwell.documents.readers.dates import iso_date
 from askwell.documents.readers.formatting import Cell, count, raised, spread
 from askwell.documents.readers.office.packages import Element, check_nesting
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Findings, Source
+from askwell.language.text.dates import iso_date
 
 HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 UNSEEN = frozenset({"script", "style", "template", "title", "noscript", "iframe", "datalist", "desc", "metadata", "rp"})

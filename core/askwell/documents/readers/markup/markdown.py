@@ -6,9 +6,9 @@ from html import escape
 import pyromark
 from lxml.html.defs import tags as html_tags
 
-from askwell.documents.readers.dates import date_field
 from askwell.documents.readers.markup.html import BLOCKS, write_html
 from askwell.documents.readers.outline import Outline
+from askwell.documents.readers.records import date_field
 from askwell.documents.readers.source import Findings, Source
 
 OPTIONS = (

@@ -3,11 +3,11 @@
 from typing import IO, Any
 from zipfile import ZipFile
 
-from askwell.documents.readers.dates import iso_date
 from askwell.documents.readers.formatting import raised
 from askwell.documents.readers.office.packages import Element, parse_xml
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Source
+from askwell.language.text.dates import iso_date
 
 DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 CHART = "{http://schemas.openxmlformats.org/drawingml/2006/chart}"

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from zipfile import ZipFile
 
 from askwell.documents.decoding import Unreadable, unzipped
-from askwell.documents.readers.dates import iso_date
 from askwell.documents.readers.formatting import Cell, count, raised, spread
 from askwell.documents.readers.office.opendocument_lists import STYLE, TEXT, Numbering
 from askwell.documents.readers.office.packages import Element, open_package, parse_xml
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Findings, Source
+from askwell.language.text.dates import iso_date
 
 TABLE, DRAW, OFFICE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "drawing", "office")

@@ -12,7 +12,6 @@ from pypdfium2 import raw
 
 from askwell.documents.decoding import Unreadable
 from askwell.documents.readers import ocr
-from askwell.documents.readers.dates import iso_date
 from askwell.documents.readers.hyphens import LineJoiner
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.pdf.lines import Line, PageText
@@ -21,6 +20,7 @@ from askwell.documents.readers.pdf.paragraphs import Paragraph, blocks_of, runs_
 from askwell.documents.readers.source import Findings, Loss, Source
 from askwell.documents.tables.grids import Grid, with_header_of
 from askwell.documents.wording import some_of
+from askwell.language.text.dates import iso_date
 
 STAMP_CHARACTERS = 60
 """A scanned page may carry this much real text, such as a stamp or a page number."""

@@ -1,18 +1,37 @@
-"""Numbers as spreadsheets save them, with a decimal point or a decimal comma."""
+"""Numbers: found loosely in running text, and strictly in a cell, where a code or a version must stay as it is."""
 
 import json
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
 
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+NUMBER_WORDS = {word: number for number, word in enumerate(_SMALL)}
+_SCALES = {"": 1, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+_IN_TEXT = re.compile(
+    r"(?P<sign>(?<!\w)[-−])?[$€£¥]?(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+(?:e[-+]?\d+)?)"
+    r"\s*(?P<scale>thousand|million|billion|trillion)?",
+    re.IGNORECASE,
+)
 
-def _spelling(point: str, thousands: str) -> re.Pattern[str]:
+
+def _cell_form(point: str, thousands: str) -> re.Pattern[str]:
     whole = rf"0|[1-9][0-9]{{0,14}}|[1-9][0-9]{{0,2}}(?:[{thousands}][0-9]{{3}}){{1,4}}"
     return re.compile(rf"(?P<whole>-?(?:{whole}))(?:[{point}](?P<part>[0-9]{{1,15}}))?(?P<power>[eE][-+][0-9]{{1,2}})?")
 
 
-_WITH_POINT, _WITH_COMMA = _spelling(".", ", '"), _spelling(",", ". '")
+_WITH_POINT, _WITH_COMMA = _cell_form(".", ", '"), _cell_form(",", ". '")
 _TELLS_OF_COMMA = re.compile(r"-?[\d. ']+,(\d\d?|\d{4,})|-?[\d]+[. '][\d. ']+,\d+")
+
+
+def find_number(text: str) -> float:
+    """The first number in a text such as `$1.5 million`, or NaN."""
+    found = _IN_TEXT.search(text)
+    if not found:
+        return math.nan
+    value = float(found["digits"].replace(",", "")) * _SCALES.get((found["scale"] or "").lower(), 1)
+    return -value if found["sign"] else value
 
 
 def has_decimal_commas(column: Iterable[str]) -> bool:
@@ -22,7 +41,7 @@ def has_decimal_commas(column: Iterable[str]) -> bool:
     return with_comma and not any(_WITH_POINT.fullmatch(cell) and not _WITH_COMMA.fullmatch(cell) for cell in cells)
 
 
-def typed(cell: str, decimal_commas: bool) -> str | int | float:
+def cell_value(cell: str, decimal_commas: bool) -> str | int | float:
     """The number in a cell, or else the cell. A version like 1.10, a code like 007 and a telephone number stay."""
     found = (_WITH_COMMA if decimal_commas else _WITH_POINT).fullmatch(_plain(cell))
     if not found:
