@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from askwell import Project
 from askwell.answers.query import Query
-from askwell.answers.retrieval.candidates import Tokens
+from askwell.answers.retrieval.candidates import SentenceTree
 from askwell.answers.retrieval.sentences import Excerpts
 from askwell.answers.scoring.type_match import WEIGHTS, TypeMatch, candidate_features, question_features
 from askwell.learning.npz import pack
@@ -53,9 +53,9 @@ def examples(project: Project, golds: list[Gold], most_wrong: int) -> Iterator[T
         paragraph = excerpts.get(id, text.rfind("\n\n", 0, answer.start) + 1, len(text) if end < 0 else end)
         parses = project.annotations.of_sentences([(id, sentence) for sentence in paragraph.sentences])
         phrases = [
-            (tokens, places) for parse in parses for tokens in [Tokens.of(parse, text)] for places in tokens.phrases
+            (tokens, places) for parse in parses for tokens in [SentenceTree(text, parse)] for places in tokens.phrases
         ]
-        overlaps = [_overlap(tokens.span(places), answer) for tokens, places in phrases]
+        overlaps = [_overlap(tokens.span(places.start, places.stop), answer) for tokens, places in phrases]
         if max(overlaps, default=0) >= 0.6:
             wrong = [phrase for phrase, overlap in zip(phrases, overlaps, strict=True) if not overlap]
             chosen = [phrases[np.argmax(overlaps)], *sample(wrong, min(most_wrong, len(wrong)))]

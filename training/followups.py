@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from askwell.language.text.words import STOPWORDS, normal_words
+from askwell.language.text.words import PRONOUNS, STOPWORDS, normal_words
 from askwell.learning import linear
 from askwell.learning.linear import Weights
 from askwell.learning.npz import pack
-from askwell.questions.followups.noun_phrases import AGREEMENTS, PRONOUNS, text_rows
+from askwell.questions.followups.noun_phrases import AGREEMENTS, text_rows
 from askwell.questions.shipped_weights import WEIGHTS
 from training.questions_data import data_parser, labels, records
 

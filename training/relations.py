@@ -22,9 +22,9 @@ from askwell.knowledge.model import Origin
 from askwell.knowledge.relations import SHORTENED
 from askwell.language.parse.aliases import known_place
 from askwell.language.parse.coreference import find_mentions
-from askwell.language.parse.named_entities import name_key
 from askwell.language.parse.parses import Parse, parse_sentences
 from askwell.language.parse.tree import Tree
+from askwell.language.text.names import name_key
 from askwell.language.text.sentences import split_sentences
 from askwell.language.wordnet import wordnet
 from askwell.learning.npz import pack

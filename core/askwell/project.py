@@ -412,7 +412,9 @@ class Project:
                 path.name, labels, self.models.predict([text for text, _ in labels], progress)
             )
         labels = [pair for share in ("check", "train") for pair in self.labels.labelled(share) if pair[1].answer_type]
-        return confusions.cross_validated(labels, self.models.taught, progress) if labels else confusions.of_shipped()
+        return (
+            confusions.cross_validated(labels, self.models.trained_on, progress) if labels else confusions.of_shipped()
+        )
 
     def warm_up(self, progress: Progress = silent, *, reader: bool = True) -> None:
         """Download and load all that `ask` needs, so that the first question is as quick as the rest."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from askwell.answers.query import Query
 from askwell.language.text.words import STOPWORDS, normal_words, stem
 from askwell.language.wordnet import wordnet
-from askwell.questions.analysis import Token
+from askwell.questions.analysis import Token, dependencies_of
 from askwell.spans import Span
 
 _NAMED_KINDS = frozenset({"location.n.01", "organization.n.01", "creation.n.02", "writing.n.02", "body_of_water.n.01"})
@@ -62,9 +62,10 @@ def _description(tokens: Sequence[Token], noun: int) -> range | None:
     first, last = noun, noun + 1
     while first and tokens[first - 1].tag in ("DT", "JJ", "JJS", "NN", "POS", "NNP") and tokens[first].tag != "DT":
         first -= 1
-    for child in (place for place in range(noun + 1, len(tokens)) if tokens[place].head == noun):
-        if tokens[child].dependency == "relcl" or tokens[child].text.lower() == "of":
-            last = max(place for place in range(child, len(tokens)) if _is_below(tokens, place, child)) + 1
+    tree = dependencies_of(tokens)
+    for child in tree.children(noun):
+        if child > noun and (tree.roles[child] == "relcl" or tokens[child].text.lower() == "of"):
+            last = max(tree.subtree(child)) + 1
     # The parser often hangs the question's closing verb on the name before it.
     while last > noun + 1 and not (tokens[last - 1].tag.startswith(("NN", "CD")) or tokens[last - 1].text[0].isupper()):
         last -= 1
@@ -72,12 +73,6 @@ def _description(tokens: Sequence[Token], noun: int) -> range | None:
     is_definite = is_owned or (tokens[first].text.lower() == "the" and last > noun + 1)
     has_name = any(token.tag.startswith("NNP") or token.text[0].isupper() for token in tokens[max(first, 1) : last])
     return range(first, last) if is_definite and has_name else None
-
-
-def _is_below(tokens: Sequence[Token], place: int, ancestor: int) -> bool:
-    while place != ancestor and tokens[place].head != place:
-        place = tokens[place].head
-    return place == ancestor
 
 
 def _is_all_that_is_asked(query: Query, phrase: range) -> bool:

@@ -66,4 +66,4 @@ def _conjuncts(candidate: Candidate) -> list[Span]:
         cuts = []
     bounds = zip([places.start, *(cut + 1 for cut in cuts)], [*cuts, places.stop], strict=True)
     parts = [part for first, last in bounds if (part := tokens.trimmed(range(first, last)))]
-    return [tokens.span(part) for part in parts] if cuts else [candidate.span]
+    return [tokens.span(part.start, part.stop) for part in parts] if cuts else [candidate.span]

@@ -12,7 +12,7 @@ from askwell.answers.ranking.confidence import Ranked, with_confidences
 from askwell.answers.ranking.linear import question_class
 from askwell.answers.ranking.merging import merge
 from askwell.answers.ranking.ranker import Ranker
-from askwell.answers.retrieval.candidates import Candidate, Tokens
+from askwell.answers.retrieval.candidates import Candidate, SentenceTree
 from askwell.answers.retrieval.sentences import Excerpts, Sentence, sentences_of
 from askwell.answers.rounds import SURE, Budget, Round
 from askwell.answers.scoring.parse_scorers import SentenceScorer, score_kinds
@@ -127,7 +127,7 @@ class Pipeline:
         new = [sentence for sentence in sentences if sentence not in self.examined]
         parses = self.sources.annotations.of_sentences([(sentence.excerpt.id, sentence.span) for sentence in new])
         for sentence, parse in zip(new, parses, strict=True):
-            tokens = Tokens.of(parse, sentence.excerpt.document.text)
+            tokens = SentenceTree(sentence.excerpt.document.text, parse)
             self.examined[sentence] = SentenceScorer(self.query, sentence, tokens, self._wanted, self.ranker.profiles)
         if self.sources.knowledge and (kind := self.query.analysis.lexical_type):
             made = [candidate for sentence in new for candidate in self.examined[sentence].candidates.values()]

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from askwell.language.text.dates import YEAR
 from askwell.language.text.words import STOPWORDS, normal, normal_words, stem, word_bounds
 from askwell.language.wordnet import part_of_speech, wordnet
-from askwell.questions.analysis import Analysis, Token
+from askwell.questions.analysis import Analysis, Token, dependencies_of
 from askwell.questions.syntax.head_word import outline
 from askwell.questions.syntax.parsing import places_of
 from askwell.search.index.snapshot import Snapshot
 from askwell.spans import Span
 
-YEAR = re.compile(r"(?<![\d.,])(?:1\d|20)\d\d(?![.,]?\d)")
 PLACES = ("GPE", "LOC")
 OTHER_WORD, REJECTED_WORD, SYNONYM = 0.7, 0.1, 0.25
 """Weights in the search, beside a ground constant's 1."""
@@ -135,23 +135,21 @@ class Query:
             place = tokens[place].head
         role, above = tokens[place].dependency, tokens[place].head
         preposition = tokens[above].text.lower() if role == "pobj" else ""
-        terms = {term.token: number for number, term in enumerate(self.terms)}
-        while above not in terms and tokens[above].head != above:
-            above = tokens[above].head
-        return role, preposition, terms.get(above) if above != place else None
+        return role, preposition, self._term_above(place)
 
     @cached_property
     def edges(self) -> list[tuple[int, int]]:
         """Each term with the nearest one above it in the question's graph."""
-        tokens, terms = self.analysis.tokens, {term.token: number for number, term in enumerate(self.terms)}
-        edges = []
-        for place, number in terms.items():
-            above = tokens[place].head
-            while above not in terms and tokens[above].head != above:
-                above = tokens[above].head
-            if above in terms and above != place:
-                edges.append((number, terms[above]))
-        return edges
+        pairs = ((number, self._term_above(place)) for place, number in self._term_at.items())
+        return [(number, above) for number, above in pairs if above is not None]
+
+    @cached_property
+    def _term_at(self) -> dict[int, int]:
+        return {term.token: number for number, term in enumerate(self.terms)}
+
+    def _term_above(self, place: int) -> int | None:
+        line = dependencies_of(self.analysis.tokens).upward(place)[1:]
+        return next((self._term_at[above] for above in line if above in self._term_at), None)
 
     def constants_in(self, text: str) -> list[Span]:
         constants = {word for word, number in self.term_of.items() if self.terms[number].is_constant}

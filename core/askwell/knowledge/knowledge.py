@@ -17,7 +17,7 @@ from askwell.knowledge.model import FactAnswer
 from askwell.knowledge.query import fact_answers
 from askwell.knowledge.query.browsing import Browser
 from askwell.knowledge.relations import IS_A, is_kind_of
-from askwell.language.parse.named_entities import name_key
+from askwell.language.text.names import name_key
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Analysis
 from askwell.search.index.index import Index

@@ -18,7 +18,7 @@ from askwell.documents.ingest.writer import UNSWEPT
 from askwell.errors import AskwellError
 from askwell.knowledge.graph.graph import Graph, among, listed
 from askwell.knowledge.mining import drop_derived
-from askwell.language.parse.named_entities import name_key
+from askwell.language.text.names import name_key
 from askwell.maintenance.backups import Backups, note_facts
 from askwell.progress import Progress
 from askwell.search.index.index import Index

@@ -1,7 +1,9 @@
 """How a question was read, and a person's corrections to that reading."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from askwell.language.parse.dependencies import Dependencies
 from askwell.spans import Span
 
 
@@ -19,6 +21,10 @@ class Token:
     """The index of the governing token; its own for a root."""
     entity: str
     """spaCy's entity label, or empty."""
+
+
+def dependencies_of(tokens: Sequence[Token]) -> Dependencies:
+    return Dependencies([token.head for token in tokens], [token.dependency for token in tokens])
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,9 @@ def test_five_labels_carry_over_survive_a_restart_and_can_be_rolled_back(project
 
 def test_a_new_word_takes_its_lesson_so_that_other_questions_move_less(project, monkeypatch):
     def odds(deeds, question="Which thing did they find?"):
-        taught = project.models.taught([(f"Which zorblat did {d}?", Correction(None, "ENTY:animal")) for d in deeds])
+        taught = project.models.trained_on(
+            [(f"Which zorblat did {d}?", Correction(None, "ENTY:animal")) for d in deeds]
+        )
         return np.log(dict(taught.analyze(question).type_probabilities)["ENTY:animal"])
 
     assert odds(DEEDS, "What zorblat is oldest?") > np.log(0.5)

@@ -8,10 +8,11 @@ from itertools import pairwise
 
 from askwell.answers import features as F
 from askwell.answers.features import Features
-from askwell.answers.query import YEAR, Query
+from askwell.answers.query import Query
 from askwell.documents.library import Library
 from askwell.documents.model import Document
 from askwell.knowledge.knowledge import Knowledge
+from askwell.language.text.dates import YEAR
 from askwell.language.text.sentences import split_sentences
 from askwell.language.text.words import normal_words, stem
 from askwell.search.ranking.bm25 import Passage

@@ -8,7 +8,7 @@ from functools import cached_property
 from askwell.answers import features as F
 from askwell.answers.features import Features
 from askwell.answers.query import PLACES, Query
-from askwell.answers.retrieval.candidates import Candidate, Tokens
+from askwell.answers.retrieval.candidates import Candidate, SentenceTree
 from askwell.answers.retrieval.sentences import Sentence, label_stems
 from askwell.answers.scoring.type_fit import Profile, type_fit
 from askwell.answers.scoring.type_match import candidate_features
@@ -28,7 +28,7 @@ class SentenceScorer:
         self,
         query: Query,
         sentence: Sentence,
-        tokens: Tokens,
+        tokens: SentenceTree,
         wanted: Mapping[str, float],
         profiles: Mapping[str, Profile],
     ) -> None:
@@ -42,7 +42,7 @@ class SentenceScorer:
         sentence.features |= self._sentence_features()
         self.candidates: dict[Span, Candidate] = {}
         for places in tokens.phrases:
-            self.candidate(tokens.span(places))
+            self.candidate(tokens.span(places.start, places.stop))
 
     def candidate(self, span: Span) -> Candidate:
         """The candidate at a span, made and scored if it is new."""
@@ -71,21 +71,7 @@ class SentenceScorer:
     @cached_property
     def _steps(self) -> dict[int, list[int]]:
         """For each term found, how many edges of the parse lie between it and each token."""
-        neighbours: list[list[int]] = [[head] for head in self.tokens.heads]
-        for place, head in enumerate(self.tokens.heads):
-            neighbours[head].append(place)
-        found = {}
-        for term, places in self._matches.items():
-            steps, queue = [99] * len(neighbours), list(places)
-            for place in places:
-                steps[place] = 0
-            for place in queue:
-                for neighbour in neighbours[place]:
-                    if steps[neighbour] == 99:
-                        steps[neighbour] = steps[place] + 1
-                        queue.append(neighbour)
-            found[term] = steps
-        return found
+        return {term: self.tokens.distances(places) for term, places in self._matches.items()}
 
     def _form(self, candidate: Candidate, features: Features) -> None:
         tokens, places = self.tokens, candidate.places
@@ -95,7 +81,7 @@ class SentenceScorer:
         features |= F.CANDIDATE_LENGTH.of(len(places))
         features[F.REPEATS_QUESTION] = echoed / max(len(bare), 1)
         features[F.ONLY_REPEATS_QUESTION] = echoed == len(bare)
-        features[F.OPENS_WITH_PREPOSITION] = tokens.parse.tags[places.start] == "IN"
+        features[F.OPENS_WITH_PREPOSITION] = tokens.tags[places.start] == "IN"
         features[F.CUTS_A_NAME] = any(
             first < edge < last for _, first, last in tokens.entities for edge in (bare.start, bare.stop)
         )
@@ -111,7 +97,7 @@ class SentenceScorer:
             features[F.HOLDS_INFORMER] = named
             features[F.KIND_OF_INFORMER] = analysis.sense in wordnet().kinds(tokens.words[head])
             features[F.CALLED_INFORMER] = not named and (
-                (self._stems[above] == informer and tokens.parse.dependencies[head] in _LINKS | {"amod", "nummod"})
+                (self._stems[above] == informer and tokens.roles[head] in _LINKS | {"amod", "nummod"})
                 or any(word == informer and tokens.heads[place] == head for place, word in enumerate(self._stems))
             )
 
@@ -140,7 +126,7 @@ class SentenceScorer:
         head, (role, preposition, governor) = candidate.head, self.query.gap
         outside = {term: steps[head] for term, steps in self._steps.items() if steps[head]}
         features[F.NEAR_QUESTION_WORDS] = sum(self.query.shares[t] / n for t, n in outside.items())
-        features[F.SAME_ROLE] = self.tokens.parse.dependencies[head] == role
+        features[F.SAME_ROLE] = self.tokens.roles[head] == role
         features[F.SAME_PREPOSITION] = self.tokens.words[self.tokens.heads[head]].lower() == preposition
         if governor in outside:
             features[F.NEAR_GOVERNOR] = 1 / outside[governor]

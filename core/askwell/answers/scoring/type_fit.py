@@ -73,7 +73,7 @@ def type_fit(answer_type: str, candidate: Candidate, profiles: Mapping[str, Prof
     if answer_type not in TYPES:
         return profiles[answer_type].fit(candidate.text) if answer_type in profiles else 0
     entity = candidate.tokens.entity_at[candidate.head]
-    if not entity and candidate.tokens.parse.tags[candidate.head] == "CD":
+    if not entity and candidate.tokens.tags[candidate.head] == "CD":
         entity = "CARDINAL"
     kinds = wordnet().kinds(candidate.tokens.words[candidate.head])
     is_kind = not kinds.isdisjoint(TYPES[answer_type].senses)

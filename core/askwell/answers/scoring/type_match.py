@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from askwell.answers.query import Query
-from askwell.answers.retrieval.candidates import Tokens
+from askwell.answers.retrieval.candidates import SentenceTree
 from askwell.language.wordnet import wordnet
 from askwell.learning.npz import Arrays, unpack
 from askwell.once import once
@@ -32,8 +32,8 @@ def question_features(query: Query) -> list[str]:
     return list(dict.fromkeys(["any question", *opening, *informer, *kinds, *types]))
 
 
-def candidate_features(tokens: Tokens, places: range, head: int) -> list[str]:
-    tags, before, after = tokens.parse.tags, places.start - 1, places.stop
+def candidate_features(tokens: SentenceTree, places: range, head: int) -> list[str]:
+    tags, before, after = tokens.tags, places.start - 1, places.stop
     features = [
         f"entity {tokens.entity_at[head] or 'none'}",
         f"tag {tags[head]}",

@@ -12,7 +12,7 @@ from functools import lru_cache
 from askwell.knowledge.entailment.negation import DENIAL, denied_stretches, thing_in
 from askwell.knowledge.entailment.taxonomy import Taxonomy
 from askwell.knowledge.relations import IS_A, root
-from askwell.language.parse.named_entities import name_key
+from askwell.language.text.names import name_key
 from askwell.language.text.words import STOPWORDS, normal, split_words
 from askwell.language.wordnet import wordnet
 from askwell.spans import Span

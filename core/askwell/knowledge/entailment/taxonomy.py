@@ -11,8 +11,8 @@ from askwell.knowledge.model import Origin
 from askwell.knowledge.relations import IS_A, IS_A_KEYS
 from askwell.language.models.downloads import is_fetched
 from askwell.language.parse.coreference import find_mentions
-from askwell.language.parse.named_entities import name_key
 from askwell.language.parse.tree import Tree
+from askwell.language.text.names import name_key
 from askwell.language.wordnet import wordnet
 from askwell.search.index.index import Index
 from askwell.spans import Span

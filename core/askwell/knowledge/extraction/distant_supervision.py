@@ -14,7 +14,7 @@ from askwell.knowledge.extraction.relation_model import Network, TrainingPassage
 from askwell.knowledge.graph.graph import CLAIMS
 from askwell.knowledge.model import Origin
 from askwell.knowledge.relations import meanings, relation_key
-from askwell.language.parse.named_entities import name_key
+from askwell.language.text.names import name_key
 from askwell.learning.npz import pack, unpack
 from askwell.store.database import Store
 from askwell_resources import FOLDER

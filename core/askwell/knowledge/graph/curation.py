@@ -17,7 +17,7 @@ from askwell.knowledge.extraction.entity_resolution import changes
 from askwell.knowledge.graph.exchange import checked
 from askwell.knowledge.graph.graph import CLAIMS, THE_FACT, Graph
 from askwell.knowledge.model import Origin
-from askwell.language.parse.named_entities import name_key
+from askwell.language.text.names import name_key
 from askwell.store.journal import Journal, quoted
 
 _IS_VERDICT = f"origin < {Origin.IMPORTED:d}"

@@ -10,7 +10,7 @@ from typing import Any
 from askwell.errors import AskwellError
 from askwell.knowledge.model import CONCEPT, Fact, Origin
 from askwell.knowledge.relations import IS_A, meanings, relation_key, wording_key
-from askwell.language.parse.named_entities import name_key
+from askwell.language.text.names import name_key
 from askwell.spans import Span
 from askwell.store.database import Store
 

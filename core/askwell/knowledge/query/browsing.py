@@ -9,7 +9,7 @@ from askwell.knowledge.graph.graph import CLAIMS, Graph, among, listed
 from askwell.knowledge.inference.fact_chains import chains_of
 from askwell.knowledge.model import CONCEPT, Entity, EntitySummary, Fact, GraphCounts, Origin, Quotation, Support
 from askwell.knowledge.relations import IS_A
-from askwell.language.parse.named_entities import name_key
+from askwell.language.text.names import name_key
 from askwell.language.text.sentences import LONGEST_SENTENCE, split_sentences
 from askwell.spans import Span
 

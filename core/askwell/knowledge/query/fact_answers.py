@@ -10,7 +10,7 @@ from askwell.knowledge.graph.graph import Graph, among, listed
 from askwell.knowledge.inference.fact_chains import MENTIONED_IN, chains_of
 from askwell.knowledge.model import CONCEPT, Fact, FactAnswer, Origin, path_in_words
 from askwell.knowledge.relations import WORDING_MARK, root, wordings
-from askwell.language.parse.named_entities import name_key
+from askwell.language.text.names import name_key
 from askwell.language.text.words import STOPWORDS, normal_words
 from askwell.questions.analysis import Analysis
 from askwell.spans import Span

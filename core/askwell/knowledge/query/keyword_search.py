@@ -11,7 +11,7 @@ from functools import cache
 from askwell.errors import AskwellError
 from askwell.knowledge.graph.graph import Graph
 from askwell.knowledge.model import CONCEPT, Fact, Origin
-from askwell.language.parse.named_entities import name_key
+from askwell.language.text.names import name_key
 from askwell.language.text.words import STOPWORDS
 
 _MOST_KEYWORDS, _MOST_WORDS = 6, 60

@@ -22,7 +22,7 @@ def suspects(models: Models, progress: Progress) -> dict[str, str]:
         tested = [pair for pair in labelled if lot(pair[0]) % FOLDS == fold and pair[0] not in confirmed]
         if not tested:
             continue
-        analyzer = models.taught([pair for pair in labelled if lot(pair[0]) % FOLDS != fold], progress)
+        analyzer = models.trained_on([pair for pair in labelled if lot(pair[0]) % FOLDS != fold], progress)
         predictions = analyzer.predict(analyzer.pool([question for question, _ in tested], progress))
         for place, ((question, said), read) in enumerate(zip(tested, predictions.readings(), strict=True)):
             chances = dict(zip(predictions.types, predictions.type_probabilities[place].tolist(), strict=True))

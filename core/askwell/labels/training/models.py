@@ -98,7 +98,7 @@ class Models:
         self._held_out.hits(self.versions.in_use, self.labels.labelled("check"))
         self._retrainer.warm_up(progress)
 
-    def taught(self, labelled: Sequence[tuple[str, Correction]], progress: Progress = silent) -> Analyzer:
+    def trained_on(self, labelled: Sequence[tuple[str, Correction]], progress: Progress = silent) -> Analyzer:
         """An analyzer that has learned these labels and no others. It is not put in use."""
         return self._retrainer.trained_on(labelled, progress)
 

@@ -6,17 +6,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from askwell.language.parse.aliases import group_names
-from askwell.language.parse.named_entities import Name, find_names, is_institution, name_key
+from askwell.language.parse.named_entities import Name, find_names, is_institution
 from askwell.language.parse.tree import BE, PERSON, SUBJECTS, Tree, categories
+from askwell.language.text.names import name_key
+from askwell.language.text.words import PRONOUNS
 
 Form = Literal["name", "pronoun", "description"]
 
-_PRONOUNS = {
-    **dict.fromkeys(["he", "him", "his", "himself"], "he"),
-    **dict.fromkeys(["she", "her", "hers", "herself"], "she"),
-    **dict.fromkeys(["it", "its"], "it"),
-    **dict.fromkeys(["they", "their"], "they"),
-}
+_PRONOUNS = PRONOUNS | {"himself": "he", "herself": "she", "them": "", "theirs": ""}
+"""The last two are left unresolved."""
 _GENDERED = {
     **dict.fromkeys(["mr", "sir", "lord", "king", "prince", "father", "son", "brother", "husband", "man"], "he"),
     **dict.fromkeys(["mrs", "ms", "lady", "queen", "princess", "mother", "daughter", "sister", "wife", "woman"], "she"),

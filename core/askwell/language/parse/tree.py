@@ -1,11 +1,13 @@
 """A parse beside its text, as plain lists that rules can walk quickly."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from askwell.language.parse.parses import Parse
+from askwell.language.parse.dependencies import Dependencies
+from askwell.language.parse.parses import Labelled, Parse
 from askwell.language.text.sentences import split_sentences
 from askwell.language.wordnet import part_of_speech, wordnet
 from askwell.spans import Span
@@ -17,22 +19,40 @@ ARTIFACT, ATTRIBUTE, GROUP, LOCATION, NATURAL_OBJECT, PERSON = 6, 7, 14, 15, 17,
 SUBJECTS = ("nsubj", "nsubjpass")
 
 
-class Tree:
+class Tree(Dependencies):
+    """`text` is the one that the parse's offsets are in. The parse may be of only a sentence of it."""
+
     def __init__(self, text: str, parse: Parse) -> None:
-        self.text, self.parse = text, parse
+        super().__init__(parse.heads.tolist(), parse.dependencies)
+        self.text, self.parse, self.tags = text, parse, parse.tags
         self.starts: list[int] = parse.starts.tolist()
         self.ends: list[int] = parse.ends.tolist()
-        self.heads: list[int] = parse.heads.tolist()
-        self.tags, self.roles = parse.tags, parse.dependencies
         self.words = [text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
-        self.lower = [word.lower() for word in self.words]
-        self.sentences = split_sentences(text)
+
+    @cached_property
+    def lower(self) -> list[str]:
+        return [word.lower() for word in self.words]
+
+    @cached_property
+    def sentences(self) -> Sequence[Span]:
+        return split_sentences(self.text)
+
+    @cached_property
+    def sentence_of(self) -> list[int]:
         openings = [sentence.start for sentence in self.sentences]
-        self.sentence_of: list[int] = (np.searchsorted(openings, parse.starts, "right") - 1).tolist()
-        self._children: list[list[int]] = [[] for _ in self.words]
-        for token, head in enumerate(self.heads):
-            if token != head:
-                self._children[head].append(token)
+        return (np.searchsorted(openings, self.parse.starts, "right") - 1).tolist()
+
+    @cached_property
+    def entities(self) -> list[Labelled]:
+        return list(self.parse.entity_tokens())
+
+    @cached_property
+    def entity_at(self) -> list[str]:
+        """Each token's entity label, or an empty text."""
+        labels = [""] * len(self)
+        for label, first, last in self.entities:
+            labels[first:last] = [label] * (last - first)
+        return labels
 
     @classmethod
     def of_part(cls, text: str, parse: Parse, offset: int) -> "Tree":
@@ -41,8 +61,9 @@ class Tree:
         rows[:, :2] -= offset
         return cls(text, Parse(rows))
 
-    def __len__(self) -> int:
-        return len(self.words)
+    def places(self, span: Span) -> range:
+        """The tokens that a span touches."""
+        return range(bisect_right(self.ends, span.start), bisect_left(self.starts, span.end))
 
     def span(self, first: int, last: int) -> Span:
         """The characters of the tokens from `first` up to, but without, `last`."""
@@ -50,30 +71,6 @@ class Tree:
 
     def phrase(self, first: int, last: int) -> str:
         return " ".join(self.span(first, last).of(self.text).split())
-
-    def children(self, token: int, *roles: str) -> list[int]:
-        found = self._children[token]
-        return [child for child in found if self.roles[child] in roles] if roles else found
-
-    def top(self, first: int, last: int) -> int:
-        """The token that governs a run of tokens."""
-        outward = (token for token in reversed(range(first, last)) if not first <= self.heads[token] < last)
-        roots = (token for token in range(first, last) if self.heads[token] == token)
-        return next(roots, next((token for token in outward if self.roles[token] != "punct"), last - 1))
-
-    def upward(self, token: int) -> list[int]:
-        """A token and all above it."""
-        line = [token]
-        while self.heads[line[-1]] != line[-1]:
-            line.append(self.heads[line[-1]])
-        return line
-
-    def conjuncts(self, token: int) -> Iterator[int]:
-        """A token and those listed after it: "A, B and C"."""
-        listed = [token]
-        for member in listed:
-            yield member
-            listed += self.children(member, "conj")
 
     def subjects(self, verb: int) -> list[int]:
         """Also where it is borrowed: from the verb before an "and", or from the noun before a "which"."""

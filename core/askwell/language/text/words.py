@@ -34,6 +34,13 @@ _LAST_CHARACTER = 0x323AF  # No letter lies beyond.
 _IGNORED = dict.fromkeys([*range(0x300, 0x370), 0xAD, 0x200C, 0x200D, 0x2060])
 _UNACCENTED = _IGNORED | str.maketrans("øØłŁđĐ", "oOlLdD") | str.maketrans({"æ": "ae", "œ": "oe"})
 _stemmers = threading.local()
+PRONOUNS = {
+    **dict.fromkeys(["he", "him", "his"], "he"),
+    **dict.fromkeys(["she", "her", "hers"], "she"),
+    **dict.fromkeys(["it", "its"], "it"),
+    **dict.fromkeys(["they", "them", "their", "theirs"], "they"),
+}
+"""Each personal pronoun, and the form that stands for all that agree with it."""
 
 
 def word_bounds(text: str) -> tuple[np.ndarray, np.ndarray]:

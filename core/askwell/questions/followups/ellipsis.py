@@ -2,12 +2,13 @@
 
 import re
 
-from askwell.questions.followups.noun_phrases import PRONOUNS, mentions, whole
+from askwell.language.text.dates import YEAR
+from askwell.language.text.words import PRONOUNS
+from askwell.questions.followups.noun_phrases import mentions, whole
 from askwell.questions.followups.references import rewritten, with_ending
 from askwell.questions.syntax.head_word import AUXILIARIES, head_word
 from askwell.questions.syntax.parsing import span_of, tokenize
 
-YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 _BARE = re.compile(r"\s*(?:(?:and|but)\s+)?(when|where|why|how)", re.I)
 _WHAT_ABOUT = re.compile(r"\s*(?:(?:and\s+)?(?:what|how)\s+about|and)\s+(?:(?:in|for|of|at|on)\s+)?(\w.*)", re.I)
 

@@ -18,12 +18,6 @@ from askwell.questions.shipped_weights import WEIGHTS, shipped
 from askwell.questions.syntax.parsing import spaced_forms, span_of, tokenize
 
 AGREEMENTS = ("he", "she", "it", "they")
-PRONOUNS = {
-    **dict.fromkeys(["he", "him", "his"], "he"),
-    **dict.fromkeys(["she", "her", "hers"], "she"),
-    **dict.fromkeys(["it", "its"], "it"),
-    **dict.fromkeys(["they", "them", "their", "theirs"], "they"),
-}
 _QUANTITIES = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"})
 _MODIFIERS = frozenset({"amod", "compound", "nmod", "nummod"})
 _JOINERS = frozenset({"of", "the", "&", "-", "de", "van", "von", "'s"})

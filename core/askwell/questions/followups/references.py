@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from askwell.language.text.words import PRONOUNS
 from askwell.questions.analysis import Token
-from askwell.questions.followups.noun_phrases import PRONOUNS, NounPhrase, mentions
+from askwell.questions.followups.noun_phrases import NounPhrase, mentions
 from askwell.questions.syntax.parsing import MAX_CHARACTERS, tokenize
 from askwell.spans import Span
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from askwell.errors import AskwellError
+from askwell.language.text.words import PRONOUNS
 from askwell.questions.analysis import Turn
-from askwell.questions.followups.noun_phrases import PRONOUNS
 from askwell.questions.followups.references import rewritten, standing_for
 from askwell.questions.followups.salience import Conversation
 from askwell.questions.syntax.parsing import check, tokenize

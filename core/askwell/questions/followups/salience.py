@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from askwell.language.text.words import STOPWORDS, normal_words, stem
+from askwell.language.text.dates import YEAR
+from askwell.language.text.words import PRONOUNS, STOPWORDS, normal_words, stem
 from askwell.questions.analysis import Token, Turn
-from askwell.questions.followups.ellipsis import YEAR, asked_again
-from askwell.questions.followups.noun_phrases import PRONOUNS, NounPhrase, is_quantity, mentions, needs_topic, whole
+from askwell.questions.followups.ellipsis import asked_again
+from askwell.questions.followups.noun_phrases import NounPhrase, is_quantity, mentions, needs_topic, whole
 from askwell.questions.followups.references import (
     is_bare_definite,
     is_pointed_at,

@@ -11,10 +11,11 @@ import numpy as np
 
 from askwell.errors import AskwellError
 from askwell.language.models.neural import Embedding, encoder
+from askwell.language.parse.dependencies import Dependencies
 from askwell.language.parse.pipeline import nlp
-from askwell.questions.analysis import Token
+from askwell.questions.analysis import Token, dependencies_of
 from askwell.questions.syntax.head_word import QuestionOutline, outline
-from askwell.questions.syntax.normalization import tidy
+from askwell.questions.syntax.normalization import normal_forms
 from askwell.spans import Span
 
 if TYPE_CHECKING:
@@ -45,6 +46,10 @@ class Parsed:
     @cached_property
     def words(self) -> tuple[str, ...]:
         return tuple(token.form.lower() for token in self.tokens)
+
+    @cached_property
+    def tree(self) -> Dependencies:
+        return dependencies_of(self.tokens)
 
     @cached_property
     def outline(self) -> QuestionOutline:
@@ -95,21 +100,21 @@ def check(question: str) -> str:
 @lru_cache(1024)
 def tokenize(text: str) -> tuple[Token, ...]:
     typed = _typed(text)
-    return _tokens(typed, nlp()(_tidied(typed)))
+    return _tokens(typed, nlp()(_normalized(typed)))
 
 
 @lru_cache(256)
 def parse(question: str) -> Parsed:
     """The encoder needs only the words, so it runs while spaCy parses them."""
     typed = _typed(question)
-    embedding = encoder().start_embedding(_encoded_text(_tokens(typed, _tidied(typed))))
+    embedding = encoder().start_embedding(_encoded_text(_tokens(typed, _normalized(typed))))
     return Parsed.of(question, tokenize(question), embedding.result())
 
 
 def parse_all(questions: Sequence[str]) -> Iterator[Parsed]:
     """As `parse`, and about twice as fast for many."""
     typed = list(map(_typed, questions))
-    for question, words, doc in zip(questions, typed, nlp().pipe(map(_tidied, typed), batch_size=64), strict=True):
+    for question, words, doc in zip(questions, typed, nlp().pipe(map(_normalized, typed), batch_size=64), strict=True):
         yield Parsed.of(question, _tokens(words, doc))
 
 
@@ -117,11 +122,11 @@ def _typed(text: str) -> list["Word"]:
     return [word for word in nlp().tokenizer(check(text)) if not word.is_space]
 
 
-def _tidied(typed: Sequence["Word"]) -> "Doc":
+def _normalized(typed: Sequence["Word"]) -> "Doc":
     """With a question mark after a last word, since the parser learned from sentences that were closed."""
     from spacy.tokens import Doc
 
-    forms = tidy([word.text for word in typed])
+    forms = normal_forms([word.text for word in typed])
     spaces = [before.idx + len(before) < after.idx for before, after in pairwise(typed)]
     closing = ["?"] if forms[-1][-1].isalnum() else []
     doc = Doc(nlp().vocab, [*forms, *closing], [*spaces, *[False] * (1 + len(closing))])

@@ -1,9 +1,7 @@
 """What a question asks about, read off its parse: the focus, the lexical answer type and the relation."""
 
-from collections.abc import Sequence
-
 from askwell.language.wordnet import wordnet
-from askwell.questions.analysis import Relation, Role, Token
+from askwell.questions.analysis import Relation, Role
 from askwell.questions.syntax.head_word import AUXILIARIES, BE, COMMANDS, WH_WORDS
 from askwell.questions.syntax.parsing import Parsed, span_of
 from askwell.questions.syntax.word_order import ADVERB_ROLES, inverted_relation
@@ -66,7 +64,7 @@ def relation_of(question: Parsed, informer: range, focus: range) -> Relation | N
     if inverted := inverted_relation(question, focus):
         return inverted
     tokens, words = question.tokens, question.words
-    verb = _main_verb(tokens, words, focus)
+    verb = _main_verb(question, focus)
     noun = lexical_type(question, informer)
     if noun and (verb is None or (words[verb] in BE and question.outline.wh not in focus)):
         roles = _roles(question, informer[-1], range(0))
@@ -75,7 +73,7 @@ def relation_of(question: Parsed, informer: range, focus: range) -> Relation | N
     if verb is None:
         return None
     roles = _roles(question, verb, focus)
-    particles = [words[place] for place in _children(tokens, verb) if tokens[place].dependency == "prt"]
+    particles = [words[place] for place in question.tree.children(verb, "prt")]
     if focus and not any(role.asked for role in roles):
         taken = {role.name for role in roles}
         name = ADVERB_ROLES.get(words[focus[0]]) or next(
@@ -85,11 +83,10 @@ def relation_of(question: Parsed, informer: range, focus: range) -> Relation | N
     return Relation(" ".join([tokens[verb].lemma, *particles]), tokens[verb].span, tuple(roles))
 
 
-def _main_verb(tokens: Sequence[Token], words: Sequence[str], focus: range) -> int | None:
+def _main_verb(question: Parsed, focus: range) -> int | None:
     """The nearest verb above the focus, or else the root."""
-    place = focus[-1] if focus else 0
-    while tokens[place].head != place and (not focus or place in focus or not tokens[place].tag.startswith("VB")):
-        place = tokens[place].head
+    tokens, words, line = question.tokens, question.words, question.tree.upward(focus[-1] if focus else 0)
+    place = next((one for one in line if focus and one not in focus and tokens[one].tag.startswith("VB")), line[-1])
     if tokens[place].dependency in ("aux", "auxpass"):
         place = tokens[place].head
     return place if tokens[place].tag.startswith("VB") and place not in focus and words[place] not in COMMANDS else None
@@ -97,8 +94,9 @@ def _main_verb(tokens: Sequence[Token], words: Sequence[str], focus: range) -> i
 
 def _roles(question: Parsed, governor: int, focus: range) -> list[Role]:
     tokens, words, roles = question.tokens, question.words, list[Role]()
-    for child in _children(tokens, governor):
-        arc, places = tokens[child].dependency, _subtree(tokens, child)
+    for child in question.tree.children(governor):
+        arc = tokens[child].dependency
+        places = sorted(place for place in question.tree.subtree(child) if tokens[place].tag != ".")
         name = _ROLES.get(arc) or (words[child] if arc == "prep" else None)
         if arc in ("prep", "agent", "poss"):
             places = [place for place in places if (place != child or arc == "poss") and tokens[place].tag != "POS"]
@@ -111,14 +109,3 @@ def _roles(question: Parsed, governor: int, focus: range) -> list[Role]:
         elif name and places:
             roles.append(Role(name, span_of(tokens, range(places[0], places[-1] + 1))))
     return roles
-
-
-def _children(tokens: Sequence[Token], governor: int) -> list[int]:
-    return [place for place, token in enumerate(tokens) if token.head == governor != place]
-
-
-def _subtree(tokens: Sequence[Token], top: int) -> list[int]:
-    places = [top]
-    for place in places:
-        places += _children(tokens, place)
-    return sorted(place for place in places if tokens[place].tag != ".")
