@@ -1,7 +1,10 @@
 """The `askwell` command: the window when it is given at most a project, otherwise the command line."""
 
+import os
 import signal
 import sys
+
+from askwell.cli import COMPLETION_VARIABLE
 
 
 def main() -> int:
@@ -13,7 +16,7 @@ def main() -> int:
 
     multiprocessing.freeze_support()  # Before the rest, or each worker of a frozen app would start the app again.
     match sys.argv[1:]:
-        case []:
+        case [] if not os.environ.get(COMPLETION_VARIABLE):  # A shell asks for completions with no arguments.
             return _open_window(None)
         case ["-p" | "--project", project]:
             return _open_window(project)
@@ -23,7 +26,7 @@ def main() -> int:
             from askwell.cli.main import main as command_line
             from askwell_desktop.shell import launcher
 
-            return command_line(arguments, launcher.register)
+            return command_line(arguments, launcher.commands)
 
 
 def _open_window(project: str | None) -> int:

@@ -36,7 +36,7 @@ sys.exit(main())
         ([], "multiprocessing", -signal.SIGINT, ""),
         ([], "PySide6.QtCore", -signal.SIGINT, ""),
         (["status"], "askwell.project", -signal.SIGINT, ""),
-        (["status"], "askwell.labels.exchange", -signal.SIGINT, ""),
+        (["status"], "askwell.cli.labels.exchange", -signal.SIGINT, ""),
         (["analyze", "Who?"], "spacy", 130, "askwell: stopped; what was finished is kept.\n"),
     ],
 )

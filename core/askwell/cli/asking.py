@@ -1,73 +1,90 @@
-"""ask and looks-for."""
+"""ask, looks-for and models."""
 
 from dataclasses import asdict
 from pathlib import Path
 
 from askwell.answers.model import Answer, Answers, Evidence
-from askwell.cli.arguments import add_full_paths
-from askwell.cli.output import (
-    Arguments,
-    Commands,
-    Json,
-    add_command,
-    add_input,
-    conversation,
-    progress,
-    run_lines,
-    show,
-)
+from askwell.cli.arguments import Place, flag, full_paths_flag, option
+from askwell.cli.batches import batch_option, conversation, run_lines
+from askwell.cli.commands import Group, Invocation
+from askwell.cli.output import Json, one_line
 from askwell.errors import AskwellError
-from askwell.project import Project
+from askwell.language.models import downloads
 
 NO_ANSWER = "No answer found in your documents."
 
-
-def register(commands: Commands) -> None:
-    parser = add_command(commands, "ask", ask, "answer a question from the documents")
-    add_input(parser, "question", "the question")
-    parser.add_argument("--no-reader", dest="reader", action="store_false", help="faster: no reranker and no reader")
-    parser.add_argument("--within", action="append", metavar="NAME", help="only this document, file or folder")
-    parser.add_argument("--target", help="the topic that a follow-up is about")
-    parser.add_argument("--why", action="store_true", help="show what each stage made of each answer")
-    parser.add_argument("--cite", action="store_true", help="print only the first answer, with its citation")
-    parser.add_argument("--each", action="store_true", help="ask each document on its own")
-    parser.add_argument("--output", type=Path, metavar="FILE", help="with --each, write the table as CSV")
-    add_full_paths(parser)
-
-    parser = add_command(commands, "looks-for", looks_for, "show what the type match has learned", missing="empty")
-    parser.add_argument("words", help='how a question begins, such as "how far"')
-    parser.add_argument("--reverse", action="store_true", help="take an answer's word, and show the questions it suits")
+commands = Group("Asking")
 
 
-def looks_for(project: Project, arguments: Arguments) -> None:
-    for feature, weight in (project.looked_for_by if arguments.reverse else project.looks_for)(arguments.words):
-        show(arguments, {"feature": feature, "weight": round(weight, 3)}, f"{weight:+.2f}  {feature}")
+@commands.add("ask", "Answer a question from the documents.", one_of=("question", "batch"))
+@batch_option("question")
+@flag("--no-reader", help="faster: no reranker and no reader")
+@option("--within", type=Place, multiple=True, metavar="NAME", help="only this document, file or folder")
+@option("--target", help="the topic that a follow-up is about")
+@flag("--why", help="show what each stage made of each answer")
+@flag("--cite", help="print only the first answer, with its citation")
+@flag("--each", help="ask each document on its own")
+@option("--output", type=Path, help="with --each, write the table as CSV")
+@full_paths_flag
+def ask(
+    cli: Invocation,
+    question: str = "",
+    *,
+    batch: Path | None,
+    no_reader: bool,
+    within: tuple[str, ...],
+    target: str | None,
+    why: bool,
+    cite: bool,
+    each: bool,
+    output: Path | None,
+    full_paths: bool,
+) -> None:
+    project, reader = cli.project, not no_reader
 
-
-def ask(project: Project, arguments: Arguments) -> None:
-    if arguments.each or arguments.output:
-        return _ask_each(project, arguments)
-
-    def answer(line: Json) -> tuple[Json, str]:
-        target, history = conversation({"target": arguments.target} | line)
-        found = project.ask(line["question"], target, history, within=arguments.within, reader=arguments.reader)
-        if arguments.batch is None:
+    def respond(line: Json) -> tuple[Json, str]:
+        found = project.ask(line["question"], *conversation(line, target), within=within or None, reader=reader)
+        if batch is None:
             project.labels.asked(found.analysis.question, found.best)
-        return _answers_json(found, arguments.why), _answers_text(found, arguments)
+        citation = found.best.citation if cite and found.best else NO_ANSWER
+        return _answers_json(found, why), citation if cite else _answers_text(found, why)
 
-    project.warm_up(progress, reader=arguments.reader)
-    return run_lines(arguments, "question", answer)
-
-
-def _ask_each(project: Project, arguments: Arguments) -> None:
-    if arguments.batch or not arguments.each:
+    if each and not batch:
+        rows = project.ask_each(question, within or None, reader=reader, progress=cli.progress)
+        if output:
+            project.export_table(rows, output, full_paths=full_paths)
+        for name, answer in rows:
+            text = f"{name}\t{one_line(answer.text)}\t{answer.confidence:.0%}" if answer else name
+            cli.show({"document": name, "answer": answer and _answer_json(answer, why)}, text)
+    elif each or output:
         raise AskwellError("--output goes with --each, and --each with one question.")
-    rows = project.ask_each(arguments.question, arguments.within, reader=arguments.reader, progress=progress)
-    if arguments.output:
-        project.export_table(rows, arguments.output, full_paths=arguments.full_paths)
-    for name, answer in rows:
-        text = f"{name}\t{_one_line(answer.text)}\t{answer.confidence:.0%}" if answer else name
-        show(arguments, {"document": name, "answer": answer and _answer_json(answer, arguments.why)}, text)
+    else:
+        project.warm_up(cli.progress, reader=reader)
+        run_lines(cli, "question", question, batch, respond)
+
+
+@commands.add("looks-for", 'Show what the type match has learned. WORDS begin a question: "how far".', missing="empty")
+@flag("--reverse", help="take an answer's word, and show the questions it suits")
+def looks_for(cli: Invocation, words: str, *, reverse: bool) -> None:
+    for feature, weight in (cli.project.looked_for_by if reverse else cli.project.looks_for)(words):
+        cli.show({"feature": feature, "weight": round(weight, 3)}, f"{weight:+.2f}  {feature}")
+
+
+models = commands.add_group("models", "Download or list the pretrained models.")
+
+
+@models.add("fetch", "Download every model, to work offline.", missing="empty")
+def fetch_models(cli: Invocation) -> None:
+    downloads.fetch_all(progress=cli.progress)
+    list_models(cli)
+
+
+@models.add("list", "Say which models are here, and where.", missing="empty")
+def list_models(cli: Invocation) -> None:
+    for name, model in downloads.MODELS.items():
+        folder, fetched = downloads.models_folder() / model.folder, downloads.is_fetched(name)
+        state = str(folder) if fetched else f"not downloaded ({model.megabytes} MB)"
+        cli.show({"model": name, "fetched": fetched, "folder": str(folder)}, f"{model.title:18}{state}")
 
 
 def _answers_json(found: Answers, why: bool) -> Json:
@@ -108,29 +125,23 @@ def _evidence_json(evidence: Evidence) -> Json:
     return {key: getattr(evidence, key) for key in keys}
 
 
-def _answers_text(found: Answers, arguments: Arguments) -> str:
-    if arguments.cite:
-        return found.best.citation if found.best else NO_ANSWER
+def _answers_text(found: Answers, why: bool) -> str:
     lines = [f"{step.question} -> {step.answer.text if step.answer else 'no answer'}" for step in found.steps]
     lines += [f"Out of date: {one}" for one in found.outdated]
     if not found.answered:
         lines += [NO_ANSWER, *(["The nearest passages:"] if found.nearest else [])]
         return "\n".join(lines + [_quoted(evidence) for evidence in found.nearest])
-    lines += [f"- {_one_line(item.text)}" for item in found.items]
-    lines += [_one_line(found.explanation)] if found.explanation else []
+    lines += [f"- {one_line(item.text)}" for item in found.items]
+    lines += [one_line(found.explanation)] if found.explanation else []
     for rank, answer in enumerate(found.answers, 1):
-        if rank == 1 or answer.conflicts or answer.confidence >= 0.02 or arguments.why:
+        if rank == 1 or answer.conflicts or answer.confidence >= 0.02 or why:
             conflict = "; sources differ" if answer.conflicts else ""
-            lines += [f"{rank}. {_one_line(answer.text)} ({answer.confidence:.0%}{conflict})"]
+            lines += [f"{rank}. {one_line(answer.text)} ({answer.confidence:.0%}{conflict})"]
             lines += [f"   {answer.provenance}"] if answer.provenance else []
             lines += map(_quoted, answer.evidence[:1])
-            lines += [f"   {part.weight:+5.1f} {part.stage}: {part.detail}" for part in answer.why if arguments.why]
-    return "\n".join(lines + [f"{stage}: {result}" for stage, result in found.stages if arguments.why])
+            lines += [f"   {part.weight:+5.1f} {part.stage}: {part.detail}" for part in answer.why if why]
+    return "\n".join(lines + [f"{stage}: {result}" for stage, result in found.stages if why])
 
 
 def _quoted(evidence: Evidence) -> str:
-    return f"   “{_one_line(evidence.quotation)}”\n   {evidence.source}"
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    return f"   “{one_line(evidence.quotation)}”\n   {evidence.source}"

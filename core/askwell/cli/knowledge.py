@@ -3,96 +3,71 @@
 import math
 from collections.abc import Iterable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
-from askwell.cli.output import Arguments, Commands, Json, add_command, progress, show, warn
+import click
+
+from askwell.cli.arguments import NumberType, option
+from askwell.cli.commands import Group, Invocation
+from askwell.cli.output import Json, one_line
 from askwell.knowledge.model import Fact, Quotation, fact_json, path_in_words
-from askwell.project import Project
 from askwell.wording import counted
 
+FORMAT = click.Choice(["jsonl", "csv", "graphml", "turtle"])
 
-def register(commands: Commands) -> None:
-    facts = _group(commands, "facts", "import, mine, judge, search and export facts")
-    parser = add_command(facts, "import", import_facts, "add known facts: head, relation, tail", missing="create")
-    parser.add_argument("file", type=Path, help="CSV, TSV or JSON Lines")
-    add_command(facts, "forget", forget, "take out the facts that came from a file").add_argument("file", type=Path)
-    add_command(facts, "mine", mine, "find entities and facts in the documents, and infer more", missing="create")
-    add_command(facts, "status", status, "count the entities and facts")
-    parser = add_command(facts, "export", export, "write the facts, surest first")
-    parser.add_argument("file", type=Path)
-    parser.add_argument("--format", choices=("jsonl", "csv", "graphml", "turtle"), help="default: by the file's suffix")
-    parser.add_argument("--min-confidence", type=float, default=0, metavar="P")
-    parser = add_command(facts, "proposed", proposed, "list the facts that wait for a verdict")
-    parser.add_argument("--relation")
-    parser.add_argument("--limit", type=_positive, default=20)
-    for name, handler, verdict, help in (
-        ("why", why, None, "show a fact's evidence, or the paths that it was inferred from"),
-        ("accept", judge, True, "say that a fact is true; it may be a new one, or of a new relation"),
-        ("reject", judge, False, "say that a fact is false"),
-        ("withdraw", judge, None, "take back a verdict"),
-    ):
-        parser = add_command(facts, name, handler, help, missing="create" if verdict else "fail")
-        parser.set_defaults(verdict=verdict)
-        for part in ("head", "relation", "tail"):
-            parser.add_argument(part)
-    for name, handler, help in (
-        ("connect", connect, "find how things are related: 'Tesla, Morgan'"),
-        ("match", match, "fill a pattern: '?x is-a physicist; ?x born-in ?y'"),
-        ("entails", entails, "find sentences that imply a description: 'bird that cannot fly'"),
-    ):
-        parser = add_command(facts, name, handler, help)
-        parser.add_argument("query")
-        parser.add_argument("--limit", type=_positive, default=5 if name == "connect" else 20)
-
-    entities = _group(commands, "entities", "find, inspect, merge, split and label entities")
-    parser = add_command(entities, "find", find, "list entities by part of a name, or by type")
-    parser.add_argument("words", nargs="?", default="")
-    parser.add_argument("--limit", type=_positive, default=20)
-    add_command(entities, "show", entity, "show an entity's aliases, types, facts and mentions").add_argument("name")
-    parser = add_command(entities, "merge", merge, "make one entity of two")
-    parser.add_argument("name")
-    parser.add_argument("into")
-    add_command(entities, "split", split, "make an alias an entity of its own").add_argument("alias")
-    parser = add_command(entities, "label", label, "give an entity a type, which mining spreads to others like it")
-    parser.add_argument("name")
-    parser.add_argument("type", nargs="?", help="leave it out to remove the label")
+commands = Group("Knowledge")
+facts = commands.add_group("facts", "Import, mine, judge, search and export facts.")
+entities = commands.add_group("entities", "Find, inspect, merge, split and label entities.")
+limit_option = partial(option, "--limit", type=NumberType(int, least=1), default=20, show_default=True)
 
 
-def import_facts(project: Project, arguments: Arguments) -> None:
-    report = project.knowledge.import_facts(arguments.file, progress)
-    show(arguments, asdict(report), str(report))
+@facts.add("import", "Add known facts: head, relation, tail. FILE is CSV, TSV or JSON Lines.", missing="create")
+def import_facts(cli: Invocation, file: Path) -> None:
+    report = cli.project.knowledge.import_facts(file, cli.progress)
+    cli.show(asdict(report), str(report))
 
 
-def forget(project: Project, arguments: Arguments) -> None:
-    removed = project.knowledge.curate.forget(arguments.file)
-    show(arguments, {"removed": removed}, f"Took out {counted(removed, 'fact')}.")
+@facts.add("forget", "Take out the facts that came from a file.")
+def forget(cli: Invocation, file: Path) -> None:
+    removed = cli.project.knowledge.curate.forget(file)
+    cli.show({"removed": removed}, f"Took out {counted(removed, 'fact')}.")
 
 
-def mine(project: Project, arguments: Arguments) -> None:
-    project.knowledge.mine(progress)
-    status(project, arguments)
+@facts.add("mine", "Find entities and facts in the documents, and infer more.", missing="create")
+def mine(cli: Invocation) -> None:
+    cli.project.knowledge.mine(cli.progress)
+    status(cli)
 
 
-def status(project: Project, arguments: Arguments) -> None:
-    counts = project.knowledge.browse.counts()
-    show(arguments, asdict(counts), str(counts))
+@facts.add("status", "Count the entities and facts.")
+def status(cli: Invocation) -> None:
+    counts = cli.project.knowledge.browse.counts()
+    cli.show(asdict(counts), str(counts))
 
 
-def export(project: Project, arguments: Arguments) -> None:
-    _remind(project)
-    written = project.knowledge.export_facts(arguments.file, arguments.format, arguments.min_confidence, progress)
-    show(arguments, {"facts": written}, f"Wrote {counted(written, 'fact')} to {arguments.file}.")
+@facts.add("export", "Write the facts, surest first.")
+@option("--format", type=FORMAT, help="default: by the file's suffix")
+@option("--min-confidence", type=float, default=0, metavar="P")
+def export(cli: Invocation, file: Path, *, format: str | None, min_confidence: float) -> None:
+    _warn_if_unmined(cli)
+    written = cli.project.knowledge.export_facts(file, format, min_confidence, cli.progress)
+    cli.show({"facts": written}, f"Wrote {counted(written, 'fact')} to {file}.")
 
 
-def proposed(project: Project, arguments: Arguments) -> None:
-    _remind(project)
-    for fact in project.knowledge.browse.proposals(arguments.relation, arguments.limit):
-        show(arguments, fact_json(fact), _line(fact))
+@facts.add("proposed", "List the facts that wait for a verdict.")
+@option("--relation")
+@limit_option()
+def proposed(cli: Invocation, *, relation: str | None, limit: int) -> None:
+    _warn_if_unmined(cli)
+    for fact in cli.project.knowledge.browse.proposals(relation, limit):
+        cli.show(fact_json(fact), _line(fact))
 
 
-def why(project: Project, arguments: Arguments) -> None:
-    browse = project.knowledge.browse
-    fact = browse.fact(arguments.head, arguments.relation, arguments.tail)
+@facts.add("why", "Show a fact's evidence, or the paths that it was inferred from.")
+def why(cli: Invocation, head: str, relation: str, tail: str) -> None:
+    browse = cli.project.knowledge.browse
+    fact = browse.fact(head, relation, tail)
     support = browse.support(fact)
     values = {
         "note": support.note,
@@ -100,54 +75,68 @@ def why(project: Project, arguments: Arguments) -> None:
         "evidence": list(map(asdict, support.quotations)),
     }
     lines = [support.note, *map(path_in_words, support.paths), *map(_quoted, support.quotations)]
-    show(arguments, fact_json(fact) | values, _block(_line(fact), lines))
+    cli.show(fact_json(fact) | values, _block(_line(fact), lines))
 
 
-def judge(project: Project, arguments: Arguments) -> None:
-    project.knowledge.curate.judge(arguments.head, arguments.relation, arguments.tail, arguments.verdict)
-    _saved(arguments)
+def judge(cli: Invocation, head: str, relation: str, tail: str, *, verdict: bool | None) -> None:
+    cli.project.knowledge.curate.judge(head, relation, tail, verdict)
+    _saved(cli)
 
 
-def connect(project: Project, arguments: Arguments) -> None:
-    _remind(project)
-    found = project.knowledge.connect(arguments.query, arguments.limit)
+facts.add("accept", "Say that a fact is true. It or its relation may be new.", "create")(partial(judge, verdict=True))
+facts.add("reject", "Say that a fact is false.")(partial(judge, verdict=False))
+facts.add("withdraw", "Take back a verdict.")(partial(judge, verdict=None))
+
+
+@facts.add("connect", "Find how things are related: 'Tesla, Morgan'.")
+@limit_option(default=5)
+def connect(cli: Invocation, query: str, *, limit: int) -> None:
+    _warn_if_unmined(cli)
+    found = cli.project.knowledge.connect(query, limit)
     for number, tree in enumerate(found, 1):
         values = {"cost": round(tree.cost, 3), "facts": list(map(fact_json, tree.facts))}
-        show(arguments, values, _block(f"{number}.", map(_line, tree.facts)))
+        cli.show(values, _block(f"{number}.", map(_line, tree.facts)))
     if not found:
-        warn("No chain of facts connects them.")
+        cli.warn("No chain of facts connects them.")
 
 
-def match(project: Project, arguments: Arguments) -> None:
-    _remind(project)
-    table = project.knowledge.match(arguments.query, arguments.limit)
+@facts.add("match", "Fill a pattern: '?x is-a physicist; ?x born-in ?y'.")
+@limit_option()
+def match(cli: Invocation, query: str, *, limit: int) -> None:
+    _warn_if_unmined(cli)
+    table = cli.project.knowledge.match(query, limit)
     for row in table.rows:
         values: Json = {"values": dict(zip(table.variables, row.values, strict=True)), "confidence": row.confidence}
         inferred = ["(inferred)"] if any(fact.source == "inferred" for fact in row.facts) else []
         text = "\t".join([f"{row.confidence:4.0%}", *row.values, *inferred])
-        show(arguments, values | {"facts": list(map(fact_json, row.facts))}, text)
+        cli.show(values | {"facts": list(map(fact_json, row.facts))}, text)
     if not table.rows:
-        warn("No facts fit the pattern.")
+        cli.warn("No facts fit the pattern.")
 
 
-def entails(project: Project, arguments: Arguments) -> None:
-    _remind(project)
-    matches = project.knowledge.entailed(arguments.query, arguments.limit)
+@facts.add("entails", "Find sentences that imply a description: 'bird that cannot fly'.")
+@limit_option()
+def entails(cli: Invocation, query: str, *, limit: int) -> None:
+    _warn_if_unmined(cli)
+    matches = cli.project.knowledge.entailed(query, limit)
     for found in matches:
         values = asdict(found.quotation) | {"score": found.score, "chain": found.chain}
-        show(arguments, values, _block(f"{found.score:4.0%}  {_quoted(found.quotation)}", found.chain))
+        cli.show(values, _block(f"{found.score:4.0%}  {_quoted(found.quotation)}", found.chain))
     if not matches:
-        warn("No sentence implies that.")
+        cli.warn("No sentence implies that.")
 
 
-def find(project: Project, arguments: Arguments) -> None:
-    _remind(project)
-    for found in project.knowledge.browse.entities(arguments.words, arguments.limit):
-        show(arguments, asdict(found), f"{found.name}\t{found.kind}\t{counted(found.mentions, 'mention')}")
+@entities.add("find", "List entities by part of a name, or by type.")
+@limit_option()
+def find(cli: Invocation, words: str = "", *, limit: int) -> None:
+    _warn_if_unmined(cli)
+    for found in cli.project.knowledge.browse.entities(words, limit):
+        cli.show(asdict(found), f"{found.name}\t{found.kind}\t{counted(found.mentions, 'mention')}")
 
 
-def entity(project: Project, arguments: Arguments) -> None:
-    found = project.knowledge.browse.entity(arguments.name)
+@entities.add("show", "Show an entity's aliases, types, facts and mentions.")
+def show_entity(cli: Invocation, name: str) -> None:
+    found = cli.project.knowledge.browse.entity(name)
     types = [{"type": name, "confidence": confidence, "source": source} for name, confidence, source in found.types]
     sections = {
         "Also called": found.aliases,
@@ -158,42 +147,34 @@ def entity(project: Project, arguments: Arguments) -> None:
     text = "\n".join(
         [f"{found.name}\t{found.kind}", *(_block(title, lines) for title, lines in sections.items() if lines)]
     )
-    show(arguments, asdict(found) | {"types": types, "facts": list(map(fact_json, found.facts))}, text)
+    cli.show(asdict(found) | {"types": types, "facts": list(map(fact_json, found.facts))}, text)
 
 
-def merge(project: Project, arguments: Arguments) -> None:
-    project.knowledge.curate.merge(arguments.name, arguments.into)
-    _saved(arguments)
+@entities.add("merge", "Make one entity of two.")
+def merge(cli: Invocation, name: str, into: str) -> None:
+    cli.project.knowledge.curate.merge(name, into)
+    _saved(cli)
 
 
-def split(project: Project, arguments: Arguments) -> None:
-    project.knowledge.curate.split(arguments.alias)
-    _saved(arguments)
+@entities.add("split", "Make an alias an entity of its own.")
+def split(cli: Invocation, alias: str) -> None:
+    cli.project.knowledge.curate.split(alias)
+    _saved(cli)
 
 
-def label(project: Project, arguments: Arguments) -> None:
-    project.knowledge.curate.label(arguments.name, arguments.type)
-    _saved(arguments)
+@entities.add("label", "Give an entity a type, which mining spreads to others like it. No TYPE removes the label.")
+def label(cli: Invocation, name: str, type: str | None = None) -> None:
+    cli.project.knowledge.curate.label(name, type)
+    _saved(cli)
 
 
-def _group(commands: Commands, name: str, help: str) -> Commands:
-    parser = commands.add_parser(name, help=help, description=help)
-    return parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+def _warn_if_unmined(cli: Invocation) -> None:
+    if not cli.project.knowledge.is_mined:
+        cli.warn("The graph is behind the documents and facts: `facts mine` brings it up to date.")
 
 
-def _positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
-
-
-def _remind(project: Project) -> None:
-    if not project.knowledge.is_mined:
-        warn("The graph is behind the documents and facts: `facts mine` brings it up to date.")
-
-
-def _saved(arguments: Arguments) -> None:
-    show(arguments, {"saved": True}, "Saved. `facts mine` learns from it.")
+def _saved(cli: Invocation) -> None:
+    cli.show({"saved": True}, "Saved. `facts mine` learns from it.")
 
 
 def _line(fact: Fact) -> str:
@@ -201,7 +182,7 @@ def _line(fact: Fact) -> str:
 
 
 def _quoted(quotation: Quotation) -> str:
-    return f"“{' '.join(quotation.text.split())}” ({quotation.title})"
+    return f"“{one_line(quotation.text)}” ({quotation.title})"
 
 
 def _block(heading: str, lines: Iterable[str]) -> str:

@@ -1,62 +1,50 @@
-"""Parses the command line, opens the project, and turns failures into one message."""
+"""Gathers the commands, runs one, and turns failures into one message and an exit status."""
 
-import argparse
 import io
 import os
-import signal
 import sqlite3
 import sys
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from importlib import import_module
-from importlib.metadata import version
+from collections.abc import Sequence
 from pathlib import Path
 
-from askwell.cli.arguments import Parser, as_unicode
-from askwell.cli.output import Arguments, Commands, warn
+import click
+from click.shell_completion import shell_complete
+
+from askwell.cli import COMPLETION_VARIABLE, asking, documents, knowledge, labels, maintenance, questions, search
+from askwell.cli.arguments import as_unicode, option
+from askwell.cli.commands import Group
+from askwell.cli.output import warn
 from askwell.errors import AskwellError
-from askwell.project import Project, default_path
-from askwell.workers import cores
-
-COMMAND_MODULES = (
-    "documents",
-    "asking",
-    "search",
-    "questions",
-    "labels",
-    "knowledge",
-    "upkeep",
-    "downloads",
-)
 
 
-def parser(*more: Callable[[Commands], None]) -> argparse.ArgumentParser:
-    top: argparse.ArgumentParser = Parser(
-        prog="askwell", description="Answers questions from your own documents. With no command, opens the window."
-    )
-    top.add_argument(
-        "-p", "--project", type=Path, metavar="FILE", help="the project (default: one in your data folder)"
-    )
-    top.add_argument("--version", action="version", version=f"askwell {version('askwell')}")
-    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in COMMAND_MODULES:
-        import_module(f"askwell.cli.{name}").register(commands)
-    for register in more:
-        register(commands)
+def program(*more: Group) -> Group:
+    """The whole tree of commands. `more` are the sections that the desktop adds."""
+    top = Group("askwell", help="Answers questions from your own documents. With no command, opens the window.")
+    top.context_settings = {"help_option_names": ["-h", "--help"], "max_content_width": 120}
+    option("-p", "--project", type=Path, help="the project (default: one in your data folder)")(top)
+    click.version_option(package_name="askwell", message="askwell %(version)s", help="show the version")(top)
+    top.include(*(job.commands for job in (asking, documents, maintenance, questions, search, labels, knowledge)))
+    top.include(*more)
     return top
 
 
-def main(argv: Sequence[str] | None = None, *more: Callable[[Commands], None]) -> int:
-    """`more` register the commands that the desktop adds."""
+def main(argv: Sequence[str] | None = None, *more: Group) -> int:
+    """Run one command, and give its exit status."""
+    top = program(*more)
+    if instruction := os.environ.get(COMPLETION_VARIABLE):
+        return shell_complete(top, {}, "askwell", COMPLETION_VARIABLE, instruction)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    arguments = parser(*more).parse_args(argv)
-    try:
-        cores()  # A wrong setting is refused before any work.
-        with _interruptible():
-            _run(arguments)
+    try:  # Click's own `main` would give Ctrl+C and a closed pipe the status of a failure.
+        with top.make_context("askwell", list(sys.argv[1:] if argv is None else argv)) as context:
+            top.invoke(context)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.UsageError as error:
+        error.show(message := io.StringIO())
+        warn(message.getvalue().rstrip())  # It may quote a file's name, escapes and all.
+        return 2
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (AskwellError, OSError, sqlite3.DatabaseError) as error:
@@ -71,37 +59,3 @@ def main(argv: Sequence[str] | None = None, *more: Callable[[Commands], None]) -
         warn("askwell: stopped; what was finished is kept.")
         return 130
     return 0
-
-
-@contextmanager
-def _interruptible() -> Iterator[None]:
-    """The `askwell` program lets Ctrl+C end it outright, but for this block, which has work to put away."""
-    if signal.getsignal(signal.SIGINT) != signal.SIG_DFL:  # Another program called `main`.
-        yield
-        return
-    interrupted = False
-
-    def interrupt(*_: object) -> None:
-        nonlocal interrupted
-        interrupted = True
-        raise KeyboardInterrupt
-
-    signal.signal(signal.SIGINT, interrupt)
-    try:
-        yield
-    except Exception as error:
-        if interrupted:  # A compiled library that was being imported makes an error of its own out of it.
-            raise KeyboardInterrupt from error
-        raise
-    finally:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
-def _run(arguments: Arguments) -> None:
-    path = arguments.project or default_path()
-    with ExitStack() as stack:
-        if not path.exists() and arguments.missing != "create":
-            if arguments.project and arguments.missing == "fail":
-                raise AskwellError(f"There is no project at {path}. `add` or `init` creates one.")
-            path = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))) / path.name
-        arguments.handler(stack.enter_context(Project(path)), arguments)

@@ -1,81 +1,60 @@
-"""`analyze`, and the `inspect` commands that look inside the question models."""
+"""analyze, and the inspect commands that look inside the question models."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from askwell.cli.output import (
-    Arguments,
-    Commands,
-    Json,
-    add_command,
-    add_input,
-    conversation,
-    progress,
-    run_lines,
-    show,
-)
+from askwell.cli.arguments import LazyChoice, option
+from askwell.cli.batches import batch_option, conversation, run_lines
+from askwell.cli.commands import Group, Invocation
+from askwell.cli.output import Json
 from askwell.errors import AskwellError
-from askwell.language.wordnet import wordnet
-from askwell.project import Project
 from askwell.questions.analysis import Analysis, Turn
 from askwell.questions.answer_type.scheme import plain_name
-from askwell.questions.followups import rewriting
-from askwell.questions.ground_constants import DecisionTree
+
+if TYPE_CHECKING:
+    from askwell.questions.ground_constants import DecisionTree
 
 ALTERNATIVES = 5
+STRATEGY = LazyChoice("questions.followups.rewriting:STRATEGIES")
+
+commands = Group("Questions")
 
 
-def register(commands: Commands) -> None:
-    parser = add_command(commands, "analyze", _analyze, "show how a question is read", missing="empty")
-    add_input(parser, "question", "the question")
-    parser.add_argument("--target", help="the topic that a follow-up is about")
-    parser.add_argument(
-        "--after",
-        action="append",
-        nargs=2,
-        default=[],
-        metavar=("QUESTION", "ANSWER"),
-        help="an earlier turn; may repeat",
-    )
-    parser.add_argument(
-        "--strategy",
-        choices=rewriting.STRATEGIES,
-        default=rewriting.DEFAULT_STRATEGY,
-        help="how a follow-up is made to stand alone",
-    )
-    parser.add_argument("--sense", help="read the informer in this WordNet sense, such as bat.n.01")
+@commands.add("analyze", "Show how a question is read.", missing="empty", one_of=("question", "batch"))
+@batch_option("question")
+@option("--target", help="the topic that a follow-up is about")
+@option("--after", nargs=2, multiple=True, metavar="QUESTION ANSWER", help="an earlier turn; may repeat")
+@option("--strategy", type=STRATEGY, help="how a follow-up is made to stand alone")
+@option("--sense", help="read the informer in this WordNet sense, such as bat.n.01")
+def analyze(
+    cli: Invocation,
+    question: str = "",
+    *,
+    batch: Path | None,
+    target: str | None,
+    after: tuple[tuple[str, str], ...],
+    strategy: str | None,
+    sense: str | None,
+) -> None:
+    from askwell.language.wordnet import wordnet
+    from askwell.questions.followups.rewriting import DEFAULT_STRATEGY, resolve
 
-    help = "look inside the question models"
-    group = commands.add_parser("inspect", help=help, description=help).add_subparsers(metavar="WHAT", required=True)
-    for name, handler, help in (
-        ("accuracy", _accuracy, "the accuracy for each answer type"),
-        ("confusions", _confusions, "which types are taken for which, with the questions"),
-    ):
-        parser = add_command(group, name, handler, help, missing="empty")
-        parser.add_argument("file", nargs="?", type=Path, help="labels in any format (default: the project's)")
-    parser = add_command(group, "weights", _weights, "the weights behind a question's type", missing="empty")
-    parser.add_argument("question")
-    parser.add_argument("--type", help="the type to explain (default: the one chosen)")
-    parser.add_argument("--against", metavar="TYPE", help="a rival type (default: the average type)")
-    add_command(group, "tree", _tree, "the decision tree behind ground constants", missing="empty")
+    if sense and sense not in wordnet():
+        raise AskwellError(f"WordNet has no sense {sense}. `analyze --json` lists the informer's senses.")
 
+    def respond(line: Json) -> tuple[Json, str]:
+        topic, history = conversation(line, target)
+        history = history or [Turn(*turn) for turn in after]
+        resolved = resolve(line["question"], topic, history, strategy or DEFAULT_STRATEGY)
+        analysis = cli.project.analyze(resolved)
+        if sense:
+            analysis = cli.project.models.analyzer().analyze(resolved, replace(analysis.correction, sense=sense))
+        return _analysis_json(analysis), "" if batch else _analysis_text(analysis)
 
-def _analyze(project: Project, arguments: Arguments) -> None:
-    if arguments.sense and arguments.sense not in wordnet():
-        raise AskwellError(f"WordNet has no sense {arguments.sense}. `analyze --json` lists the informer's senses.")
-
-    def answer(line: Json) -> tuple[Json, str]:
-        target, history = conversation({"target": arguments.target} | line)
-        history = history or [Turn(*turn) for turn in arguments.after]
-        resolved = rewriting.resolve(line["question"], target, history, arguments.strategy)
-        analysis = project.analyze(resolved)
-        if arguments.sense:
-            analysis = project.models.analyzer().analyze(resolved, replace(analysis.correction, sense=arguments.sense))
-        return _analysis_json(analysis), "" if arguments.batch else _analysis_text(analysis)
-
-    project.models.analyzer().warm_up(progress)
-    run_lines(arguments, "question", answer)
+    cli.project.models.analyzer().warm_up(cli.progress)
+    run_lines(cli, "question", question, batch, respond)
 
 
 def _analysis_json(analysis: Analysis) -> Json:
@@ -100,6 +79,8 @@ def _analysis_json(analysis: Analysis) -> Json:
 
 
 def _analysis_text(analysis: Analysis) -> str:
+    from askwell.language.wordnet import wordnet
+
     question, informer, relation = analysis.question, analysis.informer, analysis.relation
     likely = [
         pair for rank, pair in enumerate(analysis.type_probabilities[:ALTERNATIVES]) if not rank or pair[1] >= 0.01
@@ -120,47 +101,51 @@ def _analysis_text(analysis: Analysis) -> str:
     return "\n".join([marked, *(f"  {name:17}{value}" for name, value in parts.items() if value)])
 
 
-def _accuracy(project: Project, arguments: Arguments) -> None:
-    breakdown = project.breakdown(arguments.file, progress)
+inspect = commands.add_group("inspect", "Look inside the question models.")
+_FILE = "FILE has labels in any format (default: the project's)."
+
+
+@inspect.add("accuracy", f"The accuracy for each answer type. {_FILE}", missing="empty")
+def accuracy(cli: Invocation, file: Path | None = None) -> None:
+    breakdown = cli.project.breakdown(file, cli.progress)
     heading = f"{breakdown}\n{'Type':20} Questions  Accuracy  Precision\n"
     for row in breakdown.types:
         precision = "-" if row.precision is None else f"{row.precision:.0%}"
         text = f"{heading}{row.answer_type:20} {row.questions:9,} {row.accuracy:9.0%} {precision:>10}"
-        show(arguments, asdict(row) | {"accuracy": row.accuracy, "precision": row.precision}, text)
+        cli.show(asdict(row) | {"accuracy": row.accuracy, "precision": row.precision}, text)
         heading = ""
 
 
-def _confusions(project: Project, arguments: Arguments) -> None:
-    breakdown = project.breakdown(arguments.file, progress)
-    if not arguments.json:
-        show(arguments, {}, str(breakdown))
+@inspect.add("confusions", f"Which types are taken for which, with the questions. {_FILE}", missing="empty")
+def confusions(cli: Invocation, file: Path | None = None) -> None:
+    breakdown = cli.project.breakdown(file, cli.progress)
+    cli.show(None, str(breakdown))
     for cell in breakdown.confusions:
         lines = [f"{cell.count:,} × {cell.labelled} taken for {cell.predicted}", *cell.questions]
-        show(arguments, asdict(cell), "\n    ".join(lines))
+        cli.show(asdict(cell), "\n    ".join(lines))
 
 
-def _weights(project: Project, arguments: Arguments) -> None:
-    analysis = project.analyze(arguments.question)
-    answer_type = arguments.type or analysis.answer_type
-    clues = project.models.analyzer().explain(analysis, answer_type, arguments.against)
-    if not arguments.json:
-        total = sum(clue.weight for clue in clues)
-        show(
-            arguments,
-            {},
-            f"{total:+6.2f}  {answer_type} against {arguments.against or 'the average type'}, in log-odds",
-        )
+@inspect.add("weights", "The weights behind a question's type.", missing="empty")
+@option("--type", "answer_type", help="the type to explain (default: the one chosen)")
+@option("--against", metavar="TYPE", help="a rival type (default: the average type)")
+def weights(cli: Invocation, question: str, *, answer_type: str | None, against: str | None) -> None:
+    analysis = cli.project.analyze(question)
+    answer_type = answer_type or analysis.answer_type
+    clues = cli.project.models.analyzer().explain(analysis, answer_type, against)
+    total = sum(clue.weight for clue in clues)
+    cli.show(None, f"{total:+6.2f}  {answer_type} against {against or 'the average type'}, in log-odds")
     for clue in clues:
-        show(arguments, asdict(clue), f"{clue.weight:+6.2f}  {clue.feature}")
+        cli.show(asdict(clue), f"{clue.weight:+6.2f}  {clue.feature}")
 
 
-def _tree(project: Project, arguments: Arguments) -> None:
-    for values in _nodes(project.models.analyzer().weights.tree):
+@inspect.add("tree", "The decision tree behind ground constants.", missing="empty")
+def tree(cli: Invocation) -> None:
+    for values in _nodes(cli.project.models.analyzer().weights.tree):
         text = f"{'    ' * values['depth']}{values['condition']}: {values['share']:.0%} of {values['words']:,} words"
-        show(arguments, values, text)
+        cli.show(values, text)
 
 
-def _nodes(tree: DecisionTree, node: int = 0, condition: str = "near the answer", depth: int = 0) -> Iterator[Json]:
+def _nodes(tree: "DecisionTree", node: int = 0, condition: str = "near the answer", depth: int = 0) -> Iterator[Json]:
     yield {"depth": depth, "condition": condition, "share": float(tree.share[node]), "words": int(tree.words[node])}
     for condition, child in tree.branches(node):
         yield from _nodes(tree, child, condition, depth + 1)

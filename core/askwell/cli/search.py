@@ -7,106 +7,133 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from askwell.cli.arguments import add_full_paths
-from askwell.cli.output import Arguments, Commands, Json, add_command, add_input, progress, run_lines, show, warn
+from askwell.cli.arguments import Place, flag, full_paths_flag, option
+from askwell.cli.batches import batch_option, run_lines
+from askwell.cli.commands import Group, Invocation
+from askwell.cli.output import Json, one_line
+from askwell.documents.tables.rows import numbered_rows
 from askwell.errors import AskwellError
-from askwell.project import Project
 from askwell.search.model import DIVIDERS, Feedback, ScorePart, SearchRequest, read_weights
 
 if TYPE_CHECKING:
     from askwell.search.results.results import Results
-    from askwell.search.results.trec_files import Experiment
-    from askwell.search.searcher import Searcher
 
-_OPTIONS = ("limit", "rule", "dependence", "best", "entities", "file_type", "since", "until", "mentioning")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_INPUTS = ("query", "batch", "parameters", "topics", "saved")
+
+commands = Group("Searching")
 
 
-def register(commands: Commands) -> None:
-    parser = add_command(commands, "search", search, "search with plain words, or in Indri's query language")
-    inputs = add_input(parser, "query", "plain words, or a query with a #operator")
-    inputs.add_argument("--parameters", type=Path, nargs="+", metavar="FILE", help="run Indri's parameter files")
-    inputs.add_argument("--topics", type=Path, metavar="FILE", help="run TREC topics")
-    inputs.add_argument("--saved", metavar="NAME", help="run a saved search")
-    parser.add_argument("--limit", type=int, metavar="N", help="the most results (default: 10, or 1000 in a run)")
-    parser.add_argument("--also", action="append", default=[], metavar="PROJECT", help="search this project too")
-
-    models = parser.add_argument_group("ranking").add_argument
-    models("--rule", help="smoothing rules, such as method:jm,lambda:0.2; even '' makes the query Indri's")
-    models("--dependence", action="store_true", help="reward an Indri query's neighbouring words for standing together")
-    models(
-        "--feedback", type=int, nargs="?", const=10, metavar="N", help="add words from the top N results; 0 for none"
-    )
-    models("--like", action="append", default=[], metavar="DOCUMENT", help="add words from this document")
-    models("--drop", dest="dropped", action="append", default=[], metavar="WORD", help="do not add this word")
-    models("--best", metavar="FIELD", help="rank a field's elements, such as section, by hierarchical models")
-    models(
-        "--weight", action="append", default=[], metavar="PART=N", help="for --best, such as parent=0.2 or heading=5"
-    )
-    models("--entities", metavar="FIELD", help="rank the names in a field, such as person or authors")
-
-    filters = parser.add_argument_group("filters").add_argument
-    filters("--in", dest="within", action="append", default=[], metavar="PLACE", help="a folder, file or document")
-    filters("--type", dest="file_type", metavar="ENDING", help="a file type, such as pdf")
-    filters("--since", metavar="DATE", help="documents dated then or later")
-    filters("--until", metavar="DATE", help="documents dated then or earlier")
-    filters("--mentioning", metavar="NAME", help="documents that name this person, organization or place")
-
-    output = parser.add_argument_group("output").add_argument
-    output("--explain", action="store_true", help="show how each score was reached")
-    output("--export", type=Path, metavar="FILE", help="also write the results as .csv, .jsonl or a TREC run")
-    output("--run", type=Path, metavar="FILE", help="write a TREC run of --topics, --parameters or --batch here")
-    output("--topic-parts", default="title", metavar="PARTS", help="of title, desc and narr (default: title)")
-    output("--save", metavar="NAME", help="keep this search in the project")
-    add_full_paths(parser)
-
-    parser = add_command(commands, "searches", searches, "list the saved searches")
-    parser.add_argument("--forget", metavar="NAME", help="delete this one first")
-
-
-def search(project: Project, arguments: Arguments) -> None:
+@commands.add("search", "Search with plain words, or in Indri's query language, which has #operators.", one_of=_INPUTS)
+@batch_option("query")
+@option("--parameters", type=Path, several=True, metavar="FILE...", help="run Indri's parameter files")
+@option("--topics", type=Path, help="run TREC topics")
+@option("--saved", metavar="NAME", help="run a saved search")
+@option("--limit", type=int, help="the most results (default: 10, or 1000 in a run)")
+@option("--also", type=Place, multiple=True, metavar="PROJECT", help="search this project too")
+@option("--rule", help="smoothing rules, such as method:jm,lambda:0.2; even '' makes the query Indri's")
+@flag("--dependence", help="reward an Indri query's neighbouring words for standing together")
+@option("--feedback", type=int, bare="10", metavar="[N]", help="add words from the top N results; 0 for none")
+@option("--like", type=Place, multiple=True, metavar="DOCUMENT", help="add words from this document")
+@option("--drop", "dropped", multiple=True, metavar="WORD", help="do not add this word")
+@option("--best", metavar="FIELD", help="rank a field's elements, such as section, by hierarchical models")
+@option("--weight", multiple=True, metavar="PART=N", help="for --best, such as parent=0.2 or heading=5")
+@option("--entities", metavar="FIELD", help="rank the names in a field, such as person or authors")
+@option("--in", "within", type=Place, multiple=True, metavar="PLACE", help="only this folder, file or document")
+@option("--type", "file_type", metavar="ENDING", help="only this file type, such as pdf")
+@option("--since", metavar="DATE", help="only documents dated then or later")
+@option("--until", metavar="DATE", help="only documents dated then or earlier")
+@option("--mentioning", metavar="NAME", help="only documents that name this person, organization or place")
+@flag("--explain", help="show how each score was reached")
+@option("--export", type=Path, help="also write the results as .csv, .jsonl or a TREC run")
+@option("--run", type=Path, help="write a TREC run of --topics, --parameters or --batch here")
+@option("--topic-parts", default="title", metavar="PARTS", help="of title, desc and narr (default: title)")
+@option("--save", metavar="NAME", help="keep this search in the project")
+@full_paths_flag
+def search(
+    cli: Invocation,
+    query: str | None = None,
+    *,
+    batch: Path | None,
+    parameters: tuple[Path, ...] | None,
+    topics: Path | None,
+    saved: str | None,
+    also: tuple[str, ...],
+    explain: bool,
+    export: Path | None,
+    run: Path | None,
+    topic_parts: str,
+    save: str | None,
+    full_paths: bool,
+    **request: Any,
+) -> None:
     from askwell.search.results import trec_files
 
-    is_run = bool(arguments.parameters or arguments.topics or arguments.run)
-    if (is_run or arguments.batch) and (arguments.export or arguments.save):
+    project, is_run = cli.project, bool(parameters or topics or run)
+    if (is_run or batch) and (export or save):
         raise AskwellError("--export and --save take a single search. For many, use --run FILE.")
-    searcher = project.searcher_with(arguments.also)
-    base = project.saved_searches.get(arguments.saved) if arguments.saved else SearchRequest("")
-    base = _with_options(replace(base, limit=trec_files.RUN_LIMIT) if is_run else base, arguments)
-    arguments.query = base.query if arguments.saved else arguments.query
-    if is_run:
-        _write_run(project, searcher, _experiment(arguments, base), arguments)
+    searcher = project.searcher_with(also)
+    base = project.saved_searches.get(saved) if saved else SearchRequest(query or "")
+    base = _with_options(replace(base, limit=trec_files.RUN_LIMIT) if is_run else base, **request)
+
+    def respond(line: Json) -> tuple[Json, str]:
+        results = searcher.run(_for_line(base, line), cli.progress)
+        if save:
+            project.saved_searches.save(save, results.request)
+        if export:
+            project.export_results(results, export, full_paths=full_paths)
+        if cli.json or batch:
+            return _as_json(results, explain, suggest=not batch), ""
+        return {}, "\n".join(_as_text(results, explain))
+
+    if not is_run:
+        if batch:
+            searcher.warm_up(cli.progress)
+        run_lines(cli, "query", base.query, batch, respond)
         return
-    if arguments.batch:
-        searcher.warm_up(progress)
+    if parameters:
+        experiment = trec_files.read_parameters(parameters, base)
+    elif topics:
+        experiment = trec_files.read_topics(topics, base, topic_parts.replace(",", " ").split())
+    else:
+        experiment = trec_files.Experiment(_batch_requests(batch, base) if batch else {"1": base})
+    failures: dict[str, str] = {}
 
-    def answer(line: Json) -> tuple[Json, str]:
-        results = searcher.run(_for_line(base, line), progress)
-        if arguments.save:
-            project.saved_searches.save(arguments.save, results.request)
-        if arguments.export:
-            project.export_results(results, arguments.export, full_paths=arguments.full_paths)
-        is_json = arguments.json or arguments.batch
-        return (_as_json(results, arguments), "") if is_json else ({}, "\n".join(_as_text(results, arguments)))
+    def ranked() -> Iterator[tuple[str, "Results"]]:
+        for topic, results in experiment.results(searcher.run, cli.progress, failures):
+            if cli.json:
+                cli.show({"id": topic, **_as_json(results, explain, suggest=not batch)})
+            if run or not cli.json:
+                yield topic, results
 
-    run_lines(arguments, "query", answer)
+    if run:
+        project.export_run(ranked(), experiment.name, run, full_paths=full_paths)
+    else:
+        for line in (line for topic in ranked() for line in trec_files.run_lines(*topic, experiment.name)):
+            # `show` would make a space of a control character, and so two columns of one name.
+            cli.show(None, _CONTROLS.sub(lambda control: quote(control[0]), line.rstrip("\n")))
+    for topic, cause in failures.items():
+        cli.warn(f"Query {topic}: {cause}")
+    if failures:
+        raise AskwellError(f"The run lacks the queries that failed: {', '.join(failures)}.")
 
 
-def searches(project: Project, arguments: Arguments) -> None:
-    if arguments.forget:
-        project.saved_searches.forget(arguments.forget)
-    for name, request in project.saved_searches.all().items():
-        show(arguments, {"name": name, **asdict(request)}, f"{name}: {request.query}")
+@commands.add("searches", "List the saved searches.")
+@option("--forget", metavar="NAME", help="delete this one first")
+def searches(cli: Invocation, *, forget: str | None) -> None:
+    if forget:
+        cli.project.saved_searches.forget(forget)
+    for name, request in cli.project.saved_searches.all().items():
+        cli.show({"name": name, **asdict(request)}, f"{name}: {request.query}")
 
 
-def _with_options(base: SearchRequest, arguments: Arguments) -> SearchRequest:
-    given: dict[str, Any] = {name: getattr(arguments, name) for name in _OPTIONS}
-    given = {name: value for name, value in given.items() if value is not None and value is not False}
-    given |= {name: tuple(listed) for name in ("within", "dropped") if (listed := getattr(arguments, name))}
-    if arguments.feedback is not None or arguments.like:
-        documents = Feedback.documents if arguments.feedback is None else arguments.feedback
-        given["feedback"] = Feedback(documents, marked=tuple(arguments.like))
-    return replace(base, weights={**base.weights, **read_weights(" ".join(arguments.weight))}, **given)
+def _with_options(
+    base: SearchRequest, feedback: int | None, like: tuple[str, ...], weight: tuple[str, ...], **fields: Any
+) -> SearchRequest:
+    given = {name: value for name, value in fields.items() if value not in (None, ()) and value is not False}
+    if feedback is not None or like:
+        given["feedback"] = Feedback(Feedback.documents if feedback is None else feedback, marked=like)
+    return replace(base, weights={**base.weights, **read_weights(" ".join(weight))}, **given)
 
 
 def _for_line(base: SearchRequest, line: Json) -> SearchRequest:
@@ -116,64 +143,27 @@ def _for_line(base: SearchRequest, line: Json) -> SearchRequest:
     return replace(base, query=line["query"], rule=base.rule if rule is None else rule)
 
 
-def _experiment(arguments: Arguments, base: SearchRequest) -> "Experiment":
-    from askwell.documents.tables.rows import numbered_rows
-    from askwell.search.results import trec_files
-
-    if arguments.parameters:
-        return trec_files.read_parameters(arguments.parameters, base)
-    if arguments.topics:
-        return trec_files.read_topics(arguments.topics, base, arguments.topic_parts.replace(",", " ").split())
-    if not arguments.batch:
-        return trec_files.Experiment({"1": replace(base, query=arguments.query)})
+def _batch_requests(batch: Path, base: SearchRequest) -> dict[str, SearchRequest]:
     requests = {}
-    for row in numbered_rows(arguments.batch, ("id", "query")):
+    for row in numbered_rows(batch, ("id", "query")):
         if row.problem or not isinstance(row.values.get("query"), str):
             raise AskwellError(f"Line {row.line} {row.problem or 'has no query'}.")
         requests[str(row.values.get("id", row.line))] = _for_line(base, row.values)
-    return trec_files.Experiment(requests)
+    return requests
 
 
-def _write_run(project: Project, searcher: "Searcher", experiment: "Experiment", arguments: Arguments) -> None:
-    from askwell.search.results import trec_files
-
-    failures: dict[str, str] = {}
-
-    def topics() -> Iterator[tuple[str, "Results"]]:
-        for topic, results in experiment.results(searcher.run, progress, failures):
-            if arguments.json:
-                show(arguments, {"id": topic, **_as_json(results, arguments)}, "")
-            if arguments.run or not arguments.json:
-                yield topic, results
-
-    if arguments.run:
-        project.export_run(topics(), experiment.name, arguments.run, full_paths=arguments.full_paths)
-    else:
-        for line in (line for topic in topics() for line in trec_files.run_lines(*topic, experiment.name)):
-            # `show` would make a space of a control character, and so two columns of one name.
-            show(arguments, {}, _CONTROLS.sub(lambda control: quote(control[0]), line.rstrip("\n")))
-    for topic, cause in failures.items():
-        warn(f"Query {topic}: {cause}")
-    if failures:
-        raise AskwellError(f"The run lacks the queries that failed: {', '.join(failures)}.")
-
-
-def _as_json(results: "Results", arguments: Arguments) -> Json:
+def _as_json(results: "Results", explain: bool, suggest: bool) -> Json:
     from askwell.search.results.trec_files import hits_as_json
 
     hits = hits_as_json(results)
-    for rank, hit in enumerate(hits if arguments.explain or results.request.entities else ()):
+    for rank, hit in enumerate(hits if explain or results.request.entities else ()):
         hit["explanation"] = asdict(results.explain(rank))
     values = {"results": hits, "total": results.total, "coverage": results.coverage}
-    extras = {
-        "added": dict(results.added),
-        "notes": results.notes,
-        "suggestion": not arguments.batch and results.suggestion(),
-    }
+    extras = {"added": dict(results.added), "notes": results.notes, "suggestion": suggest and results.suggestion()}
     return values | {name: value for name, value in extras.items() if value}
 
 
-def _as_text(results: "Results", arguments: Arguments) -> Iterator[str]:
+def _as_text(results: "Results", explain: bool) -> Iterator[str]:
     kind = "match"
     for rank, hit in enumerate(results):
         if hit.kind != kind:
@@ -186,9 +176,9 @@ def _as_text(results: "Results", arguments: Arguments) -> Iterator[str]:
         text = snippet.text
         for mark in reversed(snippet.marks):
             text = f"{text[: mark.start]}[{mark.of(text)}]{text[mark.end :]}"
-        yield "   " + " ".join(text.split())
+        yield "   " + one_line(text)
         yield from (f"   {step}" for step in results.chain(rank))
-        if arguments.explain:
+        if explain:
             yield from _reason_lines(results.explain(rank), "     ")
     yield f"{len(results):,} of {results.total:,} results." if results.total else "Nothing found."
     if results.added:

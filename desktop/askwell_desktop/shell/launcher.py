@@ -12,8 +12,8 @@ from typing import Any
 
 import platformdirs
 
-from askwell.cli.output import Arguments, Commands, add_command, show
-from askwell.project import Project, default_path
+from askwell.cli.arguments import flag
+from askwell.cli.commands import Group, Invocation
 from askwell.subprocess_env import outside_environment
 from askwell_resources import FOLDER
 
@@ -32,17 +32,15 @@ MEDIA_TYPE_XML = f"""<?xml version="1.0" encoding="UTF-8"?>
 </mime-info>
 """
 
-
-def register(commands: Commands) -> None:
-    help = "add Askwell to the applications menu, and open .askwell files with it"
-    parser = add_command(commands, "install-launcher", _run, help, missing="empty")
-    parser.add_argument("--remove", action="store_true", help="take the menu entry and the file type away again")
+commands = Group("The window")
 
 
-def _run(project: Project, arguments: Arguments) -> None:
-    entry = install(remove=arguments.remove)
-    text = f"Removed {entry}." if arguments.remove else f"Added {entry}. A double-click now opens .askwell files."
-    show(arguments, {"launcher": str(entry), "installed": not arguments.remove}, text)
+@commands.add("install-launcher", "Add Askwell to the applications menu, and open .askwell files with it.", "empty")
+@flag("--remove", help="take the menu entry and the file type away again")
+def install_launcher(cli: Invocation, *, remove: bool) -> None:
+    entry = install(remove=remove)
+    text = f"Removed {entry}." if remove else f"Added {entry}. A double-click now opens .askwell files."
+    cli.show({"launcher": str(entry), "installed": not remove}, text)
 
 
 def install(*, remove: bool = False) -> Path:
@@ -121,6 +119,8 @@ def _on_macos(remove: bool) -> Path:
 
 def _on_windows(remove: bool) -> Path:
     from PySide6.QtCore import QSettings
+
+    from askwell.project import default_path
 
     shortcut = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/Askwell.lnk")
     classes = QSettings(r"HKEY_CURRENT_USER\Software\Classes", QSettings.Format.NativeFormat)

@@ -1,34 +1,33 @@
 """Arguments and settings that are odd, and names that would steer a terminal."""
 
-import argparse
 import sys
 
+import click
 import pytest
 
-from askwell.cli.arguments import LARGEST, as_unicode
-from askwell.cli.main import parser
+from askwell.cli.arguments import LARGEST, NumberType, as_unicode
+from askwell.cli.main import program
 from askwell.workers import cores
 
 CAFE = b"caf\xe9".decode("utf-8", "surrogateescape")
+PLAIN_NUMBERS = (click.INT, click.FLOAT)
 has_byte_names = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a file's name is always Unicode")
 
 
-def numbers(top, words=()):
+def numbers(command, words=()):
     """Each command's words, up to where one of its numbers goes."""
-    for action in top._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            for name, below in action.choices.items():
-                yield from numbers(below, (*words, name))
-        elif action.dest != "seed" and (action.type in (int, float) or action.dest == "limit"):
-            yield (*words, *action.option_strings[:1])
+    for parameter in command.params:
+        if parameter.name != "seed" and (isinstance(parameter.type, NumberType) or parameter.type in PLAIN_NUMBERS):
+            yield (*words, *parameter.opts) if isinstance(parameter, click.Option) else words
+    for name, below in getattr(command, "commands", {}).items():
+        yield from numbers(below, (*words, name))
 
 
-@pytest.mark.parametrize("words", list(numbers(parser())), ids=" ".join)
-def test_a_number_out_of_range_is_wrong_usage(askwell, capsys, words):
+@pytest.mark.parametrize("words", list(numbers(program())), ids=" ".join)
+def test_a_number_out_of_range_is_wrong_usage(askwell, words):
     for number in ("9" * 30, "-1", "nan", "inf"):
-        with pytest.raises(SystemExit, match="2"):
-            askwell(*words, number)
-        assert "error: argument " in capsys.readouterr().err
+        status, _, err = askwell(*words, number)
+        assert (status, "Error: Invalid value for " in err) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +83,6 @@ def test_a_printed_run_has_no_escapes_and_keeps_its_columns(askwell, write_jsonl
     assert line.split()[:4] == ["7", "Q0", "a%1B[2J%C2%9Bb", "1"]
 
 
-def test_wrong_usage_prints_no_escapes(askwell, capsys):
-    with pytest.raises(SystemExit):
-        askwell("status", "a\x1b[2Jb")
-    assert capsys.readouterr().err.endswith("unrecognized arguments: a [2Jb\n")
+def test_wrong_usage_prints_no_escapes(askwell):
+    status, _, err = askwell("status", "a\x1b[2Jb\x9bc\x1b]d")
+    assert (status, err.endswith("(ab c ]d)\n")) == (2, True)

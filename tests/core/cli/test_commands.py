@@ -1,15 +1,22 @@
-import argparse
 import json
 import os
 import re
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
+import click
 import pytest
 
-from askwell.cli.main import parser
+from askwell import Project, Verdict
+from askwell.cli.main import main, program
+from askwell.project import default_path
+from askwell_desktop.shell import launcher
 
+ROOT = Path(__file__).parents[3]
 RECORDS = [{"id": "ada", "title": "Ada Lovelace", "text": "😀 Ada Lovelace was born in London in 1815.\x1b[2J"}]
 
 
@@ -71,10 +78,30 @@ def test_only_a_command_that_writes_creates_the_project(askwell, tmp_path):
     assert (tmp_path / "test.askwell").exists()
 
 
-def test_usage_errors_exit_with_2(askwell):
-    with pytest.raises(SystemExit) as stopped:
-        askwell("ask")
-    assert stopped.value.code == 2
+def test_with_no_project_yet_status_names_the_default_one(move_folders, monkeypatch, tmp_path, capsys):
+    move_folders(monkeypatch, tmp_path)
+    assert main(["status"]) == 0
+    assert capsys.readouterr().out == f"{default_path()}: 0 documents, 0 labels.\n"
+    assert not default_path().exists()
+
+
+def test_restore_counts_the_judged_answers_too(added, askwell, askwell_json, tmp_path):
+    with Project(tmp_path / "test.askwell") as project:
+        project.labels.judge("Who was born in London?", Verdict("Ada", True, "ada", 2, 5))
+    (backup,) = askwell_json("backups")
+    assert askwell("backups")[1].endswith("  0 labels, 1 judged answer\n")
+    for name in (backup["path"], shutil.copy(backup["path"], tmp_path / "copy.askwell")):
+        askwell_json("labels", "judge", "Who was born in London?", "Ada", "withdraw")
+        assert askwell("restore", name)[1] == "Restored 0 labels, 1 judged answer. `labels undo` takes that back.\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there a closed pipe is another error")
+def test_a_reader_that_stops_early_is_no_failure():
+    reading, writing = os.pipe()
+    os.close(reading)
+    ended = subprocess.run([sys.executable, "-m", "askwell_desktop", "status"], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (ended.returncode, ended.stderr) == (0, b"")
 
 
 def test_without_models_search_works_and_ask_says_what_to_do(tmp_path, write_jsonl):
@@ -91,14 +118,39 @@ def test_without_models_search_works_and_ask_says_what_to_do(tmp_path, write_jso
     assert (asked.returncode, "askwell models fetch" in asked.stderr, "Traceback" in asked.stderr) == (1, True, False)
 
 
-def commands(top, words=()):
-    groups = [action for action in top._actions if isinstance(action, argparse._SubParsersAction)]
-    if not groups:
-        yield " ".join(words)
-    for name, below in groups[0].choices.items() if groups else ():
+def commands(group, words=()):
+    for name, below in getattr(group, "commands", {}).items():
+        yield " ".join((*words, name))
         yield from commands(below, (*words, name))
 
 
 def test_every_command_is_in_the_manual():
-    manual = "".join(page.read_text(encoding="utf-8") for page in Path(__file__).parents[3].glob("docs/*.md"))
-    assert [name for name in commands(parser()) if not re.search(rf"(`|askwell (-p \S+ )?){name}\b", manual)] == []
+    manual = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    assert [name for name in commands(program()) if not re.search(rf"(`|askwell (-p \S+ )?){name}\b", manual)] == []
+
+
+def test_every_command_has_help(capsys):
+    for name in commands(program()):
+        assert main([*name.split(), "-h"]) == 0
+        assert re.match(rf"Usage: askwell {name} .*\n\n  [A-Z]", capsys.readouterr().out, re.DOTALL)
+
+
+def test_help_groups_the_commands_as_the_manual_does(capsys):
+    manual = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8").partition("\n## Commands\n")[2]
+    tables = dict(section.split("\n", 1) for section in manual.split("\n### ")[1:])
+    assert main(["--help"], launcher.commands) == 0
+    sections = dict(section.split(":\n", 1) for section in capsys.readouterr().out.split("\n\n")[3:])
+    assert list(sections) == list(tables)
+    for heading, rows in sections.items():
+        assert all(re.search(rf"`(askwell )?{name}\b", tables[heading]) for name in re.findall(r"(?m)^  (\S+)", rows))
+
+
+def test_every_example_in_the_manual_parses(monkeypatch, capsys):
+    monkeypatch.setattr("askwell.cli.commands._invocation", Mock(side_effect=click.exceptions.Exit))
+    pages = "\n".join(page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    lines = re.findall(r"(?m)^askwell (.+?)(?: [|<>] .*)?$", pages.replace("\\\n", ""))
+    examples = [words for line in lines if (words := shlex.split(line, comments=True))]
+    assert len(examples) > 20
+    for words in examples:
+        if not words[-1].endswith(".askwell") or len(words) > 2:  # A project alone opens the window.
+            assert main(words, launcher.commands) == 0, capsys.readouterr().err
