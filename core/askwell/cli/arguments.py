@@ -84,5 +84,6 @@ def positionals(handler: Callable[..., None]) -> Iterator[click.Argument]:
         if parameter.kind is parameter.POSITIONAL_OR_KEYWORD:
             origin, parts = get_origin(parameter.annotation), get_args(parameter.annotation)
             kind = click.Choice(parts) if origin is Literal else _CHECKED[parts[0] if parts else parameter.annotation]
-            need: Any = {"required": True} if parameter.default is parameter.empty else {"default": parameter.default}
-            yield click.Argument([parameter.name], type=kind, nargs=-1 if origin is tuple else 1, **need)
+            nargs, required = -1 if origin is tuple else 1, parameter.default is parameter.empty
+            default: Any = {} if required or nargs < 0 else {"default": parameter.default}
+            yield click.Argument([parameter.name], type=kind, nargs=nargs, required=required, **default)

@@ -40,6 +40,9 @@ class Command(click.Command):
     one_of: Sequence[str | None] = ()
     """Exactly one of these parameters must be given. With None among them, at most one."""
 
+    def get_help_option_names(self, ctx: click.Context) -> list[str]:
+        return ["-h", "--help"]
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         rest = super().parse_args(ctx, args and spell_out(ctx, args))
         given = {

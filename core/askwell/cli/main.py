@@ -20,7 +20,7 @@ from askwell.errors import AskwellError
 def program(*more: Group) -> Group:
     """The whole tree of commands. `more` are the sections that the desktop adds."""
     top = Group("askwell", help="Answers questions from your own documents. With no command, opens the window.")
-    top.context_settings = {"help_option_names": ["-h", "--help"], "max_content_width": 120}
+    top.context_settings["max_content_width"] = 120
     option("-p", "--project", type=Path, help="the project (default: one in your data folder)")(top)
     click.version_option(package_name="askwell", message="askwell %(version)s", help="show the version")(top)
     top.include(*(job.commands for job in (asking, documents, maintenance, questions, search, labels, knowledge)))
