@@ -1,4 +1,4 @@
-"""Runs the command line as a user does, and tells what it cost."""
+"""Runs Askwell's command line in a process of its own, as a user does."""
 
 import os
 import subprocess
@@ -20,9 +20,13 @@ class Cost:
         return f"{self.seconds:.0f} s, {self.cpu_seconds:.0f} CPU-seconds, {self.megabytes:,.0f} MB"
 
 
-def askwell(project: Path, *arguments: object) -> Cost:
-    command, began = [sys.executable, "-m", "askwell_desktop", "-p", project, *arguments], time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=sys.stderr) as process:
+def command_line(project: Path, *arguments: object) -> list[str]:
+    return [sys.executable, "-m", "askwell_desktop", "-p", str(project), *map(str, arguments)]
+
+
+def command_cost(project: Path, *arguments: object) -> Cost:
+    began = time.perf_counter()
+    with subprocess.Popen(command_line(project, *arguments), stdout=sys.stderr) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"askwell {arguments[0]} failed")

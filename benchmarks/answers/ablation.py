@@ -6,6 +6,7 @@ articles and scored on the other half, both ways round.
 
 import gc
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -16,13 +17,15 @@ from askwell.answers.ranking.merging import merge
 from askwell.answers.ranking.ranker import Ranker
 from askwell.answers.results.assembly import STAGES
 from askwell.answers.rounds import NO_READER, WITH_READER, Round
-from training.answers import Case, Runs, Trainer, is_right, training_parser
+from benchmarks.projects import annotated
+from benchmarks.runner import main
+from training.answers import Case, Runs, Trainer, is_right
 from training.answers_cache import remembering
-from training.answers_data import collection, questions
+from training.answers_data import questions
 from training.answers_fitting import Design
 
 
-def inquire(cases: Sequence[Case], plan: Sequence[Round]) -> Runs:
+def run_rounds(cases: Sequence[Case], plan: Sequence[Round]) -> Runs:
     runs = {case: Pipeline(case.query, Ranker.shipped(), case.sources) for case in cases}
     for pipeline in runs.values():
         list(pipeline.rounds(plan))
@@ -74,26 +77,25 @@ def recall(cases: Sequence[Case]) -> None:
         print(name, "finds the passage:", ", ".join(f"{(ranks < n).mean():.3f} in {n}" for n in (1, 12, 60, 300)))
 
 
-def main() -> None:
-    arguments = training_parser(__doc__).parse_args()
+def ablation(data: Path, work: Path, limit: int) -> None:
     gc.disable()
-    project = collection(arguments)
-    sources = remembering(project.answerer.sources(), arguments.work)
+    project = annotated(data, work)
+    sources = remembering(project.answerer.sources(), work)
     cases = [
         Case(gold, Query.of(project.analyze(gold.question), sources.snapshot), sources, None, "there", False)
-        for gold in questions(arguments.data, "wiki-tune-questions.jsonl", shuffled=True)[: arguments.questions]
+        for gold in questions(data, "wiki-tune-questions.jsonl", shuffled=True)[:limit]
     ]
     recall(cases)
     for rounds in range(1, len(WITH_READER) + 1):
-        runs = inquire(cases, WITH_READER[:rounds])
+        runs = run_rounds(cases, WITH_READER[:rounds])
         reaching = np.mean([pipeline.depth == WITH_READER[rounds - 1].depth for pipeline in runs.values()])
         right = np.mean([is_right(*pair) for pair in runs.items()])
         print(f"Up to round {rounds}, which {reaching:.0%} of the questions need: exact match {right:.3f}", flush=True)
-    with_readers, without = scorers(runs), scorers(inquire(cases, NO_READER))
+    with_readers, without = scorers(runs), scorers(run_rounds(cases, NO_READER))
     print("| Left out | Exact match | With `--no-reader` |\n|---|---|---|")
     for name, figure in with_readers.items():
         print(f"| {name} | {figure:.3f} | {f'{without[name]:.3f}' if name in without else ''} |")
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, ablation, limit={"type": int, "default": 2000, "help": "how many questions to use"})

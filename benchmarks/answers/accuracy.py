@@ -1,14 +1,10 @@
 """How often `ask` is right, on the test sets. Nothing here was tuned on them.
 
---peer names the Python of an environment that has Haystack, as tools/haystack_peer.py describes.
+The peer's answers are read from the data folder or the work folder. Where they are in neither, --peer must name an
+interpreter that can run haystack_peer.py.
 """
 
-import argparse
-import json
-import shutil
-import subprocess
-import sys
-import time
+from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
@@ -20,115 +16,63 @@ from askwell.answers.retrieval.sentences import sentences_of
 from askwell.answers.rounds import NO_READER, WITH_READER, Round
 from askwell.language.text.words import STOPWORDS, normal_words, stem
 from askwell.spans import Span
+from benchmarks.answers.batches import TEST, ask, ask_peer
+from benchmarks.answers.scoring import score
+from benchmarks.measures import reciprocal_rank
+from benchmarks.projects import annotated, copy_of_wiki
+from benchmarks.runner import main
 from training.answers import trecqa
-from training.answers_data import WIKI, collection, questions, work_parser
+from training.answers_data import WIKI, questions
 from training.questions_data import records
 
-TEST = "wiki-test-questions.jsonl"
 
-
-def ask(project: Project, asked: Path, output: Path, *options: str) -> list[dict]:
-    """Through the command line, as a user would."""
-    command = [sys.executable, "-m", "askwell_desktop", "-p", project.path, "ask", "--batch", asked, *options]
-    return run_into(output, command)
-
-
-def run_into(output: Path, command: list) -> list[dict]:
-    output.write_bytes(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    return records(output)
-
-
-def ask_peer(arguments: argparse.Namespace, asked: Path, output: Path, files: tuple[str, ...]) -> list[dict]:
-    script, corpora = arguments.data.parent / "tools" / "haystack_peer.py", [arguments.data / "qa" / f for f in files]
-    return run_into(output, [arguments.peer, script, "tuned", asked, *corpora])
-
-
-def score(arguments: argparse.Namespace, asked: Path, output: Path) -> dict:
-    scorer = arguments.data.parent / "tools" / "score_answers.py"
-    return json.loads(subprocess.check_output([sys.executable, scorer, asked, output]))
-
-
-def sample(arguments: argparse.Namespace, name: str, lines: slice) -> Path:
-    path = arguments.work / f"sample-{lines.stop}-{lines.step}-{name}"
-    path.write_text("".join(json.dumps(row) + "\n" for row in records(arguments.data / "qa" / name)[lines]))
-    return path
-
-
-def wiki(arguments: argparse.Namespace) -> None:
-    asked, output = arguments.data / "qa" / TEST, arguments.work / "wiki-test.jsonl"
-    with collection(arguments) as project:
-        lines = ask(project, asked, output)
-    print("Askwell ", score(arguments, asked, output))
-    print("Haystack", score(arguments, asked, arguments.data / "qa" / "wiki-test-haystack.jsonl"), "(not timed here)")
-    pairs = zip(questions(arguments.data, TEST), lines, strict=True)
+def wiki(data: Path, work: Path, peer: str) -> None:
+    asked = records(data / "qa" / TEST)
+    with annotated(data, work) as project:
+        lines = ask(project, asked, work / "wiki-test.jsonl")
+    print("Askwell ", score(asked, lines))
+    pairs = zip(questions(data, TEST), lines, strict=True)
     given = [line["answered"] for gold, line in pairs if line["answers"] and gold.accepts(line["answers"][0]["text"])]
     print(f"Right answers given: {np.mean(given):.3f}")
+    print("Haystack", score(asked, peer_answers(data, work, peer, "wiki-test", WIKI, asked)), "(not timed here)")
 
 
-def copy_of_collection(arguments: argparse.Namespace, name: str) -> Project:
-    path = arguments.work / f"{name}.askwell"
-    if not path.exists():
-        collection(arguments).close()
-        shutil.copy(arguments.work / "wiki.askwell", path)
-    return Project(path)
+def covid(data: Path, work: Path, peer: str) -> None:
+    # Its answers are often whole sentences, but on wiki-tune nothing was gained by preferring longer cuts of an answer,
+    # or the cut with the best expected F1.
+    asked, files = records(data / "qa" / "covid-questions.jsonl")[:200], ("covid.jsonl",)
+    with annotated(data, work, "covid", files) as project:
+        print("Askwell token F1", score(asked, ask(project, asked, work / "covid.jsonl"))["token_f1"])
+    print("Haystack token F1", score(asked, peer_answers(data, work, peer, "covid", files, asked))["token_f1"])
 
 
-def left_out(arguments: argparse.Namespace) -> None:
-    articles = {gold.document for gold in questions(arguments.data, TEST)}
-    with copy_of_collection(arguments, "rest") as project:
+def peer_answers(data: Path, work: Path, peer: str, name: str, files: tuple[str, ...], asked: list[dict]) -> list[dict]:
+    """The peer is slow, so it is asked only once."""
+    file = f"{name}-haystack.jsonl"
+    for kept in (data / "qa" / file, work / file):
+        if kept.exists():
+            return records(kept)
+    return ask_peer(peer, [data / "qa" / one for one in files], asked, work / file)
+
+
+def left_out(data: Path, work: Path) -> None:
+    articles = {gold.document for gold in questions(data, TEST)}
+    with copy_of_wiki(data, work, work / "rest.askwell") as project:
         if present := [name for name in articles if project.library.id_of(name) is not None]:
             project.remove(present)
-        lines = ask(project, sample(arguments, TEST, slice(None, None, 2)), arguments.work / "left-out.jsonl")
+        lines = ask(project, records(data / "qa" / TEST)[::2], work / "left-out.jsonl")
     declined = np.mean([not line["answered"] for line in lines])
     print(f"Of {len(lines)} questions, declined with their {len(articles)} articles left out: {declined:.3f}")
 
 
-def graph(arguments: argparse.Namespace) -> None:
-    asked, output = arguments.data / "qa" / TEST, arguments.work / "wiki-test-graph.jsonl"
-    with copy_of_collection(arguments, "mined") as project:
+def graph(data: Path, work: Path) -> None:
+    asked = records(data / "qa" / TEST)
+    with copy_of_wiki(data, work, work / "mined.askwell") as project:
         project.knowledge.mine()
-        ask(project, asked, output)
-    print("With the graph", score(arguments, asked, output))
+        print("With the graph", score(asked, ask(project, asked, work / "wiki-test-graph.jsonl")))
 
 
-def graph_speed(arguments: argparse.Namespace) -> None:
-    """The two projects take turns, so that any change in the machine's pace falls on both."""
-    with collection(arguments) as without, copy_of_collection(arguments, "mined") as mined:
-        mined.knowledge.mine()
-        times: dict[Project, list[float]] = {without: [], mined: []}
-        for project in times:
-            project.warm_up()
-        for number, gold in enumerate(questions(arguments.data, TEST)[:120]):
-            for project in list(times)[:: 1 if number % 2 else -1]:  # The second finds WordNet's caches warm.
-                began = time.perf_counter()
-                project.ask(gold.question)
-                times[project].append(1000 * (time.perf_counter() - began))
-    for measure in (np.median, np.mean):
-        print(f"{measure.__name__}: {measure(times[without]):.0f} ms without, {measure(times[mined]):.0f} ms with")
-
-
-def speed(arguments: argparse.Namespace) -> None:
-    asked = sample(arguments, TEST, slice(40))
-    with collection(arguments) as project:
-        ours = ask(project, asked, arguments.work / "speed.jsonl")
-    theirs = ask_peer(arguments, asked, arguments.work / "speed-peer.jsonl", WIKI)
-    for measure in (np.median, np.mean):
-        own, peer = (measure([line["elapsed_ms"] for line in lines]) for lines in (ours, theirs))
-        print(f"{measure.__name__}: Askwell {own:.0f} ms, Haystack {peer:.0f} ms, {peer / own:.1f} times as fast")
-
-
-def covid(arguments: argparse.Namespace) -> None:
-    asked = sample(arguments, "covid-questions.jsonl", slice(200))
-    ours, theirs = arguments.work / "covid.jsonl", arguments.work / "covid-peer.jsonl"
-    with collection(arguments, "covid", ("covid.jsonl",)) as project:
-        ask(project, asked, ours)
-    if not theirs.exists():
-        ask_peer(arguments, asked, theirs, ("covid.jsonl",))
-    for name, output in (("Askwell", ours), ("Haystack", theirs)):
-        print(name, "token F1", score(arguments, asked, output)["token_f1"])
-
-
-def inquire(project: Project, question: str, plan: tuple[Round, ...], documents: set[int] | None = None) -> Pipeline:
+def run_rounds(project: Project, question: str, plan: tuple[Round, ...], documents: set[int] | None = None) -> Pipeline:
     sources = project.answerer.sources()
     pipeline = Pipeline(
         Query.of(project.analyze(question), sources.snapshot), project.models.ranker(), sources, documents
@@ -137,37 +81,31 @@ def inquire(project: Project, question: str, plan: tuple[Round, ...], documents:
     return pipeline
 
 
-def reciprocal_rank(hits: list[bool]) -> float:
-    return 1 / (hits.index(True) + 1) if any(hits) else 0
-
-
-def sentences(arguments: argparse.Namespace, split: str = "test") -> None:
-    project, judged = trecqa(arguments, split)
+def sentences(data: Path, work: Path) -> None:
+    project, judged = trecqa(Namespace(data=data, work=work), "test")
     ranks = []
     for row, correct in judged:
         if len(set(correct.values())) == 2:
-            ranked = inquire(
-                project, row["question"], WITH_READER, project.library.ids_within(correct)
-            ).best_sentences()
-            names = dict.fromkeys(sentence.excerpt.document.name for sentence in ranked)
-            ranks.append(reciprocal_rank([correct[name] for name in names]))
-    print(f"TrecQA clean {split}, {len(ranks)} questions: MRR {np.mean(ranks):.3f}")
+            pipeline = run_rounds(project, row["question"], WITH_READER, project.library.ids_within(correct))
+            names = dict.fromkeys(sentence.excerpt.document.name for sentence in pipeline.best_sentences())
+            ranks.append(reciprocal_rank(correct[name] for name in names))
+    print(f"TrecQA clean test, {len(ranks)} questions: MRR {np.mean(ranks):.3f}")
 
 
-def no_reader(arguments: argparse.Namespace) -> None:
+def no_reader(data: Path, work: Path) -> None:
     """The baseline is BM25 of each sentence of the best 20 passages, added to its passage's."""
     ours, baseline = [], []
-    with collection(arguments) as project:
-        for gold in questions(arguments.data, TEST):
-            pipeline = inquire(project, gold.question, NO_READER)
+    with annotated(data, work) as project:
+        for gold in questions(data, TEST):
+            pipeline = run_rounds(project, gold.question, NO_READER)
             for ranks, ranked in ((ours, pipeline.best_sentences()), (baseline, _by_bm25(pipeline))):
                 there = [one.excerpt.document.name == gold.document for one in ranked]
                 holds = [one.span.overlaps(Span(gold.start, gold.start + 1)) for one in ranked]
                 ranks.append(reciprocal_rank([a and b for a, b in zip(there, holds, strict=True)]))
-        output = arguments.work / "no-reader.jsonl"
-        ask(project, arguments.data / "qa" / TEST, output, "--no-reader")
+        asked = records(data / "qa" / TEST)
+        lines = ask(project, asked, work / "no-reader.jsonl", "--no-reader")
     print(f"MRR of the answer's sentence: --no-reader {np.mean(ours):.3f}, BM25 {np.mean(baseline):.3f}")
-    print(score(arguments, arguments.data / "qa" / TEST, output))
+    print(score(asked, lines))
 
 
 def _by_bm25(pipeline: Pipeline, k1: float = 0.9, b: float = 0.4) -> list:
@@ -187,18 +125,5 @@ def _by_bm25(pipeline: Pipeline, k1: float = 0.9, b: float = 0.4) -> list:
     return sorted(found, key=bm25, reverse=True)
 
 
-PARTS = wiki, left_out, graph, graph_speed, speed, covid, sentences, no_reader
-
-
-def main() -> None:
-    parts = {part.__name__: part for part in PARTS}
-    parser = work_parser(__doc__)
-    parser.add_argument("--peer", type=Path)
-    parser.add_argument("parts", nargs="+", choices=parts)
-    arguments = parser.parse_args()
-    for name in arguments.parts:
-        parts[name](arguments)
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, wiki, covid, left_out, graph, sentences, no_reader)

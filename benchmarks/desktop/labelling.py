@@ -1,14 +1,10 @@
-"""Labelling through the real window: how many keys a question takes, and how soon the next question shows.
+"""Labelling through the real window: how many keys a question takes, and how soon the next question shows."""
 
-xvfb-run -a python -m benchmarks.labelling_window keys --data DATA
-xvfb-run -a python -m benchmarks.labelling_window delay --data DATA
-"""
-
-import argparse
 import tempfile
 import time
 from collections import deque
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -23,8 +19,10 @@ from askwell.questions.syntax.parsing import places_of
 from askwell_desktop.label.editors.span_and_type import FOLLOWING, SpanTypeEditor
 from askwell_desktop.label.workbench import Workbench
 from askwell_desktop.shell.application import favour_the_ui_thread
-from benchmarks.labelling_learning import gold
-from benchmarks.screenshots import Studio, wait
+from benchmarks.desktop.driver import WindowDriver, wait
+from benchmarks.labels.active_learning import gold
+from benchmarks.measures import report_times
+from benchmarks.runner import main
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 Press = tuple[Key | str, Modifier]
@@ -71,19 +69,20 @@ def accept(workbench: Workbench) -> float:
 
 
 def count_keys(workbench: Workbench, labels: dict[str, Correction]) -> None:
-    keys, modifiers, exact = [], 0, 0
+    presses, modifiers, exact = [], 0, 0
     while task := workbench.feed.current:
-        keys.append(1)
+        presses.append(1)
         for key, modifier in corrections(workbench.reading, labels[task.question]):
             QTest.keyClick(workbench.stage, key, modifier)
             while any(job.key == FOLLOWING for job in workbench.session.jobs.active):
                 wait(1)
-            keys[-1] += 1
+            presses[-1] += 1
             modifiers += modifier != PLAIN
         accept(workbench)
         exact += workbench.project.labels.correction(task.question) == labels[task.question]
-    print(f"{np.mean(keys):.2f} keys a question; {(sum(keys) + modifiers) / len(keys):.2f} counting Shift and Ctrl")
-    print(f"{keys.count(1)} of {len(keys)} took one key; {exact} were saved exactly as the data has them")
+    with_modifiers = (sum(presses) + modifiers) / len(presses)
+    print(f"{np.mean(presses):.2f} keys a question; {with_modifiers:.2f} counting Shift and Ctrl")
+    print(f"{presses.count(1)} of {len(presses)} took one key; {exact} were saved exactly as the data has them")
 
 
 def time_keys(workbench: Workbench) -> None:
@@ -92,30 +91,33 @@ def time_keys(workbench: Workbench) -> None:
     for _ in range(TIMED):
         delays.append(accept(workbench))
         wait(round(SECONDS_A_QUESTION * 1000))
-    median, most = np.percentile(delays, [50, 95])
-    print(f"Key to next question: median {median:.0f} ms, 95th percentile {most:.0f} ms, worst {max(delays):.0f} ms")
+    report_times("Key to next question", delays)
 
 
-def main(what: str, data: Path, path: Path) -> None:
+@contextmanager
+def label_page(questions: list[str], mode: str) -> Iterator[Workbench]:
+    with tempfile.TemporaryDirectory() as folder:
+        with Project(Path(folder, "window.askwell")) as project:
+            project.exchange.import_text("\n".join(questions), format="text")
+        favour_the_ui_thread()
+        with WindowDriver(project.path) as driver:
+            workbench = driver.window.show_page("Label").workbench
+            workbench.choose_mode(mode)
+            driver.settle()
+            yield workbench
+
+
+def keys(data: Path) -> None:
     labels = gold(data / "questions" / "uiuc-test.jsonl")
-    questions = list(labels)
-    if what == "delay":
-        rows = read_rows(data / "qa" / "wiki-train-questions.jsonl.gz")
-        questions = list(dict.fromkeys(row["question"].strip() for row in rows))[:POOL]
-    with Project(path) as project:
-        project.exchange.import_text("\n".join(questions), format="text")
-    favour_the_ui_thread()
-    with Studio(path) as studio:
-        workbench = studio.window.show_page("Label").workbench
-        workbench.choose_mode("order" if what == "keys" else "learn")
-        studio.settle()
-        count_keys(workbench, labels) if what == "keys" else time_keys(workbench)
+    with label_page(list(labels), "order") as workbench:
+        count_keys(workbench, labels)
+
+
+def delay(data: Path) -> None:
+    rows = read_rows(data / "qa" / "wiki-train-questions.jsonl.gz")
+    with label_page(list(dict.fromkeys(row["question"].strip() for row in rows))[:POOL], "learn") as workbench:
+        time_keys(workbench)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=["keys", "delay"])
-    parser.add_argument("--data", type=Path, required=True)
-    given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        main(given.what, given.data, Path(folder) / "window.askwell")
+    main(__doc__, keys, delay)

@@ -1,9 +1,5 @@
-"""On 2.5 million words: how soon the window is ready, the longest that it keeps a person waiting, and its memory.
+"""On 2.5 million words: how soon the window is ready, the longest that it keeps a person waiting, and its memory."""
 
-xvfb-run -a -s "-screen 0 1920x1080x24" python benchmarks/window.py --data DATA
-"""
-
-import argparse
 import json
 import re
 import statistics
@@ -17,7 +13,6 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from screenshots import Studio, wait
 
 from askwell import Project, sample
 from askwell.documents.model import Document
@@ -26,6 +21,8 @@ from askwell_desktop.session.document_jobs import ANNOTATING
 from askwell_desktop.shell.application import favour_the_ui_thread
 from askwell_desktop.shell.pages import PAGES
 from askwell_desktop.widgets.marks import Mark
+from benchmarks.desktop.driver import WindowDriver, wait
+from benchmarks.runner import main
 
 LAUNCHES, QUESTIONS = 7, 40
 ANNOTATING_MS = 8000
@@ -64,8 +61,8 @@ def stalls(activity: str) -> Iterator[None]:
     print(f"| {activity} | {max(gaps):.0f} ms | {ticks[-1] - ticks[0]:.1f} s | {peak_gigabytes():.2f} GB |")
 
 
-def use(studio: Studio, documents: list[Path], questions: list[str]) -> None:
-    window, session = studio.window, studio.window.session
+def use(driver: WindowDriver, documents: list[Path], questions: list[str]) -> None:
+    window, session = driver.window, driver.window.session
     page = window.page("Ask")
 
     def answered() -> None:
@@ -74,7 +71,7 @@ def use(studio: Studio, documents: list[Path], questions: list[str]) -> None:
             wait(20)
 
     with stalls("Loading the models"):
-        studio.settle()
+        driver.settle()
     with stalls("Adding, then annotating"):
         window.add_documents(documents)
         while not session.documents.is_annotating:
@@ -103,13 +100,11 @@ def use(studio: Studio, documents: list[Path], questions: list[str]) -> None:
     for other in PAGES[1:]:
         with stalls(f"First visit to {other.title}"):
             window.show_page(other.title)
-            studio.settle()
+            driver.settle()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--data", type=Path, required=True)
-    folder = parser.parse_args().data / "qa"
+def responsiveness(data: Path) -> None:
+    folder = data / "qa"
     documents = [*sorted(folder.glob("wiki-train.jsonl*")), folder / "wiki-dev.jsonl"]
     with (folder / "wiki-tune-questions.jsonl").open(encoding="utf-8") as lines:
         questions = [json.loads(line)["question"] for line in islice(lines, QUESTIONS)]
@@ -117,11 +112,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         with Project(Path(scratch, "small.askwell")) as project:
             project.add(sample.FOLDER, wait=False)
-        with Studio(project.path, settled=False) as studio:
+        with WindowDriver(project.path, settled=False) as driver:
             print("| Work | Longest stall | Watched for | Peak memory |\n|---|---|---|---|")
-            use(studio, documents, questions)
-            studio.window.close()
-            studio.window.closing.join()
+            use(driver, documents, questions)
+            driver.window.close()
+            driver.window.closing.join()
             large = Path(scratch, "large.askwell")
             adding = seconds("-m", "askwell_desktop", "-p", large, "add", "--no-wait", *documents)
             print(f"\nadd --no-wait: {adding:.1f} s")
@@ -130,4 +125,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, responsiveness)

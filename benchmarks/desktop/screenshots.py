@@ -1,85 +1,28 @@
-"""Pictures of the window's pages on the sample, light and dark.
+"""Pictures of the window's pages on the sample, light and dark. For some other state, script a `WindowDriver`."""
 
-    xvfb-run -a -s "-screen 0 1920x1080x24" python benchmarks/screenshots.py Ask Documents --out shots
-
-To picture a page in some other state, import `Studio`.
-"""
-
-import argparse
-import os
-import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
-
 from askwell import sample
-from askwell.language.models import downloads
-from askwell_desktop import preferences, theme
-from askwell_desktop.shell.application import Desktop
 from askwell_desktop.shell.pages import PAGES
+from benchmarks.desktop.driver import WindowDriver
+from benchmarks.runner import main
 
 
-class Studio:
-    """A window with settings of its own. A `project` that does not exist yet is filled with the sample."""
-
-    def __init__(self, project: Path | None = None, size: tuple[int, int] = (1280, 720), settled: bool = True) -> None:
-        self._home = tempfile.TemporaryDirectory()
-        os.environ |= {"ASKWELL_MODELS": str(downloads.models_folder()), "XDG_DATA_HOME": self._home.name}
-        self.application = QApplication.instance() or QApplication([])
-        self.desktop = Desktop()
-        project = project or preferences.sample_project()
-        self.window = self.desktop.open(project, [] if project.exists() else [sample.FOLDER])
-        self.window.resize(*size)
-        self.window.activateWindow()
-        if settled:
-            self.settle()
-
-    def __enter__(self) -> "Studio":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.window.close()
-        self.window.closing.join()
-        self._home.cleanup()
-
-    def settle(self) -> None:
-        wait(100)
-        while not self.window.session.is_idle:
-            wait(50)
-        wait(100)
-
-    def shoot(self, stem: Path, appearances: tuple[str, ...] = ("light", "dark")) -> None:
-        """Writes STEM-light.png and STEM-dark.png."""
-        stem.parent.mkdir(parents=True, exist_ok=True)
-        for appearance in appearances:
-            if appearance != theme.appearance():
-                theme.set_appearance(appearance)
-            self.settle()
-            self.window.statusBar().clearMessage()
-            self.window.grab().save(f"{stem}-{appearance}.png")
-
-
-def wait(milliseconds: int) -> None:
-    loop = QEventLoop()
-    QTimer.singleShot(milliseconds, loop.quit)
-    loop.exec()
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("pages", nargs="*", default=[page.title for page in PAGES])
-    parser.add_argument("--out", type=Path, default=Path("screenshots"))
-    parser.add_argument("--project", type=Path, help="a project to show in place of the sample")
-    parser.add_argument("--question", default=sample.QUESTIONS[0], help="what to ask on the Ask page")
-    arguments = parser.parse_args()
-    with Studio(arguments.project) as studio:
-        for title in arguments.pages:
-            page = studio.window.show_page(title)
+def screenshots(pages: list[str], out: Path, project: Path | None, question: str) -> None:
+    with WindowDriver(project) as driver:
+        for title in pages:
+            page = driver.window.show_page(title)
             if title == "Ask":
-                page.ask(arguments.question)
-            studio.shoot(arguments.out / title.lower())
+                page.ask(question)
+            driver.shoot(out / title.lower())
 
 
 if __name__ == "__main__":
-    main()
+    main(
+        __doc__,
+        screenshots,
+        pages={"nargs": "+", "default": [page.title for page in PAGES]},
+        out={"type": Path, "default": Path("screenshots")},
+        project={"type": Path, "help": "a project to show in place of the sample"},
+        question={"default": sample.QUESTIONS[0], "help": "what to ask on the Ask page"},
+    )

@@ -1,16 +1,16 @@
 """Uses the self-contained app as a person would, with no Python on the path and no network. Needs xdotool and openbox.
 
-    unshare -rn xvfb-run -a python benchmarks/app.py dist/Askwell/Askwell
+    unshare -rn xvfb-run -a python -m benchmarks.desktop.self_contained_app
 
 The new network namespace has no route, so the kernel counts every attempt to reach anything.
 """
 
-import argparse
 import json
 import os
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -25,6 +25,7 @@ from reportlab.pdfgen.canvas import Canvas
 from askwell import Project, sample
 from askwell.language.models import downloads
 from askwell_desktop.shell.pages import PAGES
+from benchmarks.runner import main
 
 PATIENCE_SECONDS = 300
 QUESTION = "Who founded the Norvik museum?"
@@ -163,12 +164,10 @@ def miss_a_model(app: Path, home: Path, environment: dict[str, str]) -> None:
     assert refusal.returncode == 1 and "models folder" in refusal.stderr, refusal.stderr
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("app", type=Path)
-    app = parser.parse_args().app.resolve()
+def use_the_app(app: Path) -> None:
+    app = app.resolve()
     if [name for _, name in socket.if_nameindex()] != ["lo"]:
-        parser.error("run it under `unshare -rn`")
+        sys.exit("Run this under `unshare -rn`.")
     with tempfile.TemporaryDirectory() as folder, running(["openbox"]):
         home = Path(folder)
         shutil.copytree(downloads.models_folder(), home / ".cache/askwell/models")
@@ -187,4 +186,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, use_the_app, app={"type": Path, "default": Path("dist/Askwell/Askwell")})

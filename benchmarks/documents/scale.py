@@ -1,11 +1,8 @@
 """25 million words in 20,000 text files against a tenth of that, 2,000 PDF and DOCX files, and annotation.
 
-python -m benchmarks.scale --data DATA --work FOLDER [--only text bound annotation]
-
-The files are made once and kept in FOLDER. Each measurement has a process of its own, so none finds a model loaded.
+The files are made once and kept. Each measurement has a process of its own, so none finds a model loaded.
 """
 
-import argparse
 import multiprocessing
 import shutil
 import statistics
@@ -21,7 +18,8 @@ import psutil
 import askwell
 from askwell.documents.tables.rows import read_rows
 from askwell.errors import Cancelled
-from benchmarks import scale_corpus
+from benchmarks.documents import scale_corpus
+from benchmarks.runner import main
 
 QUESTIONS = 100
 ANNOTATED_FILES = 200
@@ -34,7 +32,7 @@ def seconds(work: Callable[..., object], *arguments: Any, **options: Any) -> flo
     return clock() - began
 
 
-def apart(measure: Callable[..., Figures], *arguments: Any) -> Figures:
+def in_new_process(measure: Callable[..., Figures], *arguments: Any) -> Figures:
     """Measure in a new process, and add the most memory that it and its workers held at once."""
     peak = 0
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
@@ -109,12 +107,18 @@ def annotate_by_spacy(files: Sequence[Path]) -> Figures:
     return {"seconds": seconds(lambda: sum(map(len, nlp.pipe(paragraphs))))}
 
 
-def report_text(data: Path, work: Path, questions: Sequence[str]) -> None:
+def sample_questions(data: Path) -> list[str]:
+    asked = read_rows(data / "qa" / "wiki-tune-questions.jsonl")
+    return [row["question"] for row in asked[:: len(asked) // QUESTIONS][:QUESTIONS]]
+
+
+def text_files(data: Path, work: Path) -> None:
+    questions = sample_questions(data)
     folders, sizes = scale_corpus.written(data, work / "texts", scale_corpus.write_texts), []
     for name, chosen in (("tenth", folders[:1]), ("whole", folders)):
         path = fresh(work / name)
-        added = apart(add, path, chosen, questions[0]) | {"disk": times_the_text(path)}
-        used = apart(use, path, questions)
+        added = in_new_process(add, path, chosen, questions[0]) | {"disk": times_the_text(path)}
+        used = in_new_process(use, path, questions)
         sizes.append(one := added | used)
         print(
             f"{one['words']:,} words in {one['files']:,} files: searchable in {one['searchable']:.1f} s, "
@@ -128,9 +132,12 @@ def report_text(data: Path, work: Path, questions: Sequence[str]) -> None:
     print("The whole against the tenth:", ", ".join(ratios), flush=True)
 
 
-def report_bound(data: Path, work: Path, questions: Sequence[str]) -> None:
-    folders, path = scale_corpus.written(data, work / "bound", scale_corpus.write_bound), fresh(work / "extracted")
-    one = apart(add, path, folders, questions[0])
+def pdf_and_docx(data: Path, work: Path) -> None:
+    folders, path = (
+        scale_corpus.written(data, work / "pdf-and-docx", scale_corpus.write_pdf_and_docx),
+        fresh(work / "extracted"),
+    )
+    one = in_new_process(add, path, folders, sample_questions(data)[0])
     print(
         f"{one['files']:,} PDF and DOCX files: searchable in {one['searchable']:.1f} s, askable in "
         f"{one['askable']:.1f} s; memory {one['memory']:.2f} GB; disk {times_the_text(path):.2f} times the text",
@@ -138,11 +145,11 @@ def report_bound(data: Path, work: Path, questions: Sequence[str]) -> None:
     )
 
 
-def report_annotation(data: Path, work: Path, questions: Sequence[str]) -> None:
+def annotation(data: Path, work: Path) -> None:
     real = scale_corpus.written(data, work / "texts", scale_corpus.write_texts)[0]
     files = sorted(real.iterdir())[:: scale_corpus.TEXT_FILES // ANNOTATED_FILES]
     words = sum(len(file.read_text(encoding="utf-8").split()) for file in files)
-    own, peer = apart(annotate, fresh(work / "annotated"), files), apart(annotate_by_spacy, files)
+    own, peer = in_new_process(annotate, fresh(work / "annotated"), files), in_new_process(annotate_by_spacy, files)
     print(
         f"Annotating {words:,} words: {words / own['seconds']:,.0f} a second with the workers' start and the index; "
         f"spaCy, loaded, {words / peer['seconds']:,.0f}; {peer['seconds'] / own['seconds']:.2f} times",
@@ -150,18 +157,5 @@ def report_annotation(data: Path, work: Path, questions: Sequence[str]) -> None:
     )
 
 
-def main() -> None:
-    reports = {"text": report_text, "bound": report_bound, "annotation": report_annotation}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--only", nargs="+", choices=reports, default=reports)
-    arguments = parser.parse_args()
-    asked = read_rows(arguments.data / "qa" / "wiki-tune-questions.jsonl")
-    questions = [row["question"] for row in asked[:: len(asked) // QUESTIONS][:QUESTIONS]]
-    for name in arguments.only:
-        reports[name](arguments.data, arguments.work, questions)
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, text_files, pdf_and_docx, annotation)

@@ -20,7 +20,7 @@ from askwell.documents.tables.rows import read_rows
 from askwell.language.text.words import STOPWORDS
 
 TENTHS = 10
-TEXT_FILES, BOUND_FILES = 2000, 200
+TEXT_FILES, PDF_AND_DOCX_FILES = 2000, 200
 """In each tenth."""
 SWAPPED_AMONG = 24
 PARAGRAPHS_IN_A_SECTION = 6
@@ -87,8 +87,8 @@ def write_texts(folder: Path, text: str) -> None:
         (folder / f"{number}.txt").write_text("\n\n".join(paragraphs), encoding="utf-8")
 
 
-def write_bound(folder: Path, text: str) -> None:
-    for number, paragraphs in enumerate(parts(text, BOUND_FILES)):
+def write_pdf_and_docx(folder: Path, text: str) -> None:
+    for number, paragraphs in enumerate(parts(text, PDF_AND_DOCX_FILES)):
         write, suffix = ((write_pdf, "pdf"), (write_docx, "docx"))[number % 2]
         write(folder / f"{number}.{suffix}", list(_with_headings(paragraphs)))
 

@@ -1,24 +1,21 @@
 """Entailment and negation in search, against plain words.
 
-    python -m benchmarks.knowledge_entailment [--half known] [--misses]
-
 Each query has one sentence that implies it, the background that this takes, and three near misses that share its words.
 All are model-written. Every sentence is a document, and one project holds those of every other query.
 """
 
-import argparse
 import csv
-import json
-import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from askwell import Project
 from askwell.language.text.sentences import split_sentences
 from askwell.search.model import SearchRequest
 from askwell.search.searcher import Searcher
+from benchmarks.measures import reciprocal_rank
+from benchmarks.projects import temporary_project, write_records
+from benchmarks.runner import main
 
-QUERIES = Path(__file__).parent / "data" / "entailment.tsv"
+QUERIES = Path(__file__).with_name("entailment.tsv")
 
 
 def sentences_of(row: dict) -> list[str]:
@@ -28,10 +25,7 @@ def sentences_of(row: dict) -> list[str]:
 
 def report(method: str, rows: list[dict], search: Callable[[str], Iterable[str]], show_misses: bool) -> None:
     rankings = [list(search(row["query"])) for row in rows]
-    ranks = [
-        1 / (found.index(row["match"]) + 1) if row["match"] in found else 0
-        for row, found in zip(rows, rankings, strict=True)
-    ]
+    ranks = [reciprocal_rank(one == row["match"] for one in found) for row, found in zip(rows, rankings, strict=True)]
     misled = sum(found[0] in row["near misses"].split("|") for row, found in zip(rows, rankings, strict=True) if found)
     print(f"{method}: MRR {sum(ranks) / len(rows):.3f}; a near miss comes first for {misled} of {len(rows)}")
     for row, found, rank in zip(rows, rankings, ranks, strict=True):
@@ -39,18 +33,12 @@ def report(method: str, rows: list[dict], search: Callable[[str], Iterable[str]]
             print(f"    {row['query']}: {found[:2]}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--half", choices=("known", "scored"), default="scored")
-    parser.add_argument("--misses", action="store_true")
-    arguments = parser.parse_args()
+def entailment(half: str, misses: bool) -> None:
     with QUERIES.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))[arguments.half == "scored" :: 2]
-    with tempfile.TemporaryDirectory() as folder, Project(Path(folder) / "entailment.askwell") as project:
+        rows = list(csv.DictReader(file, delimiter="\t"))[half == "scored" :: 2]
+    with temporary_project() as project:
         records = [{"id": text, "text": text} for text in dict.fromkeys(s for row in rows for s in sentences_of(row))]
-        documents = Path(folder) / "sentences.jsonl"
-        documents.write_text("\n".join(map(json.dumps, records)), encoding="utf-8")
-        project.add(documents)
+        project.add(write_records(project.path.with_name("sentences.jsonl"), records))
 
         def search(query: str) -> list[str]:
             return [hit.document for hit in project.search(query, limit=100)]
@@ -62,11 +50,11 @@ def main() -> None:
             return [hit.document for hit in Searcher(project.index).run(SearchRequest(query, 100))]
 
         report("plain words", rows, plain, False)
-        report("search, before mining", rows, search, arguments.misses)
+        report("search, before mining", rows, search, misses)
         project.knowledge.mine()
         report("search", rows, search, False)
-        report("facts entails", rows, entailed, arguments.misses)
+        report("facts entails", rows, entailed, misses)
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, entailment, misses={"action": "store_true", "help": "show each query whose match is not first"})

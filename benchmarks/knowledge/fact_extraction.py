@@ -1,14 +1,9 @@
-"""Distant supervision on Re-DocRED, through the command line, and what each kind of feature adds.
+"""Distant supervision on Re-DocRED: the facts of every other document are imported, and new facts are judged.
 
-    python -m benchmarks.knowledge_facts --shared DATA/.. --work FOLDER [--ablate]
-
-The facts of every other document are imported, and `tools/score_facts.py` judges new facts about the rest.
-`--ablate` trains each row from nothing, without the shipped model, and leaves out inference.
+precision   the whole path, through the command line
+ablation    what each kind of feature adds, trained from nothing and with no inference
 """
 
-import argparse
-import json
-import runpy
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,10 +16,13 @@ from askwell.knowledge.extraction.pairs import GROUPS, HASH_BITS, Pairs, read_pa
 from askwell.language.parse.coreference import Mention
 from askwell.language.parse.named_entities import find_names
 from askwell.language.parse.tree import Tree
-from benchmarks.knowledge_commands import askwell
+from benchmarks.commands import command_cost
+from benchmarks.knowledge.fact_scoring import score, write_split
+from benchmarks.runner import main
+from training.questions_data import records
 from training.relations import facts_of, pairs_of, read_redocred, trained
 
-PROJECT = "redocred.askwell"
+EXPORT = "redocred-facts.jsonl"
 PASSES = 14
 
 
@@ -60,22 +58,26 @@ def ablations(trees: list[Tree]) -> Iterator[tuple[str, list[Pairs]]]:
     yield "and the encoder", linked
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--shared", type=Path, required=True)
-    parser.add_argument("--work", type=Path, required=True, help="a folder for the project, which is kept")
-    parser.add_argument("--ablate", action="store_true")
-    arguments = parser.parse_args()
-    scorer = runpy.run_path(str(arguments.shared / "tools" / "score_facts.py"))
-    documents, work = read_redocred(arguments.shared / "data"), arguments.work
-    scorer["split"](documents, work)
-    askwell(work / PROJECT, "add", work / "documents.jsonl")
-    for command in (("import", work / "known.tsv"), ("mine",), ("export", work / "facts.jsonl")):
-        print(f"{command[0]}: {askwell(work / PROJECT, 'facts', *command)}", flush=True)
-    print(json.dumps(scorer["score"](documents, scorer["read_lines"](work / "facts.jsonl"))), flush=True)
-    if not arguments.ablate:
-        return
-    with Project(work / PROJECT) as project:
+def mined_project(data: Path, work: Path) -> Path:
+    """All the documents with the known facts, mined and exported once, and kept."""
+    path, texts, known = work / "redocred.askwell", work / "redocred.jsonl", work / "redocred-known.tsv"
+    if not (work / EXPORT).exists():
+        write_split(read_redocred(data), texts, known)
+        command_cost(path, "add", texts)
+        for command in (("import", known), ("mine",), ("export", work / EXPORT)):
+            print(f"{command[0]}: {command_cost(path, 'facts', *command)}", flush=True)
+    return path
+
+
+def precision(data: Path, work: Path) -> None:
+    (work / EXPORT).unlink(missing_ok=True)
+    mined_project(data, work)
+    print(score(read_redocred(data), records(work / EXPORT)), flush=True)
+
+
+def ablation(data: Path, work: Path) -> None:
+    documents = read_redocred(data)
+    with Project(mined_project(data, work)) as project:
         trees = [Tree(d["text"], project.annotations.of_document(project.library.id_of(d["id"]))) for d in documents]
     known = [fact for document in documents[::2] for fact in facts_of(document)]
     for name, pairs in ablations(trees):
@@ -85,8 +87,8 @@ def main() -> None:
             for document in pairs[1::2]
             for s in proposals(network, document, least=0.02)
         ]
-        print(name, json.dumps(scorer["score"](documents, found)), flush=True)
+        print(name, score(documents, found), flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, precision, ablation)

@@ -1,11 +1,8 @@
 """How well name mentions are grouped into entities, against exact string match.
 
-    python -m benchmarks.knowledge_aliases --data DATA [--half known]
-
 The mentions are Re-DocRED's own, without its dates and numbers; their kinds come from Askwell's tagger.
 """
 
-import argparse
 from bisect import bisect_left
 from collections import Counter
 from itertools import combinations
@@ -13,6 +10,7 @@ from pathlib import Path
 
 from askwell.language.parse.aliases import group_names
 from askwell.language.parse.named_entities import Name, find_names, name_key
+from benchmarks.runner import main
 from training.relations import read_redocred, tree_of
 
 
@@ -31,12 +29,8 @@ def grouped(document: dict) -> list[tuple[int, str, str]]:
     return [(number, name.text, fullest[name_key(name.text)].text) for _, number, name in mentions]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--half", choices=("known", "scored"), default="scored")
-    arguments = parser.parse_args()
-    documents = [grouped(document) for document in read_redocred(arguments.data)[arguments.half == "scored" :: 2]]
+def name_grouping(data: Path, half: str) -> None:
+    documents = [grouped(document) for document in read_redocred(data)[half == "scored" :: 2]]
     for method, column in (("exact string match", 1), ("Askwell", 2)):
         pairs = (pair for mentions in documents for pair in combinations(mentions, 2))
         counts = Counter((one[0] == other[0], one[column] == other[column]) for one, other in pairs)
@@ -45,4 +39,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, name_grouping)

@@ -1,12 +1,9 @@
 """Path ranking on Re-DocRED with facts only, text only, and both.
 
-    python -m benchmarks.knowledge_paths --data DATA --work FOLDER [--half known]
-
-`--work` is the folder that `knowledge_facts` left. A fifth of the facts of half the documents are hidden, and each asks
-for its tail. Text is what mining stored apart from the relation model: mentions, patterns and the words between names.
+A fifth of the facts of half the documents are hidden, and each asks for its tail. Text is what mining stored apart from
+the relation model: mentions, patterns and the words between names.
 """
 
-import argparse
 from pathlib import Path
 
 import numpy as np
@@ -15,18 +12,14 @@ from askwell import Project
 from askwell.knowledge.inference.link_prediction import Edges
 from askwell.knowledge.inference.path_ranking import rank_links
 from askwell.language.parse.named_entities import name_key
-from benchmarks.knowledge_facts import PROJECT
-from benchmarks.knowledge_links import reciprocal_ranks
+from benchmarks.knowledge.fact_extraction import mined_project
+from benchmarks.knowledge.link_prediction import reciprocal_ranks
+from benchmarks.runner import main
 from training.relations import facts_of, read_redocred
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--half", choices=("known", "scored"), default="scored")
-    arguments = parser.parse_args()
-    with Project(arguments.work / PROJECT) as project:
+def path_ranking(data: Path, work: Path, half: str) -> None:
+    with Project(mined_project(data, work)) as project:
         edges, entities = Edges.of(project.store), dict(project.store.rows("SELECT key, entity FROM names"))
     nodes: dict[int | str, int] = {id: node for node, id in enumerate(edges.ids.tolist())}
     relations: dict[str, int] = {}
@@ -35,7 +28,7 @@ def main() -> None:
     def node(name: str) -> int:
         return nodes.setdefault(entities.get(name_key(name), name_key(name)), len(nodes))
 
-    documents = read_redocred(arguments.data)[arguments.half == "scored" :: 2]
+    documents = read_redocred(data)[half == "scored" :: 2]
     true = {
         (node(head), first_relation + relations.setdefault(relation, len(relations)), node(tail))
         for document in documents
@@ -59,4 +52,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, path_ranking)

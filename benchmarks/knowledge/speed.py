@@ -1,19 +1,14 @@
-"""The cost of mining an annotated project, and then of using its graph.
+"""The cost of mining the annotated Wikipedia articles, and then the CPU time of using their graph."""
 
-    python -m benchmarks.knowledge_mining wiki.askwell --questions DATA/qa/wiki-test-questions.jsonl
-
-The project is mined in place, unless it is mined already. The times of the calls are CPU times.
-"""
-
-import argparse
-import json
-import statistics
-import time
-from collections.abc import Callable, Iterable
+import tempfile
 from pathlib import Path
 
 from askwell import Project
-from benchmarks.knowledge_commands import askwell
+from benchmarks.commands import command_cost
+from benchmarks.measures import milliseconds, report_times
+from benchmarks.projects import copy_of_wiki
+from benchmarks.runner import main
+from training.questions_data import records
 
 QUESTIONS = 200
 NAMES = ["Nikola Tesla", "Martin Luther", "Warsaw", "United States", "Genghis Khan"]
@@ -22,32 +17,29 @@ PATTERNS = ["?x is-a physicist; ?x born-in ?y", "?x located-in Poland", "?x born
 DESCRIPTIONS = ["animal that has no brain", "king who had no sons", "metal that does not rust", "city without walls"]
 
 
-def report(work: str, call: Callable[..., object], inputs: Iterable[object]) -> None:
-    times = []
-    for one in inputs:
-        began = time.process_time()
-        call(one)
-        times.append(1000 * (time.process_time() - began))
-    print(f"{work}: median {statistics.median(times):.1f} ms, slowest {max(times):.0f} ms", flush=True)
+def speed(data: Path, work: Path) -> None:
+    questions = [row["question"] for row in records(data / "qa" / "wiki-test-questions.jsonl")]
+    with tempfile.TemporaryDirectory(dir=work) as folder:
+        with copy_of_wiki(data, work, path := Path(folder, "mined.askwell")) as project:
+            project.search("warm up")  # The copy's index is built now, and not counted as mining.
+        print(f"mining: {command_cost(path, 'facts', 'mine')}", flush=True)
+        with Project(path) as project:
+            time_calls(project, questions[:: len(questions) // QUESTIONS])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("project", type=Path)
-    parser.add_argument("--questions", type=Path, required=True)
-    arguments = parser.parse_args()
-    print(f"mining: {askwell(arguments.project, 'facts', 'mine')}", flush=True)
-    with Project(arguments.project) as project, arguments.questions.open(encoding="utf-8") as lines:
-        knowledge, questions = project.knowledge, [json.loads(line)["question"] for line in lines]
-        analyses = [project.analyze(question) for question in questions[:: len(questions) // QUESTIONS]]
-        report("the facts that answer a question", knowledge.answers_to, analyses)
-        report("finding entities", knowledge.browse.entities, ["", *NAMES])
-        report("showing an entity", knowledge.browse.entity, NAMES)
-        report("proposed facts", knowledge.browse.proposals, [None, "born in", "is a"])
-        report("connections", knowledge.connect, CONNECTIONS)
-        report("patterns", knowledge.match, PATTERNS)
-        report("descriptions", knowledge.implied, DESCRIPTIONS)
+def time_calls(project: Project, questions: list[str]) -> None:
+    knowledge = project.knowledge
+    for label, call, inputs in [
+        ("the facts that answer a question", knowledge.answers_to, list(map(project.analyze, questions))),
+        ("finding entities", knowledge.browse.entities, ["", *NAMES]),
+        ("showing an entity", knowledge.browse.entity, NAMES),
+        ("proposed facts", knowledge.browse.proposals, [None, "born in", "is a"]),
+        ("connections", knowledge.connect, CONNECTIONS),
+        ("patterns", knowledge.match, PATTERNS),
+        ("descriptions", knowledge.implied, DESCRIPTIONS),
+    ]:
+        report_times(label, milliseconds(call, inputs, cpu=True))
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, speed)

@@ -1,22 +1,19 @@
 """How many labels the queue needs, with the data's own labels standing in for a person.
 
-python -m benchmarks.labelling_learning carry --data DATA
-python -m benchmarks.labelling_learning scratch --data DATA [--described]
-python -m benchmarks.labelling_learning domain --data DATA --weights uiuc-only.npz
-
-The last needs weights that never saw `wiki-labelled`: python -m training.questions --uiuc-only --output FILE
+carry-over     five labels give a new word each type in turn
+from-scratch   labels needed without the shipped type weights
+new-domain     errors on Wikipedia questions before and after 200 labels, with weights trained on UIUC alone
 """
 
-import argparse
 import random
-import tempfile
+import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from unittest import mock
 
-from askwell import Project
 from askwell.labels.active.queue import MOST_CANDIDATES
 from askwell.labels.evaluation.measures import Hits
 from askwell.labels.exchange import format_detection
@@ -26,6 +23,8 @@ from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
 from askwell.questions.pool import QuestionPreparer
 from askwell.questions.shipped_weights import Shipped
+from benchmarks.projects import temporary_project
+from benchmarks.runner import main
 
 SEEDS = range(5)
 GOAL = 0.85
@@ -47,7 +46,7 @@ def learning(
     The seed shuffles the pool. Its first ten questions are labelled as they come; the rest too, or by the queue.
     """
     shuffled = random.Random(seed).sample(sorted(pool), len(pool))
-    with tempfile.TemporaryDirectory() as folder, Project(Path(folder) / "run.askwell") as project:
+    with temporary_project() as project:
         project.labels.scheme.put(types)
         project.exchange.import_text("\n".join(shuffled), format="text")
         project.queue.sample = MOST_CANDIDATES
@@ -64,9 +63,8 @@ def learning(
 
 
 def carry_over(data: Path) -> None:
-    """Five labels give a new word each type in turn."""
     test, carried, accuracies = gold(data / "questions" / "uiuc-test.jsonl"), [], []
-    with tempfile.TemporaryDirectory() as folder, Project(Path(folder) / "run.askwell") as project:
+    with temporary_project() as project:
         tested = project.models.analyzer().pool(list(test))
         for code in [None, *SHIPPED]:
             if code:
@@ -83,6 +81,8 @@ def carry_over(data: Path) -> None:
 
 
 def from_scratch(data: Path, described: bool) -> None:
+    # On held-out training questions, none of these beats the queue by more than noise: other measures of doubt and of
+    # likeness, other strengths of the prior, weights shared within a class, and a polynomial kernel.
     pool, test = (gold(data / "questions" / f"uiuc-{part}.jsonl") for part in ("train", "test"))
     types = [
         replace(type, inherits=()) if described else SchemeType(code, code, "", "") for code, type in SHIPPED.items()
@@ -100,7 +100,12 @@ def from_scratch(data: Path, described: bool) -> None:
         print(f"{mode}: {fmean(made):.0f} labels made {made}, of which {fmean(trained):.0f} trained", flush=True)
 
 
-def new_domain(data: Path, weights: Path) -> None:
+def new_domain(data: Path, work: Path) -> None:
+    # On the pool's own folds, none of these does better: other strengths of the prior, other feature scales, a learned
+    # prior alone, and more weight on doubt about the span.
+    if not (weights := work / "uiuc-only.npz").exists():
+        training = [sys.executable, "-m", "training.questions", "--data", data, "--uiuc-only", "--output", weights]
+        subprocess.run(training, check=True)
     labelled = list(gold(data / "questions" / "wiki-labelled.jsonl").items())
     pool, test = dict(labelled[:-300]), dict(labelled[-300:])
     analyzer = Analyzer(QuestionPreparer(Shipped.load(weights)))
@@ -117,18 +122,10 @@ def errors(runs: list[Hits]) -> str:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("start", choices=["carry", "scratch", "domain"])
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--weights", type=Path)
-    parser.add_argument("--described", action="store_true", help="the types have their examples and WordNet senses")
-    given = parser.parse_args()
-    if given.start == "domain" and not given.weights:
-        parser.error("domain needs --weights")
-    match given.start:
-        case "carry":
-            carry_over(given.data)
-        case "scratch":
-            from_scratch(given.data, given.described)
-        case "domain":
-            new_domain(given.data, given.weights)
+    main(
+        __doc__,
+        carry_over,
+        from_scratch,
+        new_domain,
+        described={"action": "store_true", "help": "from-scratch: the types have their examples and WordNet senses"},
+    )

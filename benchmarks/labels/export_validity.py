@@ -1,22 +1,20 @@
-"""Give each export to the tool that it is meant for.
+"""Gives each export of the labels to the tool that it is meant for.
 
-python -m benchmarks.labelling_consumers --data DATA --python OTHER/bin/python
-
-`--python` is an interpreter that has `label-studio-sdk` and `datasets`, whose dependencies Askwell does not share.
+--peer names an interpreter that has `label-studio-sdk` and `datasets`, whose dependencies Askwell does not share.
 """
 
-import argparse
 import os
 import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from askwell import Project
 from askwell.answers.model import Verdict
 from askwell.documents.tables.rows import read_rows
 from askwell.labels.exchange.format_writers import FORMATS
+from benchmarks.projects import temporary_project
+from benchmarks.runner import main
 
 CONSUMERS = """
 import json
@@ -58,9 +56,7 @@ def export(project: Project, data: Path, folder: Path) -> None:
     project.exchange.export(folder / "squad.json", "squad")
 
 
-def main(data: Path, python: str, folder: Path) -> None:
-    with Project(folder / "consumers.askwell") as project:
-        export(project, data, folder)
+def check_exports(python: str, folder: Path) -> None:
     offline = os.environ | {
         "HF_HOME": str(folder),
         "HF_DATASETS_OFFLINE": "1",
@@ -77,10 +73,11 @@ def main(data: Path, python: str, folder: Path) -> None:
         print(f"spacy {command}:", *re.findall(r"\d+ (?:checks passed|warnings|errors?|documents)", output))
 
 
+def export_validity(data: Path, peer: str) -> None:
+    with temporary_project() as project:
+        export(project, data, project.path.parent)
+        check_exports(peer, project.path.parent)
+
+
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--python", required=True)
-    given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        main(given.data, given.python, Path(scratch))
+    main(__doc__, export_validity)

@@ -1,14 +1,7 @@
-"""Times of the labels without a window: a correction's effect, and a project of 100,000 labels.
+"""Times of the labels without a window: a correction's effect, and a project of 100,000 labels."""
 
-python -m benchmarks.labelling_speed correction --data DATA
-python -m benchmarks.labelling_speed table --data DATA
-"""
-
-import argparse
 import gc
 import itertools
-import json
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -20,6 +13,8 @@ from askwell.labels.exchange import format_detection
 from askwell.labels.storage.table import LabelFilter
 from askwell.questions.analysis import Correction
 from askwell.spans import Span
+from benchmarks.projects import temporary_project, write_records
+from benchmarks.runner import main
 
 ROWS = 100_000
 
@@ -30,13 +25,14 @@ def timed(name: str, work: Callable[[], object]) -> None:
     print(f"{name}: {(time.process_time() - began) * 1000:,.0f} ms of CPU", flush=True)
 
 
-def correction(project: Project, data: Path) -> None:
-    project.exchange.import_file(data / "questions" / "uiuc-train.jsonl")
-    timed(f"First training, with {len(project.labels):,} labels saved", project.train)
-    gc.freeze()  # As the window does once the models are loaded.
-    correct(project, "Correction to effect", ["zor", "quib", "flom", "drax", "plin"])
-    with Project(project.path) as reopened:
-        correct(reopened, "The same after reopening the project", ["snar", "glim"])
+def correction(data: Path) -> None:
+    with temporary_project() as project:
+        project.exchange.import_file(data / "questions" / "uiuc-train.jsonl")
+        timed(f"First training, with {len(project.labels):,} labels saved", project.train)
+        gc.freeze()  # As the window does once the models are loaded.
+        correct(project, "Correction to effect", ["zor", "quib", "flom", "drax", "plin"])
+        with Project(project.path) as reopened:
+            correct(reopened, "The same after reopening the project", ["snar", "glim"])
 
 
 def correct(project: Project, name: str, beginnings: list[str]) -> None:
@@ -54,14 +50,17 @@ def correct(project: Project, name: str, beginnings: list[str]) -> None:
     print(f"{name}: median {median(times):.0f} ms, worst {max(times):.0f} ms; {moved} of {len(words)} moved")
 
 
-def table(project: Project, data: Path) -> None:
+def table(data: Path) -> None:
     records = format_detection.read(data / "questions" / "uiuc-train.jsonl").records
-    source = project.path.with_name("many.jsonl")
-    with source.open("w") as file:
-        for number in range(ROWS):
-            record = records[number % len(records)]
-            row = {"id": number, "question": f"{record.question} {number}", "answer_type": record.said.answer_type}
-            print(json.dumps(row), file=file)
+    rows = (
+        {"id": number, "question": f"{record.question} {number}", "answer_type": record.said.answer_type}
+        for number, record in zip(range(ROWS), itertools.cycle(records))
+    )
+    with temporary_project() as project:
+        time_table(project, write_records(project.path.with_name("many.jsonl"), rows))
+
+
+def time_table(project: Project, source: Path) -> None:
     timed(f"Import {ROWS:,} labels", partial(project.exchange.import_file, source))
     for name, filter in {
         "all": LabelFilter(),
@@ -79,9 +78,4 @@ def table(project: Project, data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=["correction", "table"])
-    parser.add_argument("--data", type=Path, required=True)
-    given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Project(Path(folder) / "speed.askwell") as opened:
-        {"correction": correction, "table": table}[given.what](opened, given.data)
+    main(__doc__, correction, table)

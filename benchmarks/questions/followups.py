@@ -1,9 +1,7 @@
 """The follow-up strategies, compared.
 
-python -m benchmarks.followups rewrites --data DATA
-    F1 of the words that each adds to a question, against those that a person's rewrite adds.
-python -m benchmarks.followups answers --data DATA --project FILE
-    Answers found in conversations made from wiki-tune, with a project that holds wiki-train and wiki-dev.
+rewrites   F1 of the words that each adds to a question, against those that a person's rewrite adds
+answers    right answers in conversations made from wiki-tune
 """
 
 import random
@@ -18,17 +16,19 @@ from askwell import Project
 from askwell.language.text.words import STOPWORDS, normal_words
 from askwell.questions.analysis import Turn
 from askwell.questions.followups.rewriting import STRATEGIES, resolve
-from training.questions_data import data_parser, records
+from benchmarks.projects import annotated
+from benchmarks.runner import main
+from training.questions_data import records
 
 EACH_KIND = 60
 DEVELOPED_ON = {"cast": 15, "canard-dev": 40}
 """The rules were worked out on so many conversations at the start of each set, which are left out of its score."""
 
 
-def added_f1(series: Sequence[dict], rewrites: Sequence[str], ignored: frozenset[str]) -> tuple[float, float]:
+def added_f1(series: Sequence[dict], rewritten: Sequence[str], ignored: frozenset[str]) -> tuple[float, float]:
     """Over all added words together, and the mean over questions (1 where both add nothing)."""
     counts = []
-    for record, rewrite in zip(series, rewrites, strict=True):
+    for record, rewrite in zip(series, rewritten, strict=True):
         old = ignored.union(normal_words(record["question"]))
         wanted, added = (set(normal_words(text)) - old for text in (record["rewrite"], rewrite))
         counts.append((2 * len(wanted & added), len(wanted) + len(added)))
@@ -40,11 +40,11 @@ def compare_rewrites(name: str, series: Sequence[dict]) -> None:
     series = series[[place for place, one in enumerate(series) if not one["history"]][DEVELOPED_ON[name]] :]
     print(f"{name}: {len(series):,} questions")
     for strategy in STRATEGIES:
-        rewrites = [
+        rewritten = [
             resolve(one["question"], one["target"], [Turn(**turn) for turn in one["history"]], strategy)
             for one in series
         ]
-        figures = (*added_f1(series, rewrites, frozenset()), *added_f1(series, rewrites, STOPWORDS))
+        figures = (*added_f1(series, rewritten, frozenset()), *added_f1(series, rewritten, STOPWORDS))
         print(
             "{:12}{:10} all words: pooled {:.3f}, mean {:.3f}; content words: pooled {:.3f}, mean {:.3f}".format(
                 name, strategy, *figures
@@ -80,21 +80,22 @@ def compare_answers(data: Path, project: Project) -> None:
         shares = []
         for kind, asked in kinds.items():
             right = []
-            for question, target, answers in asked[:EACH_KIND]:
+            for question, target, gold in asked[:EACH_KIND]:
                 found = ask(resolve(question, target, (), strategy) if strategy else question)
-                right.append(bool(found) and plain(found[0].text) in map(plain, answers))
+                right.append(bool(found) and plain(found[0].text) in map(plain, gold))
             shares.append(f"{kind} {sum(right)}/{len(right)}")
         print(f"{strategy or 'none':10}", ", ".join(shares), flush=True)
 
 
+def rewrites(data: Path) -> None:
+    for name in DEVELOPED_ON:
+        compare_rewrites(name, records(data / "series" / f"{name}.jsonl"))
+
+
+def answers(data: Path, work: Path) -> None:
+    with annotated(data, work) as project:
+        compare_answers(data, project)
+
+
 if __name__ == "__main__":
-    parser = data_parser(__doc__)
-    parser.add_argument("what", choices=("rewrites", "answers"))
-    parser.add_argument("--project", type=Path)
-    arguments = parser.parse_args()
-    if arguments.what == "answers":
-        with Project(arguments.project or parser.error("answers needs --project")) as opened:
-            compare_answers(arguments.data, opened)
-    else:
-        for name in DEVELOPED_ON:
-            compare_rewrites(name, records(arguments.data / "series" / f"{name}.jsonl"))
+    main(__doc__, rewrites, answers)

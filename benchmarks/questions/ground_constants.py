@@ -1,6 +1,7 @@
 """F1 of each way to pick ground constants, over the content words of wiki-tune.
 
-python -m benchmarks.ground_constants --data DATA
+Askwell's model is as small as it is because each stem's rate over all 87,599 training questions, boosted trees, and
+the two with the regression each gain under 0.003 on held-out training articles.
 """
 
 from pathlib import Path
@@ -12,8 +13,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from askwell.questions.ground_constants import LOCAL_MEASURES
 from askwell.questions.shipped_weights import shipped
+from benchmarks.runner import main
 from training import questions_ground as training
-from training.questions_data import data_parser, records
+from training.questions_data import records
 
 
 def report(name: str, near: np.ndarray, scores: np.ndarray) -> None:
@@ -23,7 +25,7 @@ def report(name: str, near: np.ndarray, scores: np.ndarray) -> None:
     )
 
 
-def main(data: Path) -> None:
+def compare_methods(data: Path) -> None:
     weights, taught = shipped(), training.training_examples(data, 6000)
     test = training.examples(records(data / "qa/wiki-dev.jsonl"), records(data / "qa/wiki-tune-questions.jsonl"))
     (table, near), (test_table, test_near) = (
@@ -42,4 +44,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(data_parser(__doc__).parse_args().data)
+    main(__doc__, compare_methods)

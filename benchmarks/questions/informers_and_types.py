@@ -1,17 +1,14 @@
-"""Accuracy and speed of question analysis.
-
-python -m benchmarks.questions WHAT --data DATA
+"""Accuracy and speed of finding a question's informer span and answer type.
 
 shipped          the shipped weights on each test
 cross-validate   the same training, on four folds of the training data
 self-training    one fold, with and without the model's own types on unlabelled questions
-methods          every method, trained on UIUC alone, on its test and on a held-out quarter of its training set
+compare-methods  every method, trained on UIUC alone, on its test and on a held-out quarter of its training set
 new-word         five labels give a new word a type
 speed            milliseconds a question
 """
 
 import random
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,11 +21,13 @@ from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
 from askwell.questions.answer_type.scheme import coarse
 from askwell.questions.syntax.parsing import Parsed, parse_all, span_of
+from benchmarks.measures import calibration_error, milliseconds, report_times
+from benchmarks.runner import main
 from training import questions as training
-from training.questions_data import HELD_OUT, Labels, data_parser, labels, records
+from training.questions_data import HELD_OUT, Labels, labels, records
 from training.questions_examples import in_plain, mistyped, written
 
-TYPED = Path(__file__).parent / "data" / "typed-questions.txt"
+TYPED = Path(__file__).with_name("typed-questions.txt")
 UNLABELLED = 6000
 NEW_WORD_FRAMES = [
     "Which {} did the captain mention?",
@@ -56,11 +55,6 @@ def readings(model: training.Model, questions: Sequence[Parsed]) -> tuple[list[C
     informers, scores = model.read(questions)
     found = zip(questions, informers, scores.argmax(axis=1), strict=True)
     return [Correction(span_of(one.tokens, places), training.CODES[best]) for one, places, best in found], scores
-
-
-def calibration_error(confidences: np.ndarray, right: np.ndarray) -> float:
-    bins = np.minimum(confidences * 10, 9).astype(int)
-    return float(np.abs(np.bincount(bins, confidences - right)).sum() / len(right))
 
 
 def shipped(data: Path) -> None:
@@ -102,6 +96,10 @@ def cross_validate(data: Path) -> None:
 
 
 def self_training(data: Path) -> None:
+    """Why it is not used: 3,383 confident guesses move fine accuracy by -0.2 points on UIUC, and +0.5 on Wikipedia.
+
+    The latter is one question.
+    """
     sets = training.originals(data)
     folds, tests = training.in_folds(sets)[1:], held_out(sets, 0)
     known = {question for question, _ in [*labels(data, "wiki-labelled"), *sets["more wiki"]]}
@@ -144,25 +142,8 @@ def speed(data: Path) -> None:
     analyzer = Analyzer.shipped()
     analyzer.warm_up()
     for name in "uiuc-test", "wiki-labelled":
-        times = []
-        for question, _ in labels(data, name)[:500]:
-            began = time.perf_counter()
-            analyzer.analyze(question)
-            times.append(1000 * (time.perf_counter() - began))
-        print(f"{name}: median {np.median(times):.1f} ms, 95th percentile {np.percentile(times, 95):.1f} ms")
+        report_times(name, milliseconds(analyzer.analyze, [question for question, _ in labels(data, name)[:500]]))
 
-
-BENCHMARKS = {
-    "shipped": shipped,
-    "cross-validate": cross_validate,
-    "self-training": self_training,
-    "methods": compare_methods,
-    "new-word": new_word,
-    "speed": speed,
-}
 
 if __name__ == "__main__":
-    parser = data_parser(__doc__)
-    parser.add_argument("what", choices=BENCHMARKS)
-    arguments = parser.parse_args()
-    BENCHMARKS[arguments.what](arguments.data)
+    main(__doc__, shipped, cross_validate, self_training, compare_methods, new_word, speed)

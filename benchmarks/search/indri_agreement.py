@@ -2,12 +2,13 @@
 
 import json
 import subprocess
-import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from training.questions_data import data_parser, records
+from benchmarks.commands import command_line
+from benchmarks.runner import main
+from training.questions_data import records
 
 LIMIT = 50
 TOLERANCE = 1e-4
@@ -27,13 +28,12 @@ def difference(expected: list[dict], found: list[dict]) -> float:
     return max(gaps, default=0)
 
 
-def main() -> None:
-    folder = data_parser(__doc__).parse_args().data / "indri"
+def agreement(data: Path) -> None:
+    folder = data / "indri"
     with tempfile.TemporaryDirectory() as scratch:
 
         def askwell(*arguments: object) -> str:
-            command = [sys.executable, "-m", "askwell_desktop", "-p", Path(scratch, "indri.askwell"), *arguments]
-            return subprocess.check_output(list(map(str, command)), text=True)
+            return subprocess.check_output(command_line(Path(scratch, "indri.askwell"), *arguments), text=True)
 
         askwell("init", "--fields", folder / "fields.json")
         askwell("add", folder / "corpus.trectext")
@@ -47,4 +47,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, agreement)

@@ -3,8 +3,6 @@
 Defaults were chosen on the odd-numbered queries; the even ones are the test.
 """
 
-import argparse
-import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -18,27 +16,23 @@ from askwell.language.text.words import STOPWORDS, normal_words
 from askwell.search.model import Feedback, Hit
 from askwell.search.results.results import Results
 from askwell.search.results.trec_files import RUN_LIMIT, run_lines
-from training.answers_data import questions, work_parser
+from benchmarks.measures import reciprocal_rank
+from benchmarks.projects import unannotated, write_records
+from benchmarks.runner import main
+from training.answers_data import questions
 from training.questions_data import records
 
 Judgements = dict[str, dict[str, int]]
 
 
-def words_only(arguments: argparse.Namespace, name: str, *files: Path) -> Project:
-    project = Project(arguments.work / f"{name}.askwell")
-    project.init(annotate=False)
-    project.add(files)
-    return project
-
-
-def judged(arguments: argparse.Namespace, name: str) -> tuple[Project, dict[str, str], Judgements]:
+def judged(data: Path, work: Path, name: str) -> tuple[Project, dict[str, str], Judgements]:
     """A collection, its queries that have a relevant document, and those documents."""
-    folder, relevant = arguments.data / "retrieval" / name, defaultdict(dict)
+    folder, relevant = data / "retrieval" / name, defaultdict(dict)
     for judgement in ir_measures.read_trec_qrels(str(folder / "qrels.txt")):
         if judgement.relevance > 0:
             relevant[judgement.query_id][judgement.doc_id] = 1
     queries = {row["id"]: row["text"] for row in records(folder / "queries.jsonl") if row["id"] in relevant}
-    return words_only(arguments, name, folder / "documents.jsonl"), queries, relevant
+    return unannotated(work, name, folder / "documents.jsonl"), queries, relevant
 
 
 def report(label: str, values: dict[str, float]) -> None:
@@ -54,9 +48,9 @@ def combined(query: str, scope: str = "") -> str:
     return f"#combine{scope}({' '.join(normal_words(query))})"
 
 
-def plain(arguments: argparse.Namespace) -> None:
+def plain(data: Path, work: Path) -> None:
     for name in ("cranfield", "cacm"):
-        project, queries, relevant = judged(arguments, name)
+        project, queries, relevant = judged(data, work, name)
         ways: dict[str, Callable[[str], Results]] = {
             "#combine": lambda query, p=project: p.search(combined(query), limit=RUN_LIMIT),
             "#combine, dependence and feedback": lambda query, p=project: p.search(
@@ -69,14 +63,12 @@ def plain(arguments: argparse.Namespace) -> None:
             report(f"{name}, MAP: {way}", measured(AP, relevant, ir_measures.read_trec_run(run)))
 
 
-def missing(arguments: argparse.Namespace) -> None:
+def missing_keywords(data: Path, work: Path) -> None:
     """Records with even ids lose their keywords. Only those that had some can be judged."""
-    rows = records(arguments.data / "retrieval" / "cacm" / "documents.jsonl")
+    rows = records(data / "retrieval" / "cacm" / "documents.jsonl")
     keywords = {row["id"]: {" ".join(normal_words(word)) for word in row.get("keywords", ())} - {""} for row in rows}
     hidden = {row["id"] for row in rows if int(row["id"]) % 2 == 0 and row.pop("keywords", None)}
-    path = arguments.work / "cacm-hidden.jsonl"
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    project = words_only(arguments, "cacm-hidden", path)
+    project = unannotated(work, "cacm-hidden", write_records(work / "cacm-hidden.jsonl", rows))
     uses = Counter(word for words in keywords.values() for word in sorted(words))
     commonest = {str(rank): word for rank, (word, _) in enumerate(uses.most_common(50), 1)}
     relevant = {rank: {id: 1 for id in hidden if word in keywords[id]} for rank, word in commonest.items()}
@@ -87,10 +79,10 @@ def missing(arguments: argparse.Namespace) -> None:
         report(f"hidden keywords, precision at 10: {way}", measured(P @ 10, relevant, run))
 
 
-def experts(arguments: argparse.Namespace) -> None:
+def experts(data: Path, work: Path) -> None:
     """An expert is an author of a relevant paper."""
-    project, queries, papers = judged(arguments, "cacm")
-    rows = records(arguments.data / "retrieval" / "cacm" / "documents.jsonl")
+    project, queries, papers = judged(data, work, "cacm")
+    rows = records(data / "retrieval" / "cacm" / "documents.jsonl")
     authors = {row["id"]: ["_".join(normal_words(name)) for name in row.get("authors", ())] for row in rows}
     relevant = {id: {name: 1 for paper in papers[id] for name in authors[paper]} for id in queries}
 
@@ -124,9 +116,9 @@ def experts(arguments: argparse.Namespace) -> None:
         report(f"CACM experts, MAP: {way}", measured(AP, relevant, run))
 
 
-def paragraphs(arguments: argparse.Namespace) -> None:
-    project = words_only(arguments, "covid", arguments.data / "qa" / "covid.jsonl")
-    asked = questions(arguments.data, "covid-questions.jsonl")
+def paragraphs(data: Path, work: Path) -> None:
+    project = unannotated(work, "covid", data / "qa" / "covid.jsonl")
+    asked = questions(data, "covid-questions.jsonl")
     snapshot = project.index.snapshot()
     answer_words = {
         gold.id: snapshot.layout(snapshot.number_of[gold.document]).words_in(gold.start, gold.start + 1)[0]
@@ -147,18 +139,9 @@ def paragraphs(arguments: argparse.Namespace) -> None:
         for gold in asked:
             word = answer_words[gold.id]
             holds = [hit.document == gold.document and hit.begin <= word < hit.end for hit in search(gold.question)]
-            ranks[gold.id] = 1 / (holds.index(True) + 1) if any(holds) else 0
+            ranks[gold.id] = reciprocal_rank(holds)
         report(f"covid, MRR of the answer's paragraph: {way}", ranks)
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (plain, missing, experts, paragraphs)}
-    parser = work_parser(__doc__)
-    parser.add_argument("parts", nargs="+", choices=parts)
-    arguments = parser.parse_args()
-    for name in arguments.parts:
-        parts[name](arguments)
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, plain, missing_keywords, experts, paragraphs)

@@ -3,20 +3,20 @@
 A time runs from the query's text to its list of hits. Unless it says otherwise, the query is new to the process.
 """
 
-import argparse
 import json
 import subprocess
-import sys
-import time
-from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 
 from askwell import Feedback, Project
 from askwell.language.text.words import STOPWORDS, normal_words
-from training.answers_data import collection, questions, work_parser
+from benchmarks.commands import command_line
+from benchmarks.measures import milliseconds, report_times
+from benchmarks.projects import annotated, unannotated
+from benchmarks.runner import main
+from training.answers_data import questions
 from training.questions_data import records
 
 WINDOWS_AND_EXTENTS = (
@@ -33,22 +33,7 @@ WINDOWS_AND_EXTENTS = (
 )
 
 
-def milliseconds(arguments: argparse.Namespace, work: Callable[[Any], object], inputs: Sequence[Any]) -> np.ndarray:
-    clock, times = time.process_time if arguments.cpu else time.perf_counter, []
-    for one in inputs:
-        began = clock()
-        work(one)
-        times.append(clock() - began)
-    return 1000 * np.array(times)
-
-
-def report(label: str, times: np.ndarray) -> None:
-    print(
-        f"{label:58} mean {times.mean():7.3f}  median {np.median(times):7.3f}  95% {np.percentile(times, 95):7.3f} ms"
-    )
-
-
-def telling(text: str) -> list[str]:
+def content_words(text: str) -> list[str]:
     return [word for word in normal_words(text) if word not in STOPWORDS]
 
 
@@ -58,37 +43,36 @@ def written_out(words: list[str]) -> str:
     return f"#weight(0.85 #combine({' '.join(words)}) 0.1 #combine({together}) 0.05 #combine({near}))"
 
 
-def cranfield(arguments: argparse.Namespace) -> None:
-    folder, path = arguments.data / "retrieval" / "cranfield", arguments.work / "cranfield.askwell"
-    with Project(path) as project:
-        project.init(annotate=False)
-        project.add(folder / "documents.jsonl")
+def cranfield(data: Path, work: Path, cpu: bool) -> None:
+    folder = data / "retrieval" / "cranfield"
+    with unannotated(work, "cranfield", folder / "documents.jsonl") as project:
+        path = project.path
     texts = [row["text"] for row in records(folder / "queries.jsonl")]
-    combined = [f"#combine({' '.join(telling(text))})" for text in texts]
+    combined = [f"#combine({' '.join(content_words(text))})" for text in texts]
     for label, queries, options in [
         ("#combine", combined, {}),
         ("with --dependence", combined, {"dependence": True}),
-        ("with dependence written out", [written_out(telling(text)) for text in texts], {}),
+        ("with dependence written out", [written_out(content_words(text)) for text in texts], {}),
         ("with --feedback", combined, {"feedback": Feedback()}),
         ("plain words", texts, {}),
     ]:
         with Project(path) as project:
             project.searcher.warm_up()
-            times = milliseconds(arguments, lambda q, o=options: project.search(q, limit=1000, **o).hits, queries)
-        report(f"Cranfield, 1,000 results: {label}", times)
+            times = milliseconds(lambda q, o=options: project.search(q, limit=1000, **o).hits, queries, cpu=cpu)
+        report_times(f"Cranfield, 1,000 results: {label}", times)
     batch = "".join(json.dumps({"query": query}) + "\n" for query in combined)
-    command = [sys.executable, "-m", "askwell_desktop", "-p", path, "search", "--batch", "-", "--limit", "1000"]
+    command = command_line(path, "search", "--batch", "-", "--limit", 1000)
     lines = subprocess.check_output(command, input=batch, text=True).splitlines()
-    report("The same #combine by elapsed_ms of --batch", np.array([json.loads(line)["elapsed_ms"] for line in lines]))
+    report_times("The same #combine by elapsed_ms of --batch", [json.loads(line)["elapsed_ms"] for line in lines])
 
 
-def bm25(arguments: argparse.Namespace) -> None:
+def bm25(data: Path, work: Path, cpu: bool) -> None:
     """All three rank the same passages, with the same stemmer and stopwords, and give the best ten."""
     import bm25s
     import Stemmer
     import tantivy
 
-    with collection(arguments) as project:
+    with annotated(data, work) as project:
         snapshot = project.index.snapshot()
         columns = ("passage_documents", "passage_starts", "passage_ends")
         texts = [
@@ -112,50 +96,42 @@ def bm25(arguments: argparse.Namespace) -> None:
         "bm25s": lambda words: sparse.retrieve([reading["stemmer"].stemWords(words)], k=10, show_progress=False),
         "tantivy": lambda words: reader.search(inverted.parse_query(" ".join(words), ["text"]), 10, count=False).hits,
     }
-    asked = [
-        words for gold in questions(arguments.data, "wiki-test-questions.jsonl") if (words := telling(gold.question))
-    ]
+    asked = [words for gold in questions(data, "wiki-test-questions.jsonl") if (words := content_words(gold.question))]
     for name, engine in engines.items():
         engine(["warm", "up"])
         for run in ("first pass", "again"):
-            report(f"BM25 over {len(texts):,} passages: {name}, {run}", milliseconds(arguments, engine, asked))
+            report_times(f"BM25 over {len(texts):,} passages: {name}, {run}", milliseconds(engine, asked, cpu=cpu))
 
 
-def structured(arguments: argparse.Namespace) -> None:
-    asked = [gold.question for gold in questions(arguments.data, "wiki-test-questions.jsonl", shuffled=True)]
-    lists = [words for words in map(telling, asked) if len(words) >= 3]
-    with collection(arguments) as project:
+def structured(data: Path, work: Path, cpu: bool) -> None:
+    asked = [gold.question for gold in questions(data, "wiki-test-questions.jsonl", shuffled=True)]
+    lists = [words for words in map(content_words, asked) if len(words) >= 3]
+    with annotated(data, work) as project:
         project.searcher.warm_up()
         all_times = []
         for first, form in enumerate(WINDOWS_AND_EXTENTS):
             queries = [form.format(*words, words=" ".join(words)) for words in lists[first * 30 :][:30]]
-            all_times.append(milliseconds(arguments, lambda query: project.search(query).hits, queries))
-            report(form[:58], all_times[-1])
-        report("All these windows and extents", np.concatenate(all_times))
+            all_times.append(milliseconds(lambda query: project.search(query).hits, queries, cpu=cpu))
+            report_times(form[:58], all_times[-1])
+        report_times("All these windows and extents", np.concatenate(all_times))
         for label, options in [
             ("", {}),
             (" --best paragraph", {"best": "paragraph"}),
             (" --entities person", {"entities": "person"}),
         ]:
-            times = milliseconds(arguments, lambda query, o=options: project.search(query, **o).hits, asked[-60:])
-            report(f"Plain words{label}", times)
+            times = milliseconds(lambda query, o=options: project.search(query, **o).hits, asked[-60:], cpu=cpu)
+            report_times(f"Plain words{label}", times)
 
         def with_snippets(query: str) -> list:
             results = project.search(query, limit=30)
             return [*map(results.snippet, range(len(results))), results.suggestion()]
 
-        report("Plain words with the Search page's 30 snippets", milliseconds(arguments, with_snippets, asked[-90:-60]))
-
-
-def main() -> None:
-    parts = {part.__name__: part for part in (cranfield, bm25, structured)}
-    parser = work_parser(__doc__)
-    parser.add_argument("--cpu", action="store_true", help="measure processor time, for a busy machine")
-    parser.add_argument("parts", nargs="+", choices=parts)
-    arguments = parser.parse_args()
-    for name in arguments.parts:
-        parts[name](arguments)
+        report_times(
+            "Plain words with the Search page's 30 snippets", milliseconds(with_snippets, asked[-90:-60], cpu=cpu)
+        )
 
 
 if __name__ == "__main__":
-    main()
+    main(
+        __doc__, cranfield, bm25, structured, cpu={"action": "store_true", "help": "processor time, for a busy machine"}
+    )

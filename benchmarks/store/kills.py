@@ -1,11 +1,10 @@
 """Kill Askwell at random moments, or fill its disk, while it works and saves labels; then look at what is left.
 
-python -m benchmarks.kills [--times 200] [--work adding removing ...] [--full-disk FOLDER]
+The FOLDER of --full-disk is filled up, so it must be a small file system of its own:
 
-FOLDER must be a small file system of its own, as from `mount -t tmpfs -o size=32m tmpfs FOLDER`: it is filled up.
+    mount -t tmpfs -o size=32m tmpfs FOLDER
 """
 
-import argparse
 import json
 import multiprocessing
 import os
@@ -29,6 +28,7 @@ from sqlite_utils import Database, Migrations
 from askwell import AskwellError, Correction, Project, Span
 from askwell.labels.model import Label
 from askwell.store import database
+from benchmarks.runner import main
 
 SAID = Correction(Span(0, 3), "HUM:ind")
 QUERIES = ("sailed to Lisbon", "captain born ships", "#combine(#1(born in) Oslo)", "#combine[sentence](Holt founded)")
@@ -44,7 +44,7 @@ upgrade = Migrations("upgrade")
 
 @upgrade()
 def rewrite_the_labels(db: Database) -> None:
-    """No release has needed a change of format yet. This one is as drastic as any could be."""
+    """Made for this test, and as drastic as any change of format could be."""
     for table in ("labels", "step_changes"):
         db[table].add_column("unused", str)
         db[table].transform(drop=["unused"])
@@ -229,23 +229,23 @@ def trial(work: str, times: int, start: Path, files: Path, disk: Path | None) ->
     return found.total()
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--times", type=int, default=200)
-    parser.add_argument("--work", nargs="+", choices=WORK, default=list(WORK))
-    parser.add_argument("--full-disk", type=Path, metavar="FOLDER")
-    arguments = parser.parse_args()
-    if arguments.full_disk and shutil.disk_usage(arguments.full_disk).total > SMALL_DISK:
-        parser.error(f"{arguments.full_disk} is on a disk that is too large to fill")
-    os.environ["KILLED_WORK"] = " ".join(arguments.work)
-    FORKS.set_forkserver_preload(["benchmarks.kills_preload"])
+def kills(times: int, during: list[str], full_disk: Path | None) -> int:
+    if full_disk and shutil.disk_usage(full_disk).total > SMALL_DISK:
+        sys.exit(f"{full_disk} is on a disk that is too large to fill")
+    os.environ["KILLED_WORK"] = " ".join(during)
+    FORKS.set_forkserver_preload(["benchmarks.store.kills_preload"])
     with tempfile.TemporaryDirectory() as scratch:
         start, files = Path(scratch, "start", "killed.askwell"), Path(scratch, "files").resolve()
         (preparing := FORKS.Process(target=prepare, args=(start, files))).start()
         preparing.join()
-        times = arguments.times // len(arguments.work)
-        return sum(trial(work, times, start, files, arguments.full_disk) for work in arguments.work) > 0
+        return sum(trial(work, times // len(during), start, files, full_disk) for work in during)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main(
+        __doc__,
+        kills,
+        times={"type": int, "default": 200},
+        during={"nargs": "+", "choices": WORK, "default": list(WORK)},
+        full_disk={"type": Path, "metavar": "FOLDER"},
+    )

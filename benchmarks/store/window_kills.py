@@ -1,12 +1,9 @@
 """Kill the real window while it labels, on an ordinary day; then look for each label that it had confirmed.
 
-    xvfb-run -a python -m benchmarks.window_kills [--times 200]
-
 Meanwhile its file dialog shows the project's folder, commands read and write the project from another process, and the
 project is renamed or moved. After the kill the file may be moved again, or copied, without what lies beside it.
 """
 
-import argparse
 import io
 import os
 import random
@@ -21,9 +18,11 @@ from pathlib import Path
 
 from askwell import AskwellError, Project
 from askwell.cli.main import main as command_line
+from benchmarks.runner import main
 
 QUESTIONS = [f"Which captain sailed to port number {number}?" for number in range(400)]
 CONFIRMED, FAILED = "confirmed ", "failed "
+VICTIM = f"import pathlib, sys, {__spec__.name} as kills; kills.label_until_killed(pathlib.Path(sys.argv[1]))"
 
 
 def label_until_killed(path: Path) -> None:
@@ -32,15 +31,16 @@ def label_until_killed(path: Path) -> None:
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QFileDialog
 
-    from benchmarks.screenshots import Studio, wait
+    from benchmarks.desktop.driver import WindowDriver, wait
 
-    studio = Studio(path, settled=False)
-    session, workbench = studio.window.session, studio.window.show_page("Label").workbench
+    os.environ["TMPDIR"] = str(path.parents[1])  # A killed process leaves its temporary files.
+    driver = WindowDriver(path, settled=False)
+    session, workbench = driver.window.session, driver.window.show_page("Label").workbench
     for signal in (session.failed, session.crashed):
         signal.connect(lambda error: print(f"{FAILED}{error!r}", flush=True))
     workbench.choose_mode("order")
     while True:
-        dialog = QFileDialog(studio.window, "Open a project", str(session.project.path.parent))
+        dialog = QFileDialog(driver.window, "Open a project", str(session.project.path.parent))
         dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
         dialog.show()
         for _ in range(4):
@@ -63,7 +63,7 @@ def run_command(path: Path, *arguments: str) -> str:
 
 def trial(path: Path, chance: random.Random, events: Counter[str]) -> list[str]:
     """The faults of one run."""
-    command = [sys.executable, "-m", __spec__.name, "--victim", str(path)]
+    command = [sys.executable, "-c", VICTIM, str(path)]
     faults, confirmed = [], []
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as window:
         lines = [window.stdout.readline()]
@@ -99,7 +99,7 @@ def trial(path: Path, chance: random.Random, events: Counter[str]) -> list[str]:
     return faults
 
 
-def main(times: int) -> int:
+def window_kills(times: int) -> bool:
     events, faults = Counter({"labels lost": 0}), Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
         with Project(Path(scratch, "start.askwell")) as start:
@@ -115,11 +115,4 @@ def main(times: int) -> int:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--times", type=int, default=200)
-    parser.add_argument("--victim", type=Path, help=argparse.SUPPRESS)
-    given = parser.parse_args()
-    if given.victim:
-        os.environ["TMPDIR"] = str(given.victim.parents[1])  # A killed process leaves its temporary files.
-        label_until_killed(given.victim)
-    sys.exit(main(given.times))
+    main(__doc__, window_kills, times={"type": int, "default": 200})

@@ -67,6 +67,7 @@ def test_labelling_searching_and_rescanning_go_on_while_the_command_line_imports
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It forks")
 def test_kills_at_random_moments_lose_nothing():
-    command = [sys.executable, "-m", "benchmarks.store.kills", "--times", "6", "--work", "adding", "removing", "migrating"]
+    work = ["adding", "removing", "migrating"]
+    command = [sys.executable, "-m", "benchmarks.store.kills", "--times", "6", "--during", *work]
     killed = subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, text=True)
     assert (killed.returncode, killed.stdout.count("2 kills")) == (0, 3), killed.stdout + killed.stderr
