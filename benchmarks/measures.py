@@ -1,7 +1,7 @@
 """The measures of time and of quality that several benchmarks share."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ def milliseconds(work: Callable[[Any], object], inputs: Iterable[Any], *, cpu: b
     return 1000 * np.array(times)
 
 
-def report_times(label: str, times: Sequence[float]) -> None:
+def report_times(label: str, times: np.ndarray | list[float]) -> None:
     median, high, worst = np.percentile(times, [50, 95, 100])
     figures = f"mean {np.mean(times):8.3f}  median {median:8.3f}  95% {high:8.3f}  worst {worst:8.3f} ms"
     print(f"{label:58} {figures}", flush=True)

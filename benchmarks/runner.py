@@ -26,16 +26,16 @@ def main(description: str | None, *parts: Callable[..., object], **own_options: 
     """
     by_name = {part.__name__.replace("_", "-"): part for part in parts}
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.set_defaults(parts=[])
     if len(parts) > 1:
         parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(by_name)} (default: all)")
     for name in dict.fromkeys(name for part in parts for name in signature(part).parameters):
         parser.add_argument(f"--{name.replace('_', '-')}", **(COMMON_OPTIONS | own_options)[name])
     given = vars(parser.parse_intermixed_args())
-    if unknown := [name for name in given["parts"] if name not in by_name]:
+    named = given.get("parts") or by_name
+    if unknown := [name for name in named if name not in by_name]:
         parser.error(f"there is no part {unknown[0]}; choose from {', '.join(by_name)}")
     if "work" in given:
         given["work"].mkdir(parents=True, exist_ok=True)
-    chosen = [by_name[name] for name in given["parts"] or by_name]
+    chosen = [by_name[name] for name in named]
     failures = [part(**{name: given[name] for name in signature(part).parameters}) for part in chosen]
     sys.exit(any(failures))
