@@ -47,7 +47,7 @@ def bare_names(tree: Tree) -> list[Mention]:
     return [Mention(n.first, n.last, tree.top(n.first, n.last), "name", n.text, n.kind) for n in find_names(tree)]
 
 
-def ablations(trees: list[Tree]) -> Iterator[tuple[str, list[Pairs]]]:
+def feature_sets(trees: list[Tree]) -> Iterator[tuple[str, list[Pairs]]]:
     plain, linked = [read_pairs(tree, bare_names(tree)) for tree in trees], list(map(pairs_of, trees))
     every = GENERAL + LEXICAL + SYNTACTIC
     yield "lexical", [kept(pairs, GENERAL + LEXICAL) for pairs in plain]
@@ -80,7 +80,7 @@ def ablation(data: Path, work: Path) -> None:
     with Project(mined_project(data, work)) as project:
         trees = [Tree(d["text"], project.annotations.of_document(project.library.id_of(d["id"]))) for d in documents]
     known = [fact for document in documents[::2] for fact in facts_of(document)]
-    for name, pairs in ablations(trees):
+    for name, pairs in feature_sets(trees):
         network = trained(pairs[::2], known, PASSES)
         found = [
             {"head": s.head.text, "relation": s.relation, "tail": s.tail.text, "confidence": s.confidence, "source": ""}
