@@ -42,6 +42,7 @@ found = Analysis(
     [str(Path(askwell_desktop.__file__).with_name("__main__.py"))],
     hiddenimports=[name for package in WHOLE for name in collect_submodules(package, lambda name: ".tests" not in name)],
     datas=[
+        *collect_data_files("askwell", includes=["**/*.pyi"]),  # Each package reads its public names from one.
         *collect_data_files("askwell_resources"),
         *copy_metadata("askwell", recursive=True),  # The version, spaCy's entry points, and most of the licences.
         *collect_data_files("onnxruntime", includes=["LICENSE", "ThirdPartyNotices.txt"]),

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
 
 import platformdirs
 
-from askwell.answers.model import Answer, Answers
+from askwell.answers.model import Answer, Answers, Verdict
 from askwell.documents.annotations import Annotations
 from askwell.documents.ingest.file_registry import UNREAD
 from askwell.documents.ingest.intake import AddReport, FileState, Intake, Location
@@ -343,6 +343,19 @@ class Project:
         request = AskRequest(self.models.ranker(), self.analyze, self.labels.judgements, documents, reader, progress)
         return self.answerer.answer(self.analyze(question, target, history), request, on_partial)
 
+    def verdict_on(
+        self, question: str, text: str, right: bool, document: str | None = None, progress: Progress = silent
+    ) -> Verdict:
+        """A verdict on an answer that is known by its words: where a `document` has them, or else as `ask` gives it."""
+        if document:
+            if not text.strip() or (start := self.document(document).text.find(text)) < 0:
+                raise AskwellError(f"“{text}” is not in {document}.")
+            return Verdict(text, right, document, start, start + len(text))
+        for answer in self.ask(question, progress=progress).answers:
+            if text.casefold() in map(str.casefold, answer.spellings):
+                return Verdict.on(answer, right)
+        raise AskwellError(f"Askwell does not give “{text}”. Say where it stands with --document.")
+
     def ask_each(
         self,
         question: str,
@@ -378,10 +391,10 @@ class Project:
         self, topics: Iterable[tuple[str, Results]], name: str, path: Location, *, full_paths: bool = False
     ) -> None:
         """Write the results of each topic as a TREC run of that `name`."""
-        from askwell.search.results.trec_files import run_lines
+        from askwell.search.results.trec_files import trec_run
 
         named = self._names_for_export(full_paths)
-        write_lines(self.store, Path(path), (line for topic in topics for line in run_lines(*topic, name, named)))
+        write_lines(self.store, Path(path), (line for topic in topics for line in trec_run(*topic, name, named)))
 
     def looks_for(self, opening: str) -> list[tuple[str, float]]:
         """The features of an answer that a question beginning so, such as "how far", has learned to look for."""

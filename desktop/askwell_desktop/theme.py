@@ -40,7 +40,6 @@ class Colours:
     answer_soft: str
     context_soft: str
     good: str
-    good_soft: str
     bad: str
     bad_soft: str
     warning: str
@@ -53,7 +52,7 @@ LIGHT = Colours(
     accent="#4655d4", accent_soft="#e8ebfd", on_accent="#ffffff",
     informer="#6d35c9", informer_soft="#eee5fd", constant="#08756c", constant_soft="#d9f3ef",
     answer_soft="#ffe28a", context_soft="#fdf7e2",
-    good="#187540", good_soft="#e0f4e7", bad="#bd2c35", bad_soft="#fde8e9", warning="#8f5a00", warning_soft="#fdf0d5",
+    good="#187540", bad="#bd2c35", bad_soft="#fde8e9", warning="#8f5a00", warning_soft="#fdf0d5",
 )  # fmt: skip
 DARK = Colours(
     window="#191a20", sidebar="#131419", surface="#21232b", hover="#2b2d38", border="#343743",
@@ -61,7 +60,7 @@ DARK = Colours(
     accent="#96a2ff", accent_soft="#2b3056", on_accent="#12142b",
     informer="#cdb0ff", informer_soft="#3b2d5c", constant="#5fd6c7", constant_soft="#173b3a",
     answer_soft="#6e5610", context_soft="#2e2d28",
-    good="#6cd494", good_soft="#1c3828", bad="#ff9198", bad_soft="#45232a", warning="#f0bd62", warning_soft="#3d3219",
+    good="#6cd494", bad="#ff9198", bad_soft="#45232a", warning="#f0bd62", warning_soft="#3d3219",
 )  # fmt: skip
 
 

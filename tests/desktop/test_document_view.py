@@ -1,8 +1,7 @@
 from itertools import pairwise
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QDesktopServices, QTextCursor, QTextDocument
 from reportlab.pdfgen.canvas import Canvas

@@ -3,13 +3,13 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from askwell.answers.model import Answer, Answers, Evidence
+from askwell.answers import Answer, Answers, Evidence
 from askwell.cli.arguments import Place, flag, full_paths_flag, option
 from askwell.cli.batches import batch_option, conversation, run_lines
 from askwell.cli.commands import Group, Invocation
 from askwell.cli.output import Json, one_line
 from askwell.errors import AskwellError
-from askwell.language.models import downloads
+from askwell.language import MODELS, fetch_all, is_fetched, models_folder
 
 NO_ANSWER = "No answer found in your documents."
 
@@ -75,14 +75,14 @@ models = commands.add_group("models", "Download or list the pretrained models.")
 
 @models.add("fetch", "Download every model, to work offline.", missing="empty")
 def fetch_models(cli: Invocation) -> None:
-    downloads.fetch_all(progress=cli.progress)
+    fetch_all(progress=cli.progress)
     list_models(cli)
 
 
 @models.add("list", "Say which models are here, and where.", missing="empty")
 def list_models(cli: Invocation) -> None:
-    for name, model in downloads.MODELS.items():
-        folder, fetched = downloads.models_folder() / model.folder, downloads.is_fetched(name)
+    for name, model in MODELS.items():
+        folder, fetched = models_folder() / model.folder, is_fetched(name)
         state = str(folder) if fetched else f"not downloaded ({model.megabytes} MB)"
         cli.show({"model": name, "fetched": fetched, "folder": str(folder)}, f"{model.title:18}{state}")
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from askwell.cli.arguments import option
 from askwell.cli.output import Json, Printer
-from askwell.documents.tables.rows import numbered_rows
+from askwell.documents import numbered_rows
 from askwell.errors import AskwellError, ModelUnavailable
-from askwell.questions.analysis import Turn
+from askwell.questions import Turn
 
 Respond = Callable[[Json], tuple[Json, str]]
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from askwell.cli.arguments import Place, flag, option
 from askwell.cli.commands import Group, Invocation
-from askwell.documents.decoding import read_text
+from askwell.documents import read_text
 from askwell.errors import AskwellError, ModelUnavailable
 from askwell.wording import counted
 
 if TYPE_CHECKING:
-    from askwell.documents.ingest.intake import AddReport
+    from askwell.documents import AddReport
 
 _PROMPT = "\0"  # No argument can hold it.
 

@@ -11,7 +11,7 @@ import click
 from askwell.cli.arguments import NumberType, option
 from askwell.cli.commands import Group, Invocation
 from askwell.cli.output import Json, one_line
-from askwell.knowledge.model import Fact, Quotation, fact_json, path_in_words
+from askwell.knowledge import Fact, Quotation, fact_json, path_in_words
 from askwell.wording import counted
 
 FORMAT = click.Choice(["jsonl", "csv", "graphml", "turtle"])

@@ -33,15 +33,10 @@ def backups(cli: Invocation, *, take: bool) -> None:
 @commands.add("restore", "Make the labels those of a backup. Give its number in `backups`, or its file.", "create")
 def restore(cli: Invocation, backup: Place) -> None:
     backups = cli.project.backups
-    listed = backups.all()
-    path = {str(number): one.path for number, one in enumerate(listed, 1)}.get(backup, Path(backup))
+    path = {str(number): one.path for number, one in enumerate(backups.all(), 1)}.get(backup, Path(backup))
     if not path.is_file():
         raise AskwellError(f"There is no backup {backup}. `backups` lists them.")
-    backups.restore(path)
-    restored = next((one for one in listed if one.path == path), None)
-    if restored is None:  # A file from elsewhere is counted by the backup that closing would take of it.
-        backups.take()
-        restored = backups.all()[0]
+    restored = backups.restore(path)
     counts = {"labels": restored.labels, "verdicts": restored.verdicts, "facts": restored.facts or 0}
     cli.show(counts, f"Restored {restored}. `labels undo` takes that back.")
 

@@ -10,14 +10,13 @@ from askwell.cli.batches import batch_option, conversation, run_lines
 from askwell.cli.commands import Group, Invocation
 from askwell.cli.output import Json
 from askwell.errors import AskwellError
-from askwell.questions.analysis import Analysis, Turn
-from askwell.questions.answer_type.scheme import plain_name
+from askwell.questions import Analysis, Turn, plain_name
 
 if TYPE_CHECKING:
-    from askwell.questions.ground_constants import DecisionTree
+    from askwell.questions import DecisionTree
 
 ALTERNATIVES = 5
-STRATEGY = LazyChoice("questions.followups.rewriting:STRATEGIES")
+STRATEGY = LazyChoice("questions:STRATEGIES")
 
 commands = Group("Questions")
 
@@ -38,10 +37,10 @@ def analyze(
     strategy: str | None,
     sense: str | None,
 ) -> None:
-    from askwell.language.wordnet import wordnet
-    from askwell.questions.followups.rewriting import DEFAULT_STRATEGY, resolve
+    from askwell.language import describe_sense
+    from askwell.questions import DEFAULT_STRATEGY, resolve
 
-    if sense and sense not in wordnet():
+    if sense and not describe_sense(sense):
         raise AskwellError(f"WordNet has no sense {sense}. `analyze --json` lists the informer's senses.")
 
     def respond(line: Json) -> tuple[Json, str]:
@@ -79,7 +78,7 @@ def _analysis_json(analysis: Analysis) -> Json:
 
 
 def _analysis_text(analysis: Analysis) -> str:
-    from askwell.language.wordnet import wordnet
+    from askwell.language import describe_sense
 
     question, informer, relation = analysis.question, analysis.informer, analysis.relation
     likely = [
@@ -93,7 +92,7 @@ def _analysis_text(analysis: Analysis) -> str:
         "Ground constants": ", ".join(span.of(question) for span in analysis.ground_constants),
         "Focus": analysis.focus and analysis.focus.of(question),
         "Lexical type": analysis.lexical_type,
-        "Sense": analysis.sense and f"{analysis.sense}: {wordnet().gloss(analysis.sense)}",
+        "Sense": (described := describe_sense(analysis.sense or "")) and f"{analysis.sense}: {described[1]}",
         "Relation": relation and f"{relation.name}({', '.join(roles)})",
         "Decided by": "; ".join(f"{clue.feature} {clue.weight:+.1f}" for clue in analysis.clues[:5]),
     }

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from askwell.cli.arguments import Place, flag, full_paths_flag, option
-from askwell.cli.batches import batch_option, run_lines
+from askwell.cli.batches import batch_option
 from askwell.cli.commands import Group, Invocation
 from askwell.cli.output import Json, one_line
-from askwell.documents.tables.rows import numbered_rows
+from askwell.documents import numbered_rows
 from askwell.errors import AskwellError
-from askwell.search.model import DIVIDERS, Feedback, ScorePart, SearchRequest, read_weights
+from askwell.search import DIVIDERS, Feedback, ScorePart, SearchRequest, read_weights
 
 if TYPE_CHECKING:
-    from askwell.search.results.results import Results
+    from askwell.search import Results
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _INPUTS = ("query", "batch", "parameters", "topics", "saved")
@@ -67,14 +67,14 @@ def search(
     full_paths: bool,
     **request: Any,
 ) -> None:
-    from askwell.search.results import trec_files
+    from askwell.search import RUN_LIMIT, Experiment, read_parameters, read_topics, trec_run
 
     project, is_run = cli.project, bool(parameters or topics or run)
     if (is_run or batch) and (export or save):
         raise AskwellError("--export and --save take a single search. For many, use --run FILE.")
     searcher = project.searcher_with(also)
     base = project.saved_searches.get(saved) if saved else SearchRequest(query or "")
-    base = _with_options(replace(base, limit=trec_files.RUN_LIMIT) if is_run else base, **request)
+    base = _with_options(replace(base, limit=RUN_LIMIT) if is_run else base, **request)
 
     def respond(line: Json) -> tuple[Json, str]:
         results = searcher.run(_for_line(base, line), cli.progress)
@@ -92,11 +92,11 @@ def search(
         run_lines(cli, "query", base.query, batch, respond)
         return
     if parameters:
-        experiment = trec_files.read_parameters(parameters, base)
+        experiment = read_parameters(parameters, base)
     elif topics:
-        experiment = trec_files.read_topics(topics, base, topic_parts.replace(",", " ").split())
+        experiment = read_topics(topics, base, topic_parts.replace(",", " ").split())
     else:
-        experiment = trec_files.Experiment(_batch_requests(batch, base) if batch else {"1": base})
+        experiment = Experiment(_batch_requests(batch, base) if batch else {"1": base})
     failures: dict[str, str] = {}
 
     def ranked() -> Iterator[tuple[str, "Results"]]:
@@ -109,7 +109,7 @@ def search(
     if run:
         project.export_run(ranked(), experiment.name, run, full_paths=full_paths)
     else:
-        for line in (line for topic in ranked() for line in trec_files.run_lines(*topic, experiment.name)):
+        for line in (line for topic in ranked() for line in trec_run(*topic, experiment.name)):
             # `show` would make a space of a control character, and so two columns of one name.
             cli.show(None, _CONTROLS.sub(lambda control: quote(control[0]), line.rstrip("\n")))
     for topic, cause in failures.items():
@@ -153,7 +153,7 @@ def _batch_requests(batch: Path, base: SearchRequest) -> dict[str, SearchRequest
 
 
 def _as_json(results: "Results", explain: bool, suggest: bool) -> Json:
-    from askwell.search.results.trec_files import hits_as_json
+    from askwell.search import hits_as_json
 
     hits = hits_as_json(results)
     for rank, hit in enumerate(hits if explain or results.request.entities else ()):

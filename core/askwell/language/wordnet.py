@@ -169,3 +169,9 @@ class WordNet:
 @once
 def wordnet() -> WordNet:
     return WordNet()
+
+
+def describe_sense(sense: str) -> tuple[str, str] | None:
+    """A sense's words and its gloss, or None if WordNet has no such sense."""
+    table = wordnet()
+    return (", ".join(table.synonyms(sense)).replace("_", " "), table.gloss(sense)) if sense in table else None

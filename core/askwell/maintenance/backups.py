@@ -30,6 +30,10 @@ SOURCES = {
     "files": f"named OR state = 'removed' OR path IN (SELECT path FROM identities WHERE {MATTERS})",
 }
 """The rows that say where the documents came from, so that a recovery can read them again."""
+_COUNTS = """SELECT (SELECT count(*) FROM labels WHERE stands AND state = 'labelled'),
+    (SELECT count(*) FROM verdicts),
+    (SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'backup_of_revision'),
+    (SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'backup_of_facts')"""
 
 log = logging.getLogger(__name__)
 
@@ -56,12 +60,7 @@ def backups_of(project: Path) -> Iterator[Backup]:
         with suppress(ValueError, sqlite3.Error):
             at = datetime.strptime(path.name, NAME).replace(tzinfo=UTC)
             with read_only(path) as connection:
-                counts = connection.execute(
-                    """SELECT (SELECT count(*) FROM labels WHERE stands AND state = 'labelled'),
-                              (SELECT count(*) FROM verdicts),
-                              (SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'backup_of_revision'),
-                              (SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'backup_of_facts')"""
-                ).fetchone()
+                counts = connection.execute(_COUNTS).fetchone()
             yield Backup(path, at, *counts)
 
 
@@ -87,7 +86,11 @@ def copy_rows(source: sqlite3.Connection, target: sqlite3.Connection, table: str
 
 
 def note_facts(backup: Store) -> None:
-    backup.set_setting("backup_of_facts", sum(backup.rows(f"SELECT count(*) FROM {t}")[0][0] for t in GRAPH_TABLES))
+    backup.set_setting("backup_of_facts", _count_facts(backup))
+
+
+def _count_facts(store: Store) -> int:
+    return sum(store.rows(f"SELECT count(*) FROM {table}")[0][0] for table in GRAPH_TABLES)
 
 
 class Backups:
@@ -130,7 +133,7 @@ class Backups:
             self._thin()
         return path
 
-    def restore(self, path: Path) -> None:
+    def restore(self, path: Path) -> Backup:
         """Make what was said that of a backup, this project's or another's, as one step that can be undone."""
         with opened(path) as backup, backup.reading() as source:
             if not _holds_anything(backup):
@@ -152,6 +155,8 @@ class Backups:
                         )
                 connection.execute("INSERT OR IGNORE INTO judged_documents SELECT document FROM verdicts")
                 self._journal.rewritten(tables)
+            labels, verdicts, *_ = backup.rows(_COUNTS)[0]
+            return Backup(path, datetime.now(UTC), labels, verdicts, 0, None if is_format_1 else _count_facts(backup))
 
     def _thin(self) -> None:
         backups = self.all()

@@ -1,1 +1,5 @@
 """The positional index, its query language and its scoring."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -19,8 +19,7 @@ from askwell.search.indri.matching import Matcher
 from askwell.search.indri.parser import check_length, has_operator, parse
 from askwell.search.indri.tree import Belief, Node, Pattern, Word, fields_named, walk
 from askwell.search.model import SearchRequest
-from askwell.search.plain import missing_fields
-from askwell.search.plain import ranking as plain
+from askwell.search.plain import missing_fields, ranking as plain
 from askwell.search.plain.implication import Implier, implied_first
 from askwell.search.plain.syntax import PlainQuery, read_plain
 from askwell.search.ranking import entities, hierarchy

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QToolTip
 
-from askwell.questions.analysis import Analysis, Correction
+from askwell.questions import Analysis, Correction
 from askwell_desktop import preferences
 from askwell_desktop.ask.asker import Asker
 from askwell_desktop.widgets.basics import (

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QScrollArea
 
-from askwell.answers.model import Answer, Answers, Outdated
+from askwell.answers import Answer, Answers, Outdated
 from askwell.wording import counted
 from askwell_desktop.ask.cards import Card, Finding
 from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Part, Text, add_action, column, configured, row

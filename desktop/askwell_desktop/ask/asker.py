@@ -7,9 +7,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from askwell.answers.model import Answer, Answers, Verdict
+from askwell.answers import Answer, Answers, Verdict
 from askwell.progress import Progress
-from askwell.questions.analysis import Analysis, Correction, Turn
+from askwell.questions import Analysis, Correction, Turn
 from askwell_desktop import preferences
 from askwell_desktop.session.session import Session
 
@@ -141,6 +141,6 @@ class Asker(QObject):
 
 
 def _topic_of(turns: tuple[Turn, ...]) -> str:
-    from askwell.questions.followups.rewriting import topic
+    from askwell.questions import topic
 
     return topic(turns) or ""

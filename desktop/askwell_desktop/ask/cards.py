@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QFontMetrics
 from PySide6.QtWidgets import QHBoxLayout
 
-from askwell.answers.model import Answer, Evidence
+from askwell.answers import Answer, Evidence
 from askwell.wording import counted
 from askwell_desktop import theme
 from askwell_desktop.widgets.bars import Bar

@@ -4,7 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
-from askwell.questions.analysis import Analysis, Relation
+from askwell.language import describe_sense
+from askwell.questions import Analysis, Relation
 from askwell_desktop.ask.asker import Asker
 from askwell_desktop.widgets.bars import Bar, weights_grid
 from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Part, Text, clear, column, configured, row
@@ -73,13 +74,9 @@ class Details(QWidget):
 
 
 def _senses(analysis: Analysis) -> list[Choice]:
-    from askwell.language.wordnet import wordnet
-
     senses = dict.fromkeys(filter(None, [*analysis.senses, analysis.sense]))
     return [
-        Choice(sense, ", ".join(wordnet().synonyms(sense)).replace("_", " "), wordnet().gloss(sense), sense)
-        for sense in senses
-        if sense in wordnet()
+        Choice(sense, described[0], described[1], sense) for sense in senses if (described := describe_sense(sense))
     ]
 
 

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from askwell.answers.model import Answer
+from askwell.answers import Answer
 from askwell.wording import counted
 from askwell_desktop import preferences
 from askwell_desktop.ask.cards import Finding

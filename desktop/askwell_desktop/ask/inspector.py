@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTabWidget
 
-from askwell.answers.model import Answer, Answers, Evidence, Verdict
+from askwell.answers import Answer, Answers, Evidence, Verdict
 from askwell.spans import Span
 from askwell_desktop.ask.asker import Asker
 from askwell_desktop.ask.cards import Finding

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from askwell.answers.model import Answers
+from askwell.answers import Answers
 from askwell.errors import AskwellError
 from askwell_desktop import preferences
 from askwell_desktop.ask.analysis_panel import AnalysisPanel

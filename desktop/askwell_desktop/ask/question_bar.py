@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from askwell.documents.library import Summary
-from askwell.labels.labels import Asked
+from askwell.documents import Summary
+from askwell.labels import Asked
 from askwell.wording import counted
 from askwell_desktop import preferences
 from askwell_desktop.ask.asker import Asker

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from askwell.answers.model import Answer, Answers
+from askwell.answers import Answer, Answers
 from askwell_desktop.widgets.bars import weights_grid
 from askwell_desktop.widgets.basics import STRETCH, Part, Text, clear, column
 

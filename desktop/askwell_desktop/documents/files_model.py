@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
-from askwell.documents.ingest.intake import FileState
+from askwell.documents import FileState
 from askwell_desktop import icons, theme
 from askwell_desktop.widgets.basics import tooltip
 from askwell_desktop.widgets.rows import DISPLAY, Index, RowsModel

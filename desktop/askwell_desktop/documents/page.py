@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSplitter, QTabBar, QTableView, QWidget
 
-from askwell.documents.ingest.intake import FileState
+from askwell.documents import FileState
 from askwell.project import Status
 from askwell.wording import counted
 from askwell_desktop import preferences

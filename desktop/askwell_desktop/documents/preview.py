@@ -4,9 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from askwell.documents.ingest.intake import FileState
-from askwell.documents.library import Summary
-from askwell.documents.model import Document
+from askwell.documents import Document, FileState, Summary
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import Button, Panel, Text, column, configured, row
 from askwell_desktop.widgets.chooser import Choice, Chooser

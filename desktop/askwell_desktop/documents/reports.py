@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from askwell.documents.ingest.writer import AddReport, Remark
+from askwell.documents import AddReport, Remark
 from askwell.wording import counted
 
 FILES_NAMED = 2

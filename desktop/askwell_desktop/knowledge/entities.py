@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QSplitter, QTabBar, QWidget
 
 from askwell.errors import AskwellError
-from askwell.knowledge.model import Entity, EntitySummary, Fact
+from askwell.knowledge import Entity, EntitySummary, Fact
 from askwell.wording import counted
 from askwell_desktop.knowledge.evidence import EvidenceView
 from askwell_desktop.knowledge.facts import FactsView, side_by_side, single_rows

@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtCore import QEvent, Qt, QUrl
 from PySide6.QtWidgets import QDialog, QTextBrowser
 
-from askwell.knowledge.model import Fact, Quotation
+from askwell.knowledge import Fact, Quotation
 from askwell.spans import Span
 from askwell_desktop import theme
 from askwell_desktop.session.session import Session

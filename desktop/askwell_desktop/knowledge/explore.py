@@ -7,9 +7,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from askwell.knowledge.knowledge import Knowledge
-from askwell.knowledge.model import Fact, Quotation
-from askwell.knowledge.query.pattern_matching import is_pattern
+from askwell.knowledge import Fact, Knowledge, Quotation, is_pattern
 from askwell_desktop.knowledge.evidence import EvidenceView
 from askwell_desktop.knowledge.facts import side_by_side, single_rows
 from askwell_desktop.session.session import Session

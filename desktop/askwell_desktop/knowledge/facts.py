@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView, QSplitter, QTableView, QWidget
 
-from askwell.knowledge.model import Fact, Origin
+from askwell.knowledge import Fact, Origin
 from askwell_desktop.knowledge.evidence import EvidenceView
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import STRETCH, Button, Panel, add_action, column, row

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from askwell.knowledge.model import Entity, Fact
+from askwell.knowledge import Entity, Fact
 from askwell_desktop import theme
 from askwell_desktop.widgets.painting import draw_box, draw_text
 

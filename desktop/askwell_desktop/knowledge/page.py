@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from askwell.knowledge.model import Fact, GraphCounts
+from askwell.knowledge import Fact, GraphCounts
 from askwell.wording import counted
 from askwell_desktop.knowledge.entities import EntitiesView
 from askwell_desktop.knowledge.explore import ExploreView

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from askwell.knowledge.model import Fact
+from askwell.knowledge import Fact
 from askwell_desktop.knowledge.facts import FactsView
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import Button, Text, add_action, column, row, text_box

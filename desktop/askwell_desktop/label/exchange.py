@@ -7,10 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QCheckBox, QPlainTextEdit, QWidget
 
 from askwell.errors import AskwellError
-from askwell.labels.exchange.format_detection import NoQuestionColumn
-from askwell.labels.exchange.format_writers import FORMATS
-from askwell.labels.exchange.importing import ImportReport
-from askwell.labels.storage.table import EVERYTHING, LabelFilter
+from askwell.labels import EVERYTHING, FORMATS, ImportReport, LabelFilter, NoQuestionColumn
 from askwell.progress import Progress
 from askwell_desktop import preferences
 from askwell_desktop.session.session import Session

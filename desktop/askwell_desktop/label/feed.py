@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from askwell.errors import AskwellError
-from askwell.labels.active.queue import Task
-from askwell.labels.model import Label
+from askwell.labels import Label, Task
 from askwell_desktop.session.jobs import Job
 from askwell_desktop.session.session import Session
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 
-from askwell.labels.exchange import model_sharing
-from askwell.labels.scheme import SchemeType
+from askwell.labels import SchemeType, export_scheme, import_scheme
 from askwell.wording import counted
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets import dialogs
@@ -90,12 +89,12 @@ class SchemeTab(Tab):
 
     def import_scheme(self) -> None:
         if path := dialogs.file_to_open(self, "Import a scheme", SCHEME_FILES):
-            self.session.edit(lambda: model_sharing.import_scheme(self.scheme, path))
+            self.session.edit(lambda: import_scheme(self.scheme, path))
 
     def export_scheme(self) -> None:
         if path := dialogs.file_to_save(self, "Export the scheme", "scheme.json", SCHEME_FILES):
             told = self.session.notified.emit
-            self.session.run(lambda _: model_sharing.export_scheme(self.scheme, path), lambda _: told(f"Wrote {path}."))
+            self.session.run(lambda _: export_scheme(self.scheme, path), lambda _: told(f"Wrote {path}."))
 
     def _describe(self, title: str, old: SchemeType, change: Callable[..., object]) -> Form:
         fields = {

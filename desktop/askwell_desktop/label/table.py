@@ -8,8 +8,7 @@ from typing import Any
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
 
 from askwell.errors import AskwellError
-from askwell.labels.model import STATES
-from askwell.labels.storage.table import EVERYTHING, UNLABELLED, LabelFilter, LabelRow, LabelTable
+from askwell.labels import EVERYTHING, STATES, UNLABELLED, LabelFilter, LabelRow, LabelTable
 from askwell.progress import Progress
 from askwell.wording import counted
 from askwell_desktop.session.session import Session

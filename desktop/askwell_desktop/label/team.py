@@ -5,11 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 
-from askwell.labels import model
-from askwell.labels.active.queue import unread
-from askwell.labels.evaluation.measures import figure
-from askwell.labels.team import Agreement, Difference
-from askwell.questions.analysis import Analysis
+from askwell.labels import Agreement, Difference, Label, figure, unread
+from askwell.questions import Analysis
 from askwell.spans import Span
 from askwell.wording import counted
 from askwell_desktop.label.exchange import ExchangeDialogs
@@ -151,7 +148,7 @@ class TeamTab(Tab):
         )
 
 
-def _verdict(label: model.Label, question: str) -> str:
+def _verdict(label: Label, question: str) -> str:
     said = label.correction
     parts = [f"[{said.informer.of(question)[:40]}]" if said.informer else None, said.answer_type or "no type"]
     return " ".join(filter(None, parts)) if label.state == "labelled" else label.state

@@ -5,12 +5,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from askwell.answers.model import Verdict
-from askwell.labels.active.queue import MODES, Task
-from askwell.labels.model import NOTHING, Label, State
-from askwell.labels.storage.table import UNLABELLED
-from askwell.labels.training.versions import Version
-from askwell.questions.answer_type.scheme import AnswerType
+from askwell.answers import Verdict
+from askwell.labels import MODES, NOTHING, UNLABELLED, Label, State, Task, Version
+from askwell.questions import AnswerType
 from askwell_desktop.label.controls import Controls, Stage
 from askwell_desktop.label.editors.answers import AnswersEditor
 from askwell_desktop.label.editors.base import Editor

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox
 
-from askwell.labels.evaluation.evaluation import ALL, GROUPINGS, ScoreTable
-from askwell.labels.evaluation.measures import MEASURES
+from askwell.labels import ALL, GROUPINGS, MEASURES, ScoreTable
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets import dialogs
 from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Text, column, row

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from askwell.labels.training.models import Point
+from askwell.labels import Point
 from askwell_desktop import theme
 from askwell_desktop.widgets.painting import draw_text
 

@@ -2,10 +2,7 @@
 
 from collections.abc import Callable
 
-from askwell.labels.evaluation.measures import figure
-from askwell.labels.exchange import model_sharing
-from askwell.labels.training.models import ENOUGH_TO_TELL, Point
-from askwell.labels.training.versions import Version
+from askwell.labels import ENOUGH_TO_TELL, Point, Version, export_models, figure, import_models
 from askwell.wording import counted
 from askwell_desktop.models.curve import Curve
 from askwell_desktop.session.session import Session
@@ -63,7 +60,7 @@ class LearningTab(Tab):
     def import_models(self) -> None:
         if path := dialogs.file_to_open(self, "Import models from another project", MODEL_FILES):
             self._change(
-                lambda: model_sharing.import_models(self.models, path),
+                lambda: import_models(self.models, path),
                 "Your labels now train on top of those models.",
                 types=True,
             )
@@ -71,7 +68,7 @@ class LearningTab(Tab):
     def export_models(self) -> None:
         if path := dialogs.file_to_save(self, "Export the models in use", "models.npz", MODEL_FILES):
             told = self.session.notified.emit
-            self.session.run(lambda _: model_sharing.export_models(self.models, path), lambda _: told(f"Wrote {path}."))
+            self.session.run(lambda _: export_models(self.models, path), lambda _: told(f"Wrote {path}."))
 
     def _change(self, change: Callable[[], object], told: str, *, types: bool = False) -> None:
         def changed(_: object) -> None:

@@ -8,11 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from askwell.documents.decoding import suffix_of
-from askwell.search.index.annotation_layer import ANNOTATION_FIELDS
-from askwell.search.index.layout import STRUCTURE
-from askwell.search.model import SearchRequest
-from askwell.search.searcher import Searcher
+from askwell.documents import suffix_of
+from askwell.search import ANNOTATION_FIELDS, STRUCTURE, Searcher, SearchRequest
 from askwell_desktop.widgets.basics import row
 
 MOST_CHOICES = 40

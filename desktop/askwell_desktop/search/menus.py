@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu
 
 from askwell.errors import AskwellError
 from askwell.progress import Progress
-from askwell.search.model import Feedback, SearchRequest, read_weights
-from askwell.search.results.trec_files import RUN_LIMIT, read_experiment
+from askwell.search import RUN_LIMIT, Feedback, SearchRequest, read_experiment, read_weights
 from askwell.wording import counted
 from askwell_desktop import preferences
 from askwell_desktop.session.session import Session

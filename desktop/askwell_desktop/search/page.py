@@ -10,10 +10,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from askwell.errors import AskwellError
 from askwell.progress import Progress
-from askwell.search.indri.tree import QueryError
-from askwell.search.model import Feedback, Options, SearchRequest
-from askwell.search.results.results import Results
-from askwell.search.results.trec_files import RUN_LIMIT
+from askwell.search import RUN_LIMIT, Feedback, Options, QueryError, Results, SearchRequest
 from askwell.wording import counted
 from askwell_desktop import preferences
 from askwell_desktop.search.added_words import AddedWords

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QStringListModel, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from askwell.search.completion import completions
+from askwell.search import completions
 from askwell.spans import Span
 from askwell_desktop import theme
 from askwell_desktop.widgets.offsets import Offsets

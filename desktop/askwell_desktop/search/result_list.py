@@ -8,8 +8,7 @@ from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from askwell.search.model import DIVIDERS, Hit, Snippet
-from askwell.search.results.results import Results
+from askwell.search import DIVIDERS, Hit, Results, Snippet
 from askwell_desktop import theme
 from askwell_desktop.widgets.offsets import Offsets
 from askwell_desktop.widgets.painting import draw_box, draw_text

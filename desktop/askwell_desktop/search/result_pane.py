@@ -7,9 +7,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
-from askwell.documents.model import Document
-from askwell.search.model import ScorePart, Snippet
-from askwell.search.results.results import Results
+from askwell.documents import Document
+from askwell.search import Results, ScorePart, Snippet
 from askwell.spans import Span
 from askwell_desktop.search.score_parts import ScoreParts
 from askwell_desktop.session.session import Session

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from askwell.search.model import ScorePart
+from askwell.search import ScorePart
 from askwell_desktop.widgets.basics import tooltip
 
 

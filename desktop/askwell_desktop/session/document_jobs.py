@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from askwell.documents.ingest.intake import AddReport
+from askwell.documents import AddReport
 from askwell.errors import AskwellError
 from askwell.progress import Progress
 from askwell.wording import counted

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
 
-from askwell.labels.training.versions import Version
+from askwell.labels import Version
 from askwell.project import Project, default_path
 from askwell_desktop import preferences
 from askwell_desktop.session.document_jobs import DocumentJobs

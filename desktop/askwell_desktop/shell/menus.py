@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from askwell.language.models.downloads import models_folder
+from askwell.language import models_folder
 from askwell_desktop import preferences, theme
 from askwell_desktop.session.session import Session
 from askwell_desktop.shell.pages import PAGES, PageStack

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QButtonGroup, QMainWindow, QMessageBox
 
-from askwell.documents.ingest.intake import AddReport
+from askwell.documents import AddReport
 from askwell.errors import AskwellError, ModelUnavailable, ProjectDamaged
 from askwell.wording import counted
 from askwell_desktop import icons, preferences

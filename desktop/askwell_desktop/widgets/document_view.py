@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from askwell.documents.model import Document
+from askwell.documents import Document
 from askwell.errors import AskwellError
 from askwell.spans import Span
 from askwell_desktop import preferences

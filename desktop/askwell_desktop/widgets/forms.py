@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from askwell.errors import AskwellError
-from askwell.labels.model import Label
+from askwell.labels import Label
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import (
     PAGE_MARGINS,

@@ -13,9 +13,7 @@ from askwell_desktop.widgets import dialogs
 from askwell_desktop.widgets.chooser import Choice, Chooser
 
 if TYPE_CHECKING:
-    from askwell.maintenance.backups import Backup
-    from askwell.maintenance.check import Fault
-    from askwell.maintenance.erasure import Remnants
+    from askwell.maintenance import Backup, Fault, Remnants
 
 RECOVER = "Recover into a new project…"
 RESTORING = "They replace the present labels, verdicts and saved searches. Edit > Undo brings those back."

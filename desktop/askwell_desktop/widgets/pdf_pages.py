@@ -11,7 +11,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
-from askwell.documents.model import Document
+from askwell.documents import Document
 from askwell.errors import AskwellError
 from askwell.spans import Span
 from askwell_desktop.widgets.marks import Mark

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
-from askwell.questions.analysis import Token
+from askwell.questions import Token
 
 PADDING = 4
 ARC_STEP = 7

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QWidget
 
-from askwell.questions.analysis import Analysis
+from askwell.questions import Analysis
 from askwell.spans import Span
 from askwell_desktop import theme
 from askwell_desktop.widgets.basics import add_action

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QScrollBar, QTextEdit
 
-from askwell.documents.model import Document
+from askwell.documents import Document
 from askwell.spans import Span
 from askwell_desktop import theme
 from askwell_desktop.widgets.basics import configured

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Signal
 
-from askwell.questions.analysis import Analysis
-from askwell.questions.answer_type.scheme import TYPES, AnswerType, plain_name
+from askwell.questions import TYPES, Analysis, AnswerType, plain_name
 from askwell_desktop.widgets.basics import Button, tooltip
 from askwell_desktop.widgets.chooser import Choice, Chooser
 from askwell_desktop.widgets.painting import percent

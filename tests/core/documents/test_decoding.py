@@ -1,8 +1,7 @@
 import gzip
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from askwell.documents import limits
 from askwell.documents.decoding import decode, decode_declared, read_text

@@ -3,8 +3,7 @@ import io
 import json
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from askwell.documents.tables.rows import delimited_cells, json_rows, keyed_rows, read_rows
 from askwell.errors import AskwellError

@@ -2,8 +2,7 @@ import json
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from askwell.errors import AskwellError
 from askwell.knowledge.graph.exchange import FORMATS, read_triples

@@ -5,8 +5,7 @@ import zipfile
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from askwell.answers.model import Verdict
 from askwell.documents.library import Library

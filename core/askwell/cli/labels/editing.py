@@ -1,22 +1,20 @@
 """`askwell labels ...`: finding, making and undoing labels."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Literal
 
-from askwell.answers.model import Verdict
 from askwell.cli.arguments import LazyChoice, flag, option
 from askwell.cli.commands import Group, Invocation
 from askwell.cli.labels.filters import filter_options
 from askwell.cli.output import one_line
 from askwell.errors import AskwellError
-from askwell.questions.analysis import Correction
+from askwell.questions import Correction
 from askwell.wording import counted
 
 if TYPE_CHECKING:
-    from askwell.labels.model import Label, State
-    from askwell.labels.storage.table import LabelFilter
+    from askwell.labels import Label, LabelFilter, State
 
-STATE = LazyChoice("labels.model:STATES")
+STATE = LazyChoice("labels:STATES")
 _CHANGES = ("to_type", "to_state", "clear", "remove")
 
 commands = Group("Labelling")
@@ -30,7 +28,7 @@ def described(question: str, said: Correction, state: str = "labelled") -> str:
 
 
 def _show_label(cli: Invocation, question: str, label: "Label | None") -> None:
-    from askwell.labels.exchange.record import Record, to_json
+    from askwell.labels import Record, to_json
 
     said, state = (label.correction, label.state) if label else (Correction(), "unlabelled")
     comment = f"  # {label.comment}" if label and label.comment else ""
@@ -45,12 +43,10 @@ def list_labels(cli: Invocation, *, filter: "LabelFilter") -> None:
 
 
 @commands.add("next", "Show the questions to label next, and why.")
-@option("--queue", type=LazyChoice("labels.active.queue:MODES"), help="default: learn")
+@option("--queue", type=LazyChoice("labels:MODES"), help="default: learn")
 @option("--count", type=int, default=10, show_default=True)
 def next_questions(cli: Invocation, *, queue: str | None, count: int) -> None:
-    from askwell.labels.active.queue import MOST_CANDIDATES
-    from askwell.labels.exchange.record import Record, to_json
-    from askwell.labels.model import NOTHING, suggestion
+    from askwell.labels import MOST_CANDIDATES, NOTHING, Record, suggestion, to_json
 
     cli.project.queue.sample = MOST_CANDIDATES // 4
     for task in cli.project.queue.next(queue or "learn", count, progress=cli.progress):
@@ -82,29 +78,15 @@ def set_label(
     accept: bool,
     settle: bool,
 ) -> None:
-    from askwell.labels.model import NOTHING, Label, find_words, over, suggestion
+    from askwell.labels import find_words
 
-    labels = cli.project.labels
-    label = labels.get(question) or Label()
     said = Correction(
         None if informer is None else find_words(question, informer),
-        type and labels.scheme.get(type).code,
+        type and cli.project.labels.scheme.get(type).code,
         None if constants is None else tuple(sorted(find_words(question, word) for word in constants)),
         sense,
     )
-    said = over(said, label.correction)
-    if accept:
-        task = cli.project.queue.task(question)
-        if task.blind:
-            raise AskwellError("That question is to be labelled without suggestions. Give its --type and --informer.")
-        label = replace(label, suggested=suggestion(task.suggested))
-        said = over(said, Correction(task.suggested.informer, task.suggested.answer_type or None))
-    if said == NOTHING and state in (None, "labelled") and not comment:
-        raise AskwellError("Say something about the question: --type, --informer, --constants, --state or --comment.")
-    state = state or (label.state if said == label.correction and label.at else "labelled")
-    comment = label.comment if comment is None else comment
-    labels.save(question, replace(label, correction=said, state=state, comment=comment), settles=settle)
-    _show_label(cli, question, labels.get(question))
+    _show_label(cli, question, cli.project.queue.amend(question, said, state, comment, accept=accept, settle=settle))
 
 
 @commands.add("judge", "Mark an answer to a question right or wrong.")
@@ -112,22 +94,13 @@ def set_label(
 def judge(
     cli: Invocation, question: str, answer: str, verdict: Literal["right", "wrong", "withdraw"], *, document: str | None
 ) -> None:
-    labels, right = cli.project.labels, verdict == "right"
+    labels = cli.project.labels
     if verdict == "withdraw":
         if answer not in [judged.text for judged in labels.verdicts(question)]:
             raise AskwellError(f"“{answer}” has not been judged for that question.")
         labels.withdraw(question, answer)
-    elif document:
-        start = cli.project.document(document).text.find(answer) if answer.strip() else -1
-        if start < 0:
-            raise AskwellError(f"“{answer}” is not in {document}.")
-        labels.judge(question, Verdict(answer, right, document, start, start + len(answer)))
     else:
-        given = cli.project.ask(question, progress=cli.progress).answers
-        same = [one for one in given if answer.casefold() in map(str.casefold, [one.text, *one.variants])]
-        if not same:
-            raise AskwellError(f"Askwell does not give “{answer}”. Say where it stands with --document.")
-        labels.judge(question, Verdict.on(same[0], right))
+        labels.judge(question, cli.project.verdict_on(question, answer, verdict == "right", document, cli.progress))
     cli.show({"question": question, "answer": answer, "verdict": verdict}, f"Done: {labels.journal.next_steps()[0]}.")
 
 
@@ -148,7 +121,7 @@ def change(
     all: bool,
     filter: "LabelFilter",
 ) -> None:
-    from askwell.labels.storage.table import EVERYTHING
+    from askwell.labels import EVERYTHING
 
     table = cli.project.table
     if filter == EVERYTHING and not all:
@@ -176,7 +149,7 @@ def redo(cli: Invocation) -> None:
 @commands.add("log", "List the latest changes.")
 @option("--count", type=int, default=20, show_default=True)
 def log(cli: Invocation, *, count: int) -> None:
-    for step in cli.project.labels.journal.steps(count):
+    for step in cli.project.journal.steps(count):
         cli.show(asdict(step), f"{step.at[:19]}  {step.person}  {step.name}{' (undone)' * step.undone}")
 
 

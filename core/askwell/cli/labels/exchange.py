@@ -10,16 +10,15 @@ import click
 from askwell.cli.arguments import LazyChoice, NumberType, flag, full_paths_flag, option
 from askwell.cli.commands import Group, Invocation
 from askwell.cli.labels.filters import filter_options
-from askwell.documents.decoding import read_standard_input
-from askwell.documents.tables.rows import STANDARD_INPUT
+from askwell.documents import STANDARD_INPUT, read_standard_input
 from askwell.errors import AskwellError
 
 if TYPE_CHECKING:
-    from askwell.labels.storage.table import LabelFilter
+    from askwell.labels import LabelFilter
 
 PROBLEMS_SHOWN = 20
-READABLE = LazyChoice("labels.exchange.format_detection:READABLE")
-WRITABLE = LazyChoice("labels.exchange.format_writers:FORMATS")
+READABLE = LazyChoice("labels:READABLE")
+WRITABLE = LazyChoice("labels:FORMATS")
 _FILE = "FILE may be a brat folder, another project, or - for stdin."
 
 commands = Group("Import and export")
@@ -34,7 +33,7 @@ commands = Group("Import and export")
 def import_labels(
     cli: Invocation, file: Path | None = None, *, asked: bool, format: str | None, **options: Any
 ) -> None:
-    from askwell.labels.exchange.format_detection import NoQuestionColumn
+    from askwell.labels import NoQuestionColumn
 
     exchange = cli.project.exchange
     options |= {"format": format or "", "progress": cli.progress}

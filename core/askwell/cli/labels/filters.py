@@ -15,14 +15,14 @@ def filter_options(handler: Callable[..., None]) -> Callable[..., None]:
 
     @option("--search", "text", default="", help="in the question or the comment")
     @option("--type", "types", multiple=True, help="a type, or a class such as LOC; may repeat")
-    @option("--state", "states", type=LazyChoice("labels.model:STATES", "unlabelled"), multiple=True, help="may repeat")
+    @option("--state", "states", type=LazyChoice("labels:STATES", "unlabelled"), multiple=True, help="may repeat")
     @option("--person", default="", help="that person's labels")
     @option("--share", type=click.Choice(["train", "check", "test"]), help="training, set aside or frozen")
     @flag("--overruled", help="labels that changed what was suggested")
     @flag("--disagree", help="labels that the models in use disagree with")
     @wraps(handler)
     def with_filter(cli: Invocation, *, disagree: bool, **values: Any) -> None:
-        from askwell.labels.storage.table import LabelFilter
+        from askwell.labels import LabelFilter
 
         parts = {name: values.pop(name) for name in ("text", "types", "states", "person", "share", "overruled")}
         among = cli.project.models.disagreements(cli.progress) if disagree else None

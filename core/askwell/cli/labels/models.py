@@ -11,7 +11,7 @@ from askwell.cli.commands import Group, Invocation
 from askwell.wording import counted
 
 if TYPE_CHECKING:
-    from askwell.labels.training.versions import Version
+    from askwell.labels import Version
 
 _FILE = "FILE has labels in any format (default: the frozen test set)."
 
@@ -36,12 +36,12 @@ def train(cli: Invocation) -> None:
 
 @top_level.add("evaluate", f"Score the models on labelled questions. {_FILE}", missing="empty")
 @flag("--compare", help="also train and score each published method")
-@option("--by", type=LazyChoice("labels.evaluation.evaluation:GROUPINGS"), multiple=True, help="break down; may repeat")
+@option("--by", type=LazyChoice("labels:GROUPINGS"), multiple=True, help="break down; may repeat")
 @option("--output", type=Path, help="save the table: LaTeX if .tex, or else CSV")
 def evaluate(
     cli: Invocation, file: Path | None = None, *, compare: bool, by: tuple[str, ...], output: Path | None
 ) -> None:
-    from askwell.labels.evaluation.measures import MEASURES
+    from askwell.labels import MEASURES
 
     results = cli.project.evaluation.run(file, compare=compare, by=by, progress=cli.progress)
     if output:
@@ -78,7 +78,7 @@ def list_versions(cli: Invocation) -> None:
 
 @versions.add("curve", "Score every version on the labels that are set aside.")
 def curve(cli: Invocation) -> None:
-    from askwell.labels.evaluation.measures import figure
+    from askwell.labels import figure
 
     points = cli.project.models.curve(cli.progress)
     if not points:
@@ -95,15 +95,15 @@ def restore(cli: Invocation, version: int) -> None:
 
 
 @versions.add("export", "Write the models in use, with the scheme.")
-def export_models(cli: Invocation, file: Path) -> None:
-    from askwell.labels.exchange import model_sharing
+def export_version(cli: Invocation, file: Path) -> None:
+    from askwell.labels import export_models
 
-    model_sharing.export_models(cli.project.models, file)
+    export_models(cli.project.models, file)
     cli.show({"file": str(file)}, f"Wrote {file}.")
 
 
 @versions.add("import", "Use another project's models, and build on them.", missing="create")
-def import_models(cli: Invocation, file: Path) -> None:
-    from askwell.labels.exchange import model_sharing
+def import_version(cli: Invocation, file: Path) -> None:
+    from askwell.labels import import_models
 
-    _show_version(cli, model_sharing.import_models(cli.project.models, file))
+    _show_version(cli, import_models(cli.project.models, file))

@@ -15,7 +15,7 @@ commands = Group("Working together")
 
 @commands.add("person", "Show or set the name that your labels go under.", missing="create")
 def person(cli: Invocation, name: str | None = None) -> None:
-    journal = cli.project.labels.journal
+    journal = cli.project.journal
     if name is not None:
         journal.person = name
     cli.show({"person": journal.person}, journal.person)
@@ -33,7 +33,7 @@ def deal(cli: Invocation, people: tuple[str, ...], *, size: int, overlap: float,
 
 @commands.add("agreement", "Measure how far people agree.")
 def agreement(cli: Invocation) -> None:
-    from askwell.labels.evaluation.measures import figure
+    from askwell.labels import figure
 
     agreement, batches = cli.project.team.agreement(), cli.project.team.batches()
     lines = [f"{person}: {done:,} of {dealt:,} labelled" for person, (done, dealt) in batches.items()]
@@ -47,7 +47,7 @@ def agreement(cli: Invocation) -> None:
 
 @commands.add("differences", "List the questions on which people differ.")
 def differences(cli: Invocation) -> None:
-    from askwell.labels.exchange.record import Record, to_json
+    from askwell.labels import Record, to_json
 
     for difference in cli.project.team.differences():
         question, labels = difference.question, difference.labels

@@ -14,8 +14,7 @@ from askwell.errors import AskwellError
 from askwell.wording import counted
 
 if TYPE_CHECKING:
-    from askwell.labels.scheme import Scheme
-    from askwell.labels.storage.table import LabelFilter
+    from askwell.labels import LabelFilter, Scheme
 
 commands = Group("Answer types")
 types = commands.add_group("types", "List or change the answer types.", missing="empty")
@@ -25,7 +24,7 @@ changing = partial(types.add, missing="create")
 @contextmanager
 def _step(cli: Invocation) -> Iterator["Scheme"]:
     """Give the scheme to be changed, and then say what was done."""
-    journal = cli.project.labels.journal
+    journal = cli.project.journal
     before = journal.revision
     yield cli.project.labels.scheme
     step = journal.next_steps()[0] if journal.revision != before else None
@@ -102,16 +101,16 @@ def empty(cli: Invocation) -> None:
 
 
 @changing("import", "Adopt an exported scheme.")
-def import_scheme(cli: Invocation, file: Path) -> None:
-    from askwell.labels.exchange import model_sharing
+def import_types(cli: Invocation, file: Path) -> None:
+    from askwell.labels import import_scheme
 
     with _step(cli) as scheme:
-        model_sharing.import_scheme(scheme, file)
+        import_scheme(scheme, file)
 
 
 @types.add("export", "Write the scheme as JSON.", missing="empty")
-def export_scheme(cli: Invocation, file: Path) -> None:
-    from askwell.labels.exchange import model_sharing
+def export_types(cli: Invocation, file: Path) -> None:
+    from askwell.labels import export_scheme
 
-    model_sharing.export_scheme(cli.project.labels.scheme, file)
+    export_scheme(cli.project.labels.scheme, file)
     cli.show({"file": str(file)}, f"Wrote {file}.")

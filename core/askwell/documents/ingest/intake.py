@@ -23,8 +23,6 @@ from askwell.errors import AskwellError
 from askwell.progress import Progress, silent
 from askwell.store.side_files import is_project_file
 
-__all__ = ["AddReport", "FileState", "Intake"]
-
 Location = str | os.PathLike[str]
 
 

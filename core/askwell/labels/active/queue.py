@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,11 +10,11 @@ from askwell.errors import AskwellError
 from askwell.labels.active import sampling
 from askwell.labels.active.label_errors import suspects
 from askwell.labels.exchange.importing import CHECK_EVERY
-from askwell.labels.model import Label
+from askwell.labels.model import NOTHING, Label, State, over, suggestion
 from askwell.labels.storage.rows import STANDING
 from askwell.labels.training.models import Models
 from askwell.progress import Progress, silent
-from askwell.questions.analysis import Analysis
+from askwell.questions.analysis import Analysis, Correction
 from askwell.questions.pool import Predictions, QuestionPool
 from askwell.questions.syntax.parsing import tokenize
 from askwell.spans import Span
@@ -91,6 +91,29 @@ class Queue:
             elif not picks:
                 picks = dict.fromkeys(self._select(_PLAIN_MODES[mode][0], count, without), _PLAIN_MODES[mode][1])
         return [self.task(question, reason) for question, reason in picks.items()]
+
+    def amend(
+        self, question: str, said: Correction, state: State | None, comment: str | None, *, accept: bool, settle: bool
+    ) -> Label | None:
+        """Change only the parts of a label that are given. To `accept` is to take the others from the models."""
+        label = self.labels.get(question) or Label()
+        said = over(said, label.correction)
+        if accept:
+            task = self.task(question)
+            if task.blind:
+                raise AskwellError(
+                    "That question is to be labelled without suggestions. Give its --type and --informer."
+                )
+            label = replace(label, suggested=suggestion(task.suggested))
+            said = over(said, Correction(task.suggested.informer, task.suggested.answer_type or None))
+        if said == NOTHING and state in (None, "labelled") and not comment:
+            raise AskwellError(
+                "Say something about the question: --type, --informer, --constants, --state or --comment."
+            )
+        state = state or (label.state if said == label.correction and label.at else "labelled")
+        comment = label.comment if comment is None else comment
+        self.labels.save(question, replace(label, correction=said, state=state, comment=comment), settles=settle)
+        return self.labels.get(question)
 
     def task(self, question: str, reason: str = "") -> Task:
         """Any question, ready to label."""

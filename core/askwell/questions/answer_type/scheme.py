@@ -16,15 +16,6 @@ class AnswerType:
     """WordNet senses that stand for the type: its informers, and often its answers, lie below them."""
 
 
-COARSE = {
-    "ABBR": "abbreviation",
-    "DESC": "description",
-    "ENTY": "thing",
-    "HUM": "people",
-    "LOC": "place",
-    "NUM": "number",
-}
-
 _TABLE = (FOLDER / "questions" / "types.tsv").read_text("utf-8")
 
 TYPES = {

@@ -19,8 +19,7 @@ from askwell.questions.syntax.normalization import normal_forms
 from askwell.spans import Span
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc
-    from spacy.tokens import Token as Word
+    from spacy.tokens import Doc, Token as Word
 
 MAX_CHARACTERS = 1000
 _CLOSING_MARKS = "?.!？"

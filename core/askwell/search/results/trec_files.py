@@ -107,7 +107,7 @@ def read_topics(path: Path, base: SearchRequest, parts: Sequence[str] = ("title"
     return Experiment(_by_number(numbered))
 
 
-def run_lines(topic: str, results: Results, name: str = RUN_NAME, named: Named = str) -> Iterator[str]:
+def trec_run(topic: str, results: Results, name: str = RUN_NAME, named: Named = str) -> Iterator[str]:
     """A run names a document, or an entity, once for a topic: at its best hit."""
     scores: dict[str, float] = {}
     for hit in results:
@@ -139,7 +139,7 @@ def export(store: Store, results: Results, path: Path, named: Named) -> None:
     elif suffix == ".json":
         write_lines(store, path, [json.dumps(list(records), indent=1), "\n"])
     else:
-        write_lines(store, path, run_lines("1", results, named=named))
+        write_lines(store, path, trec_run("1", results, named=named))
 
 
 def _table(results: Results, named: Named) -> Iterator[tuple[Any, ...]]:

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
-from askwell.answers.model import Answer, Answers, Verdict
-from askwell.labels.active.queue import Task
+from askwell.answers import Answer, Answers, Verdict
+from askwell.labels import Task
 from askwell.spans import Span
 from askwell_desktop.label.editors.base import Editor, key_for
 from askwell_desktop.session.session import Session

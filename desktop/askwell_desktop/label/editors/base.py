@@ -5,10 +5,8 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from askwell.labels.active.queue import Task
-from askwell.labels.model import NOTHING
-from askwell.questions.analysis import Correction
-from askwell.questions.answer_type.scheme import AnswerType
+from askwell.labels import NOTHING, Task
+from askwell.questions import AnswerType, Correction
 from askwell_desktop.widgets.basics import STRETCH, ElidedLabel, Panel, Text, column, row, scrolling
 from askwell_desktop.widgets.forms import ValueList
 from askwell_desktop.widgets.question_view import QuestionView

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from askwell.labels.active.queue import Task
-from askwell.language.text.words import STOPWORDS
-from askwell.questions.analysis import Correction
+from askwell.labels import Task
+from askwell.language import STOPWORDS
+from askwell.questions import Correction
 from askwell.spans import Span
 from askwell_desktop.label.editors.base import Editor, key_for
 from askwell_desktop.widgets.forms import ValueList

@@ -2,11 +2,8 @@
 
 from dataclasses import replace
 
-from askwell.labels.active.queue import Task
-from askwell.labels.model import NOTHING, over
-from askwell.questions.analysis import Analysis, Correction
-from askwell.questions.answer_type.scheme import AnswerType
-from askwell.questions.syntax.parsing import places_of, span_of
+from askwell.labels import NOTHING, Task, over
+from askwell.questions import Analysis, AnswerType, Correction, places_of, span_of
 from askwell.spans import Span
 from askwell_desktop.label.editors.base import Editor, key_for
 from askwell_desktop.session.session import Session

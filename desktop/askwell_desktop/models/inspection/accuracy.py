@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, Signal
 
-from askwell.questions.answer_type.confusions import Breakdown
+from askwell.questions import Breakdown
 from askwell_desktop.models.inspection.bars import Bars
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets import dialogs

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from askwell.questions.ground_constants import DecisionTree
+from askwell.questions import DecisionTree
 from askwell_desktop import theme
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import Text, column, scrolling

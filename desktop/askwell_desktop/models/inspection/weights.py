@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from askwell.progress import Progress
-from askwell.questions.analysis import Analysis, Clue
+from askwell.questions import Analysis, Clue
 from askwell_desktop.models.inspection.bars import Bars
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import STRETCH, Button, Text, column, row

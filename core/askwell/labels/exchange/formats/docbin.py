@@ -22,8 +22,7 @@ def recognises(data: bytes) -> bool:
 
 
 def write(records: Sequence[Record], path: Path, types: Sequence[str]) -> None:
-    from spacy.tokens import Doc, DocBin
-    from spacy.tokens import Span as TokenSpan
+    from spacy.tokens import Doc, DocBin, Span as TokenSpan
     from spacy.vocab import Vocab
 
     vocabulary, docs = Vocab(), DocBin(attrs=["ENT_IOB", "ENT_TYPE"], store_user_data=True)

@@ -1,0 +1,1 @@
+from .model import Answer as Answer, Answers as Answers, Evidence as Evidence, Outdated as Outdated, Verdict as Verdict
