@@ -15,7 +15,7 @@ from askwell import Project
 from askwell.language.text.words import STOPWORDS, normal_words
 from askwell.search.model import Feedback, Hit
 from askwell.search.results.results import Results
-from askwell.search.results.trec_files import RUN_LIMIT, run_lines
+from askwell.search.results.trec_files import RUN_LIMIT, trec_run
 from benchmarks.measures import reciprocal_rank
 from benchmarks.projects import unannotated, write_records
 from benchmarks.runner import main
@@ -59,7 +59,7 @@ def plain(data: Path, work: Path) -> None:
             "plain words": lambda query, p=project: p.search(query, limit=RUN_LIMIT),
         }
         for way, search in ways.items():
-            run = "".join(line for id, query in queries.items() for line in run_lines(id, search(query)))
+            run = "".join(line for id, query in queries.items() for line in trec_run(id, search(query)))
             report(f"{name}, MAP: {way}", measured(AP, relevant, ir_measures.read_trec_run(run)))
 
 

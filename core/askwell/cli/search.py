@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from askwell.cli.arguments import Place, flag, full_paths_flag, option
-from askwell.cli.batches import batch_option
+from askwell.cli.batches import batch_option, run_lines
 from askwell.cli.commands import Group, Invocation
 from askwell.cli.output import Json, one_line
 from askwell.documents import numbered_rows
