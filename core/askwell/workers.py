@@ -5,13 +5,17 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
 from types import ModuleType, TracebackType
+from typing import TypeVar
 
 from askwell.errors import AskwellError
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 _BELOW_NORMAL_PRIORITY = 0x4000  # Windows' name for it.
 _MOST_WORKERS = 61  # Windows can wait for no more.
 _starting = threading.Lock()
@@ -26,11 +30,50 @@ def cores() -> int:
     return int(min(float(wanted), allowed, _MOST_WORKERS))
 
 
+def batches(items: Iterable[Item], size_of: Callable[[Item], int], size: int) -> Iterator[list[Item]]:
+    """Consecutive items, cut wherever their sizes reach `size`."""
+    batch, filled = [], 0
+    for item in items:
+        batch.append(item)
+        filled += size_of(item)
+        if filled >= size:
+            yield batch
+            batch, filled = [], 0
+    if batch:
+        yield batch
+
+
+def prefetched(items: Iterable[Item], count: int) -> Iterator[Item]:
+    """The same items, with `count` of them drawn before the first of those is given."""
+    ahead: deque[Item] = deque()
+    for item in items:
+        ahead.append(item)
+        if len(ahead) >= count:
+            yield ahead.popleft()
+    while ahead:
+        yield ahead.popleft()
+
+
+def result_of(future: Future[Result], waiting: Callable[[], None]) -> Result:
+    """`waiting` is called at once and then five times a second, and may raise."""
+    while True:
+        waiting()
+        if wait([future], timeout=0.2).done:
+            return future.result()
+
+
 class Workers(ProcessPoolExecutor):
     """A pool at low priority that ends with its parent, and at once when its block is left by an exception."""
 
     def __init__(self, count: int | None = None) -> None:
         super().__init__(count or cores(), _Context(), _settle_in)
+
+    def in_order(
+        self, work: Callable[[Item], Result], tasks: Iterable[Item], waiting: Callable[[], None]
+    ) -> Iterator[tuple[Item, Result]]:
+        """Each task with its result. Only two tasks for each core are drawn ahead, which bounds the memory."""
+        started = ((task, self.submit(work, task)) for task in tasks)
+        return ((task, result_of(future, waiting)) for task, future in prefetched(started, 2 * cores()))
 
     def kill(self) -> None:
         for process in list((self._processes or {}).values()):

@@ -1,8 +1,6 @@
 """The parses of the project's documents: made in the background, or on demand when needed sooner."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,7 +12,7 @@ from askwell.language.parse.pipeline import nlp, use_faster_products
 from askwell.language.text.sentences import split_sentences
 from askwell.progress import Progress, silent
 from askwell.spans import Span
-from askwell.workers import Workers, cores
+from askwell.workers import Workers, batches
 
 BLOCK_CHARACTERS = 8_500
 """Its parse then just fills one of SQLite's pages. A smaller one would take a page all the same."""
@@ -23,13 +21,17 @@ ACTIVITY = "Annotating"
 
 
 @dataclass(frozen=True)
-class _Block:
+class _SentenceBlock:
     """Consecutive sentences, each with its offset: what one row stores."""
 
     document: int
     span: Span
     sentences: list[tuple[int, str]]
     is_last: bool
+
+    @property
+    def length(self) -> int:
+        return self.span.end - self.span.start
 
 
 class Annotations:
@@ -79,33 +81,24 @@ class Annotations:
             "SELECT total(length - coalesce((SELECT max(end) FROM annotations WHERE document = id), 0))"
             " FROM documents WHERE id NOT IN (SELECT document FROM annotated)"
         )
-        done, tasks = 0, self._tasks()
-        running: deque[tuple[list[_Block], Future[list[bytes]]]] = deque()
-        with Workers() as workers:
-            while True:
-                progress(ACTIVITY, min(done, int(total)), int(total))
-                while len(running) < 2 * cores() and (blocks := next(tasks, None)):
-                    running.append((blocks, workers.submit(_parse_blocks, [block.sentences for block in blocks])))
-                if not running:
-                    return
-                with suppress(TimeoutError):
-                    blocks, parses = running[0]
-                    self._save(blocks, parses.result(timeout=0.2))
-                    done += sum(block.span.end - block.span.start for block in running.popleft()[0])
+        done = 0
 
-    def _tasks(self) -> Iterator[list[_Block]]:
-        blocks, size = [], 0
+        def report() -> None:
+            progress(ACTIVITY, min(done, int(total)), int(total))
+
+        tasks = batches(self._pending_blocks(), lambda block: block.length + 100, TASK_CHARACTERS)
+        with Workers() as workers:
+            for blocks, parses in workers.in_order(_parse_blocks, tasks, report):
+                self._save(blocks, parses)
+                done += sum(block.length for block in blocks)
+            report()
+
+    def _pending_blocks(self) -> Iterator[_SentenceBlock]:
         for id in self.pending():
             with suppress(DocumentGone):
-                for block in self._missing_blocks(id):
-                    blocks.append(block)
-                    size += block.span.end - block.span.start + 100
-                    if size >= TASK_CHARACTERS:
-                        yield blocks
-                        blocks, size = [], 0
-        yield blocks
+                yield from self._missing_blocks(id)
 
-    def _missing_blocks(self, id: int) -> Iterator[_Block]:
+    def _missing_blocks(self, id: int) -> Iterator[_SentenceBlock]:
         text = self.library.load(id).text
         ((start,),) = self.store.rows("SELECT coalesce(max(end), 0) FROM annotations WHERE document = ?", [id])
         sentences: list[tuple[int, str]] = []
@@ -113,11 +106,11 @@ class Annotations:
             if sentence.start >= start:
                 sentences.append((sentence.start, sentence.of(text)))
             if sentence.end - start >= BLOCK_CHARACTERS and sentence.end < len(text):
-                yield _Block(id, Span(start, sentence.end), sentences, False)
+                yield _SentenceBlock(id, Span(start, sentence.end), sentences, False)
                 start, sentences = sentence.end, []
-        yield _Block(id, Span(start, len(text)), sentences, True)
+        yield _SentenceBlock(id, Span(start, len(text)), sentences, True)
 
-    def _save(self, blocks: Sequence[_Block], parses: Sequence[bytes]) -> None:
+    def _save(self, blocks: Sequence[_SentenceBlock], parses: Sequence[bytes]) -> None:
         with self.store.transaction() as db:
             for block, parse in zip(blocks, parses, strict=True):
                 still_there = "FROM documents WHERE id = ?"
@@ -138,8 +131,8 @@ class Annotations:
         return parse if len(parse) and 0 <= parse.heads.min() <= parse.heads.max() < len(parse) else None
 
 
-def _parse_blocks(blocks: list[list[tuple[int, str]]]) -> list[bytes]:
+def _parse_blocks(blocks: list[_SentenceBlock]) -> list[bytes]:
     use_faster_products()
     with nlp().memory_zone():  # Or the worker would keep every word that it ever met.
-        parses = iter(parse_sentences([sentence for sentences in blocks for sentence in sentences]))
-    return [Parse.joined([next(parses) for _ in sentences]).to_bytes() for sentences in blocks]
+        parses = iter(parse_sentences([sentence for block in blocks for sentence in block.sentences]))
+    return [Parse.joined([next(parses) for _ in block.sentences]).to_bytes() for block in blocks]

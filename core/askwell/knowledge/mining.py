@@ -2,9 +2,8 @@
 
 import shutil
 import sqlite3
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
@@ -18,7 +17,7 @@ from askwell.knowledge.relations import relation_key, wording_key
 from askwell.language.models import downloads
 from askwell.progress import Progress
 from askwell.search.index.index import Index
-from askwell.workers import Workers, cores
+from askwell.workers import Workers, batches, result_of
 
 Result = TypeVar("Result")
 _FOLDER = "knowledge"
@@ -135,7 +134,7 @@ class _Run:
             self.store.set_setting("knowledge_inferred", stamp)
 
     def _do(self, activity: str, work: Callable[..., Result], *arguments: Any) -> Result:
-        return self._await(self.workers.submit(work, *arguments), activity, 0, 0)
+        return result_of(self.workers.submit(work, *arguments), lambda: self.progress(activity, 0, 0))
 
     def _each(
         self,
@@ -143,31 +142,14 @@ class _Run:
         work: Callable[[list[tuple[int, Path]]], list[extractor.Extraction]],
         documents: Sequence[int],
     ) -> Iterator[extractor.Extraction]:
-        documents = [id for id in documents if id in self.files]
-        done, total = 0, sum(self.lengths[id] for id in documents)
-        tasks, running = _tasks(documents, self.lengths), deque[Future[list[extractor.Extraction]]]()
-        while True:
-            while len(running) < 2 * cores() and (task := next(tasks, None)):
-                running.append(self.workers.submit(work, [(id, self.files[id]) for id in task]))
-            if not running:
-                return
-            for found in self._await(running.popleft(), activity, done, total):
+        files = [(id, self.files[id]) for id in documents if id in self.files]
+        done, total = 0, sum(self.lengths[id] for id, _ in files)
+
+        def report() -> None:
+            self.progress(activity, done, total)
+
+        tasks = batches(files, lambda file: self.lengths[file[0]] + 200, _TASK_CHARACTERS)
+        for _, extractions in self.workers.in_order(work, tasks, report):
+            for found in extractions:
                 done += self.lengths[found.document]
                 yield found
-
-    def _await(self, result: Future[Result], activity: str, done: int, total: int) -> Result:
-        while True:
-            self.progress(activity, done, total)
-            with suppress(TimeoutError):
-                return result.result(timeout=0.2)
-
-
-def _tasks(documents: Sequence[int], lengths: Mapping[int, int]) -> Iterator[list[int]]:
-    task, size = [], 0
-    for id in documents:
-        task.append(id)
-        size += lengths[id] + 200
-        if size >= _TASK_CHARACTERS:
-            yield task
-            task, size = [], 0
-    yield task
