@@ -9,6 +9,12 @@ from askwell.spans import Span
 Source = Literal["imported", "mined", "inferred"]
 CONCEPT = "concept"
 """The kind of a common noun, such as "painkiller". An imported name's kind is empty until a document mentions it."""
+BELIEVED = 0.5
+"""From this confidence on, a mined fact counts as a premise."""
+MENTIONED_IN = 0
+"""Stands for the relation between an entity and a document, whose node is minus its id."""
+FactIds = tuple[int, int, int]
+"""Of a head, a relation and a tail."""
 
 
 class Origin(IntEnum):
@@ -36,7 +42,7 @@ class Fact:
     confidence: float
     origin: Origin
     verdict: bool | None
-    ids: tuple[int, int, int]
+    ids: FactIds
     """Of the head's entity, the relation and the tail's entity."""
 
     @property

@@ -42,12 +42,16 @@ def test_a_missing_fact_is_inferred_explained_and_exported(askwell, askwell_json
 
 def test_an_inferred_fact_goes_with_a_document_that_it_rests_on(mined):
     graph = mined.knowledge.graph
-    ids = graph.entity("Marie Curie"), graph.relation_ids({"homeland": "homeland"})["homeland"], graph.entity("Poland")
+    ids = (
+        graph.names.entity("Marie Curie"),
+        graph.relations.add({"homeland": "homeland"})["homeland"],
+        graph.names.entity("Poland"),
+    )
     premises = {0: {mined.library.id_of("curie"), mined.library.id_of("warsaw")}}
     save(graph, Inferred(np.array([ids]), np.array([0.9]), [""], premises), silent)
-    assert graph.fact(ids).source == "inferred"
+    assert graph.facts.get(ids).source == "inferred"
     mined.remove("warsaw")
-    assert graph.fact(ids) is None
+    assert graph.facts.get(ids) is None
 
 
 def test_edges_from_text_bring_back_a_fact():

@@ -7,7 +7,7 @@ def graph(project):
     return (
         project.store.rows("""SELECT n.text, e.text, n.placed, n.label FROM names n JOIN names e ON e.id = n.entity
             WHERE n.entity != n.id OR n.placed OR n.label IS NOT NULL ORDER BY 1"""),
-        {str(fact): fact.verdict for fact in project.knowledge.graph.facts("c.origin < 2")},
+        {str(fact): fact.verdict for fact in project.knowledge.graph.facts.all() if fact.verdict is not None},
     )
 
 
@@ -60,4 +60,4 @@ def test_forgetting_a_file_leaves_what_other_files_state(project, tmp_path):
     with pytest.raises(AskwellError, match="Several files"):
         project.knowledge.curate.forget("facts.csv")
     assert project.knowledge.curate.forget(tmp_path / "2023" / "facts.csv") == 1
-    assert {fact.head for fact in project.knowledge.graph.facts("TRUE")} == {"Norway", "Bergen"}
+    assert {fact.head for fact in project.knowledge.graph.facts.all()} == {"Norway", "Bergen"}

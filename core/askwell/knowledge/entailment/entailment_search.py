@@ -1,12 +1,12 @@
 """Search for sentences that imply a description, such as "painkiller that does not upset the stomach"."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from askwell.errors import AskwellError
 from askwell.knowledge.entailment.description import Description, content_words
 from askwell.knowledge.entailment.negation import DENIAL
-from askwell.knowledge.entailment.taxonomy import Sentence, Taxonomy, noun_forms
+from askwell.knowledge.entailment.taxonomy import Sentence, Taxonomy, noun_forms, taxonomy_of, unmined_pairs
 from askwell.knowledge.graph.graph import Graph
 from askwell.knowledge.model import Quotation
 from askwell.language.text.sentences import split_sentences
@@ -34,26 +34,41 @@ class Match:
         return self.quotation.marks
 
 
-def search(graph: Graph, index: Index, query: str) -> list[Match]:
-    """Best first."""
-    words = [word.text.lower() for word in content_words(query)]
-    if not 0 < len(words) <= _MOST_WORDS:
-        raise AskwellError(f"Describe a thing in up to {_MOST_WORDS} words, as in: bird that cannot fly.")
-    # Each word is sought alone too: a sentence that says what a painkiller is has none of the query's other words.
-    searches = [dict.fromkeys(words, 1.0), *(dict.fromkeys(noun_forms(word), 1.0) for word in words)]
-    background = dict.fromkeys(one for weights in searches for one in _sentences(index, weights, _PASSAGES // 4))
-    description = Description(query, Taxonomy.of(graph, index, list(background)))
-    matches = []
-    for id, span, text in {one for weights in description.searches() for one in _sentences(index, weights, _PASSAGES)}:
-        if description.denies and not DENIAL.search(text):
-            continue
-        referents = [(name, place.shifted(-span.start)) for place, name in graph.referents(id, span)]
-        score, marks, chain = description.fit(text, referents)
-        if score >= _LEAST_SCORE:
-            document, marked = index.library.get(id), tuple(sorted({mark.shifted(span.start) for mark in marks}))
-            quotation = Quotation(document.name, document.title or document.name, text, span.start, marked)
-            matches.append(Match(quotation, round(score, 4), chain))
-    return sorted(matches, key=lambda one: (-one.score, len(one.quotation.text), one.quotation.document, one.span))
+class EntailmentSearch:
+    def __init__(self, graph: Graph, index: Index) -> None:
+        self._graph, self._index = graph, index
+        self._known: tuple[object, Taxonomy] = None, Taxonomy([])
+        """A revision of the graph, and its taxonomy then."""
+
+    def search(self, query: str) -> list[Match]:
+        """Best first."""
+        graph, index = self._graph, self._index
+        words = [word.text.lower() for word in content_words(query)]
+        if not 0 < len(words) <= _MOST_WORDS:
+            raise AskwellError(f"Describe a thing in up to {_MOST_WORDS} words, as in: bird that cannot fly.")
+        # Each word is sought alone too: a sentence that says what a painkiller is has none of the others.
+        searches = [dict.fromkeys(words, 1.0), *(dict.fromkeys(noun_forms(word), 1.0) for word in words)]
+        background = dict.fromkeys(one for weights in searches for one in _sentences(index, weights, _PASSAGES // 4))
+        description = Description(query, self._taxonomy(list(background)))
+        matches = []
+        for id, span, text in {
+            one for weights in description.searches() for one in _sentences(index, weights, _PASSAGES)
+        }:
+            if description.denies and not DENIAL.search(text):
+                continue
+            referents = [(name, place.shifted(-span.start)) for place, name in graph.mentions.referents(id, span)]
+            score, marks, chain = description.fit(text, referents)
+            if score >= _LEAST_SCORE:
+                document, marked = index.library.get(id), tuple(sorted({mark.shifted(span.start) for mark in marks}))
+                quotation = Quotation(document.name, document.title or document.name, text, span.start, marked)
+                matches.append(Match(quotation, round(score, 4), chain))
+        return sorted(matches, key=lambda one: (-one.score, len(one.quotation.text), one.quotation.document, one.span))
+
+    def _taxonomy(self, sentences: Sequence[Sentence]) -> Taxonomy:
+        """All that the graph has, and what those of the sentences say that are not yet mined."""
+        if (revision := (self._graph.claims.newest(), *self._graph.state())) != self._known[0]:
+            self._known = revision, taxonomy_of(self._graph)
+        return Taxonomy(unmined_pairs(self._graph, self._index, sentences), self._known[1])
 
 
 def _sentences(index: Index, weights: Mapping[str, float], passages: int) -> Iterator[Sentence]:

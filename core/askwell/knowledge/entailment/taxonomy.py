@@ -3,12 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 
 from askwell.knowledge.extraction.patterns import find_statements
-from askwell.knowledge.graph.graph import Graph, among, listed
+from askwell.knowledge.graph.graph import Graph
 from askwell.knowledge.model import Origin
-from askwell.knowledge.relations import IS_A, IS_A_KEYS
+from askwell.knowledge.relations import IS_A
 from askwell.language.models.downloads import is_fetched
 from askwell.language.parse.coreference import find_mentions
 from askwell.language.parse.named_entities import name_key
@@ -35,12 +34,6 @@ class Taxonomy:
             self._above[key].append((specific, general))
             self._below[general.lower().rpartition(" ")[2]].append(specific)
 
-    @classmethod
-    def of(cls, graph: Graph, index: Index, sentences: Sequence[Sentence]) -> "Taxonomy":
-        """All that the graph has, and what those of the sentences say that are not yet mined."""
-        ((newest,),) = graph.store.rows("SELECT max(id) FROM claims")
-        return cls(_stated(graph, index, sentences), _of_graph(graph, (newest, *graph.state())))
-
     def above(self, name: str) -> list[tuple[str, str]]:
         """The name as it is known, with each class that it is in."""
         opening, _, last = name_key(name).rpartition(" ")
@@ -61,35 +54,15 @@ def noun_forms(word: str) -> list[str]:
     return list(dict.fromkeys([word, *wordnet().lemmas(word), *doings]))
 
 
-@lru_cache(1)
-def _of_graph(graph: Graph, revision: tuple[int, ...]) -> Taxonomy:
-    """`revision` is there to make the cache miss when the graph changes."""
-    relations = listed(
-        id for (id,) in graph.store.rows(f"SELECT id FROM relations WHERE {among('key')}", [listed(IS_A_KEYS)])
-    )
-    believed = graph.store.rows(
-        f"""SELECT a.key, a.text, iif(min(origin) = {Origin.PATTERN:d}, lower(t.text), t.text)
-            FROM claims c CROSS JOIN names h ON h.id = c.head
-                CROSS JOIN names t ON t.id = c.tail CROSS JOIN names a ON a.entity = h.entity
-            WHERE origin IN (0, 1, 2, 3, 4) AND {among("relation")} GROUP BY a.id, t.entity
-            HAVING min(origin) != {Origin.REJECTED:d} AND max(confidence) >= {_LEAST_CONFIDENCE}
-            ORDER BY max(confidence) DESC""",
-        [relations],
-    )
-    labelled = graph.store.rows(
-        "SELECT a.key, a.text, h.label FROM names h CROSS JOIN names a ON a.entity = h.entity WHERE h.label NOT NULL"
-    )
-    return Taxonomy([*labelled, *believed])
+def taxonomy_of(graph: Graph) -> Taxonomy:
+    return Taxonomy(graph.types.labelled_and_stated(_LEAST_CONFIDENCE))
 
 
-def _stated(graph: Graph, index: Index, sentences: Sequence[Sentence]) -> Iterator[tuple[str, str, str]]:
+def unmined_pairs(graph: Graph, index: Index, sentences: Sequence[Sentence]) -> Iterator[tuple[str, str, str]]:
+    """The pairs for a `Taxonomy` that sentences state, if mining has not yet read them."""
     # A search may parse on demand, but never downloads the parser.
-    parsed = "documents" if index.annotations.enabled and is_fetched("spacy") else "(SELECT document id FROM annotated)"
-    rows = graph.store.rows(
-        f"SELECT id FROM {parsed} WHERE {among('id')} AND id NOT IN (SELECT document FROM mined)",
-        [listed({sentence[0] for sentence in sentences})],
-    )
-    unmined = {document for (document,) in rows}
+    can_parse = index.annotations.enabled and is_fetched("spacy")
+    unmined = graph.mined.unread({sentence[0] for sentence in sentences}, annotated_only=not can_parse)
     chosen = [one for one in sentences if one[0] in unmined and _CLASSIFIES.search(one[2])][:_MOST_SENTENCES]
     parses = index.annotations.of_sentences([(document, span) for document, span, _ in chosen])
     for (_, span, text), parse in zip(chosen, parses, strict=True):

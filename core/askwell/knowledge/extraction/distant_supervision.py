@@ -11,7 +11,7 @@ import numpy as np
 from askwell.atomic_write import replacing
 from askwell.knowledge.extraction.pairs import Pairs
 from askwell.knowledge.extraction.relation_model import Network, TrainingPassage
-from askwell.knowledge.graph.graph import CLAIMS
+from askwell.knowledge.graph.graph import Graph
 from askwell.knowledge.model import Origin
 from askwell.knowledge.relations import meanings, relation_key
 from askwell.language.parse.named_entities import name_key
@@ -43,11 +43,12 @@ class _Passage:
         return np.isin(np.arange(len(self.pairs.names)), self.pairs.ends[list(self.labels)])
 
 
-def teach(project: Path, files: Mapping[int, Path], folder: Path) -> Path:
+def model_file(project: Path, files: Mapping[int, Path], folder: Path) -> Path:
     """The file of the model that fits what the project knows now, trained if it is not in the folder yet."""
     store = Store(project, create=False)
-    known = known_facts(store)
-    shown = _shown_by_document(store, known)
+    graph = Graph(store)
+    known = _known_facts(graph)
+    shown = _shown_by_document(graph, known)
     if not shown:
         return SHIPPED
     stamp = hashlib.sha256(
@@ -58,19 +59,16 @@ def teach(project: Path, files: Mapping[int, Path], folder: Path) -> Path:
         richest = sorted(files, key=lambda id: -len(shown.get(id, ())))[
             : min(len(shown) + _ENOUGH_PASSAGES, _MOST_DOCUMENTS)
         ]
-        entities = dict(store.rows("SELECT key, entity FROM names"))
+        entities = graph.names.entities_by_key()
         network = taught(Network(unpack(SHIPPED)), (Pairs(**unpack(files[id])) for id in richest), known, entities)
         with replacing(model, store.mode) as scratch:
             scratch.write_bytes(pack(network.arrays))
     return model
 
 
-def known_facts(store: Store) -> Known:
+def _known_facts(graph: Graph) -> Known:
     known: dict[tuple[int, int], dict[str, Origin]] = defaultdict(dict)
-    for head, tail, relation, origin in store.rows(
-        f"""SELECT h.entity, t.entity, r.text, origin FROM {CLAIMS} JOIN relations r ON r.id = c.relation
-            WHERE origin <= {Origin.IMPORTED:d} AND h.mentions AND t.mentions ORDER BY origin DESC"""
-    ):
+    for head, tail, relation, origin in graph.claims.given():
         known[head, tail][relation] = Origin(origin)
     return known
 
@@ -100,12 +98,12 @@ def taught(
     # Elsewhere its silence says nothing, and the model keeps its beliefs.
     expected = sum(belief.sum(axis=0) for belief, (_, is_covered) in zip(beliefs, passages, strict=True) if is_covered)
     is_open = np.array([examples[name, Origin.IMPORTED] for name in relations]) <= 0.5 * expected
-    lessons = [
-        _lesson(passage, is_covered, belief * is_open, relations)
+    training = [
+        _training_passage(passage, is_covered, belief * is_open, relations)
         for (passage, is_covered), belief in zip(passages, beliefs, strict=True)
     ]
-    network = base.grown(relations, like, lessons)
-    network.learn(lessons, max(passes, min(_LEAST_READINGS // len(lessons), 150)))
+    network = base.grown(relations, like, training)
+    network.learn(training, max(passes, min(_LEAST_READINGS // len(training), 150)))
     return network
 
 
@@ -116,14 +114,14 @@ def _beliefs(base: Network, pairs: Pairs, like: Sequence[int | None]) -> np.ndar
     return np.pad(mean, ((0, 0), (0, 1)))[:, [-1 if column is None else column for column in like]]
 
 
-def _shown_by_document(store: Store, known: Known) -> dict[int, list[tuple[int, int, str]]]:
+def _shown_by_document(graph: Graph, known: Known) -> dict[int, list[tuple[int, int, str]]]:
     """The known facts whose two ends each document mentions."""
     tails: dict[int, set[int]] = defaultdict(set)
     for head, tail in known:
         tails[head].add(tail)
     mentioned: dict[int, set[int]] = defaultdict(set)
     if known:
-        for document, entity in store.rows("SELECT document, entity FROM mentions JOIN names ON id = name"):
+        for entity, document in graph.mentions.entity_documents():
             mentioned[document].add(entity)
     shown = {
         document: sorted(
@@ -167,7 +165,9 @@ def _chosen(passages: Sequence[_Passage]) -> list[tuple[_Passage, bool]]:
     return chosen
 
 
-def _lesson(passage: _Passage, is_covered: bool, targets: np.ndarray, relations: list[str]) -> TrainingPassage:
+def _training_passage(
+    passage: _Passage, is_covered: bool, targets: np.ndarray, relations: list[str]
+) -> TrainingPassage:
     # An unlabelled pair is surely unrelated only where something is known of one of its ends.
     involved = passage.involved
     is_sure = involved[passage.pairs.ends].any(axis=1) & is_covered

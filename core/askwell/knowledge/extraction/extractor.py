@@ -113,6 +113,7 @@ def _trees(text: str, parse: Parse) -> Iterator[tuple[int, Tree]]:
             return
 
 
+# A task cannot carry an open project or a loaded model, so each worker process keeps its own between tasks.
 @cache
 def _opened(project: Path) -> tuple[Annotations, Association]:
     library = Library(Store(project, create=False))

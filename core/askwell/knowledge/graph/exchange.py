@@ -15,9 +15,10 @@ from askwell.documents.ingest.scanning import absolute, storable
 from askwell.documents.tables.rows import ROWS_SAMPLED, Row, column_key, delimited_cells, json_rows, keyed_rows
 from askwell.errors import AskwellError
 from askwell.knowledge.graph.graph import Graph
-from askwell.knowledge.model import Fact, Origin, fact_json
+from askwell.knowledge.model import Fact, fact_json
 from askwell.progress import Progress
 from askwell.safe_csv import restored, write_csv
+from askwell.store.database import Store
 from askwell.store.output import output
 
 COLUMNS = ("head", "relation", "tail", "confidence", "source")
@@ -53,21 +54,10 @@ def import_facts(graph: Graph, path: Path, progress: Progress) -> FactImportRepo
     """A file with a bad line adds nothing."""
     triples, skipped = read_triples(path)
     added, file = 0, storable(absolute(path))
-    same = f"FROM claims WHERE head = ?1 AND relation = ?2 AND tail = ?3 AND +origin = {Origin.IMPORTED:d}"
     for first in range(0, len(triples), _FACTS_AT_ONCE):
         progress("Importing facts", first, len(triples))
-        with graph.edit(durable=first + _FACTS_AT_ONCE >= len(triples)) as connection:
-            for ids in graph.ids_of(triples[first : first + _FACTS_AT_ONCE]):
-                # Each file that states a fact has a claim of its own, so that forgetting one leaves the others.
-                files = [note for (note,) in connection.execute(f"SELECT note {same}", ids)]
-                added += not files
-                if path.name in files:  # Format 1 kept only a file's name.
-                    connection.execute(f"DELETE {same} AND note = ?4", [*ids, path.name])
-                if file not in files:
-                    connection.execute(
-                        "INSERT INTO claims (head, relation, tail, origin, confidence, note) VALUES (?, ?, ?, ?, 1, ?)",
-                        [*ids, Origin.IMPORTED, file],
-                    )
+        with graph.edit(durable=first + _FACTS_AT_ONCE >= len(triples)):
+            added += graph.claims.add_imported(graph.ids_of(triples[first : first + _FACTS_AT_ONCE]), file, path.name)
     return FactImportReport(added, len(triples) - added, skipped)
 
 
@@ -134,7 +124,7 @@ def _rows(path: Path) -> Iterable[Row]:
     )
 
 
-def export_facts(graph: Graph, path: Path, format: str | None, least: float, progress: Progress) -> int:
+def export_facts(graph: Graph, store: Store, path: Path, format: str | None, least: float, progress: Progress) -> int:
     """Write the facts, surest first. The format is the one named, or else that of the file's suffix."""
     format = format or {".csv": "csv", ".graphml": "graphml", ".ttl": "turtle"}.get(path.suffix.lower(), "jsonl")
     if format not in FORMATS:
@@ -144,14 +134,14 @@ def export_facts(graph: Graph, path: Path, format: str | None, least: float, pro
     def facts() -> Iterator[Fact]:
         nonlocal count
         progress("Exporting facts", 0, 0)
-        for fact in graph.facts(f"+c.origin != {Origin.WORDING:d}", by_name=True):
+        for fact in graph.facts.all():
             if fact.verdict is not False and fact.confidence >= least:
                 count += 1
                 if count % 20_000 == 0:
                     progress("Exporting facts", 0, 0)
                 yield fact
 
-    with output(graph.store, path) as scratch:
+    with output(store, path) as scratch:
         FORMATS[format](facts(), scratch)
     return count
 

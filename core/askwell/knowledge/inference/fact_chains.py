@@ -2,11 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from askwell.knowledge.graph.graph import BELIEVED, Graph, among, listed
-from askwell.knowledge.model import Fact, Origin
+from askwell.knowledge.graph.graph import Graph
+from askwell.knowledge.model import BELIEVED, MENTIONED_IN, Fact, Origin
 
-MENTIONED_IN = 0
-"""Stands for the relation between an entity and a document, whose node is minus its id."""
 _MOST_FACTS = 5000
 
 
@@ -34,7 +32,7 @@ def chains(graph: Graph, head: int, note: str, tail: int) -> Iterator[tuple[Fact
 
 
 def chains_of(graph: Graph, fact: Fact) -> Iterator[tuple[Fact, ...]]:
-    for note in graph.notes(fact.ids, Origin.INFERRED)[:1]:
+    for note in graph.claims.notes(fact.ids, Origin.INFERRED)[:1]:
         yield from chains(graph, fact.ids[0], note, fact.ids[2])
 
 
@@ -44,25 +42,11 @@ def documents_behind(graph: Graph, chain: Iterable[Fact]) -> Iterator[int]:
         if fact.ids[1] == MENTIONED_IN:
             yield -fact.ids[2]
         elif fact.source == "mined" and not fact.verdict:
-            yield from (document for document, *_ in graph.places(fact.ids, 1))
+            yield from (document for document, *_ in graph.claims.places(fact.ids, 1))
 
 
 def _edges(graph: Graph, origins: Collection[int], relation: int, backward: bool, goal: int | None) -> Iterable[Fact]:
     if relation == MENTIONED_IN:
-        start, end = ("-d.id", "n.entity") if backward else ("n.entity", "-d.id")
-        rows = graph.store.rows(
-            f"""SELECT DISTINCT n.text, iif(d.title = '', d.name, d.title), n.entity, -d.id
-                FROM mentions m JOIN names n ON n.id = m.name JOIN documents d ON d.id = m.document
-                WHERE {among(start.lstrip("-"))} AND {end} = coalesce(?, {end}) LIMIT {_MOST_FACTS}""",
-            [listed(map(abs, origins)), goal],
-        )
-        return [Fact(a, "is mentioned in", b, 1.0, Origin.WORDING, None, (x, MENTIONED_IN, y)) for a, b, x, y in rows]
-    start, end = ("t.entity", "h.entity") if backward else ("h.entity", "t.entity")
-    condition = (
-        f"{among(start)} AND c.relation = ? AND +c.origin != {Origin.INFERRED:d} AND +{end} = coalesce(?, {end})"
-    )
-    return [
-        fact
-        for fact in graph.facts(condition, [listed(origins), relation, goal], _MOST_FACTS)
-        if fact.confidence >= BELIEVED
-    ]
+        return graph.mentions.steps(origins, backward, goal, _MOST_FACTS)
+    facts = graph.facts.steps(origins, relation, backward, goal, _MOST_FACTS)
+    return [fact for fact in facts if fact.confidence >= BELIEVED]

@@ -1,26 +1,24 @@
 """Puts the graph to path ranking, and keeps the facts that come of it with the documents that they rest on."""
 
 import hashlib
-import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from askwell.knowledge.graph.graph import BELIEVED, CLAIMS, ROWS_AT_ONCE, Graph
-from askwell.knowledge.inference.fact_chains import MENTIONED_IN, chains, documents_behind, to_note
+from askwell.knowledge.graph.graph import Graph
+from askwell.knowledge.inference.fact_chains import chains, documents_behind, to_note
 from askwell.knowledge.inference.path_ranking import Links, rank_links
 from askwell.knowledge.inference.random_walks import uses_any
-from askwell.knowledge.model import Origin
+from askwell.knowledge.model import MENTIONED_IN, Origin
 from askwell.progress import Progress
-from askwell.store.database import Store
 
 LEAST_PROBABILITY = 0.002
 _LEAST_FROM_TEXT, _MOST_FROM_TEXT = 0.2, 10_000
 _COMMONEST_WORDINGS = 400
+_SAVED_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)
@@ -35,19 +33,9 @@ class Edges:
     rejected: np.ndarray
 
     @classmethod
-    def of(cls, store: Store) -> "Edges":
-        claims = _array(
-            store,
-            f"""SELECT h.entity, c.relation, t.entity, min(origin) FROM {CLAIMS}
-                WHERE origin < {Origin.INFERRED:d} AND confidence >= {BELIEVED} AND h.entity != t.entity
-                OR origin <= {Origin.IMPORTED:d} GROUP BY 1, 2, 3""",
-        )
-        mentions = _array(
-            store,
-            f"""SELECT DISTINCT entity, {MENTIONED_IN}, -document, {Origin.WORDING:d}
-                FROM mentions JOIN names ON id = name ORDER BY 1, 3""",
-        )
-        rows = np.vstack([claims, mentions])
+    def of(cls, graph: Graph) -> "Edges":
+        mentions = [(entity, MENTIONED_IN, -id, Origin.WORDING) for entity, id in graph.mentions.entity_documents()]
+        rows = np.array(graph.claims.edges() + mentions, np.int64).reshape(-1, 4)
         ids, nodes = np.unique(rows[:, ::2], return_inverse=True)
         triples, origins = np.column_stack([nodes[:, 0], rows[:, 1], nodes[:, 1]]), rows[:, 3]
         textual = triples[origins > Origin.MODEL]
@@ -66,13 +54,13 @@ class Inferred:
     """The documents that a fact rests on, by its place."""
 
 
-def infer(project: Path, last_stamp: str | None) -> tuple[str, Inferred | None]:
+def infer(project: Path) -> tuple[str, Inferred | None]:
     """A stamp of the graph, and what follows from the graph unless that stamp is the last one."""
-    graph = Graph(Store(project, create=False))
-    edges = Edges.of(graph.store)
+    graph = Graph.open(project)
+    edges = Edges.of(graph)
     parts = (edges.ids, edges.given, edges.mined, edges.textual, edges.rejected)
     stamp = hashlib.sha256(b"|".join(part.tobytes() for part in parts)).hexdigest()
-    if stamp == last_stamp:
+    if stamp == graph.inference_stamp:
         return stamp, None
     from_text = {*edges.mined[:, 1].tolist(), *edges.textual[:, 1].tolist()}
     settled = {tuple(row) for row in np.vstack([edges.rejected, edges.textual]).tolist()}
@@ -96,26 +84,14 @@ def infer(project: Path, last_stamp: str | None) -> tuple[str, Inferred | None]:
 
 
 def save(graph: Graph, inferred: Inferred, progress: Progress) -> None:
-    graph.forget("origin = ?", [Origin.INFERRED])
-    insert = f"""INSERT INTO claims (head, relation, tail, confidence, note, origin)
-        VALUES (?, ?, ?, ?, ?, {Origin.INFERRED:d})"""
-    for first in range(0, len(inferred.ids), ROWS_AT_ONCE):
+    """Put the inferred facts in place of the earlier ones, in short transactions."""
+    graph.claims.delete_inferred()
+    for first in range(0, len(inferred.ids), _SAVED_AT_ONCE):
         progress("Saving inferred facts", first, len(inferred.ids))
-        some = slice(first, first + ROWS_AT_ONCE)
-        rows = zip(
-            *inferred.ids[some].T.tolist(),
-            inferred.probabilities[some].round(6).tolist(),
-            inferred.notes[some],
-            strict=True,
-        )
-        with graph.store.transaction() as db:
-            for place, row in enumerate(rows, first):
-                if documents := inferred.premises.get(place):
-                    with suppress(sqlite3.IntegrityError), db.atomic():  # A document was removed meanwhile.
-                        claim = db.conn.execute(insert, row).lastrowid
-                        db.conn.executemany("INSERT INTO premises VALUES (?, ?)", ((claim, id) for id in documents))
-                else:
-                    db.conn.execute(insert, row)
+        some = slice(first, first + _SAVED_AT_ONCE)
+        ids, confidences = inferred.ids[some].tolist(), inferred.probabilities[some].round(6).tolist()
+        premises = (inferred.premises.get(first + place, ()) for place in range(len(ids)))
+        graph.claims.add_inferred(zip(ids, confidences, inferred.notes[some], premises, strict=True))
 
 
 def _notes(links: Links, kept: np.ndarray) -> Iterator[str]:
@@ -136,7 +112,3 @@ def _grounded(graph: Graph, found: Inferred, is_textual: np.ndarray) -> Inferred
     order = order[np.lexsort(found.ids[order].T[::-1])].tolist()
     moved = {new: premises[old] for new, old in enumerate(order) if old in premises}
     return Inferred(found.ids[order], found.probabilities[order], [found.notes[place] for place in order], moved)
-
-
-def _array(store: Store, sql: str) -> np.ndarray:
-    return np.array(store.rows(sql), np.int64).reshape(-1, 4)

@@ -9,9 +9,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from askwell.knowledge.graph.graph import BELIEVED, CLAIMS
-from askwell.knowledge.model import Origin
-from askwell.store.database import Store
+from askwell.knowledge.graph.graph import Graph
 
 _ROUNDS = 3
 _LEAST, _SURE = 0.3, 0.5
@@ -19,17 +17,11 @@ _LEAST, _SURE = 0.3, 0.5
 
 def spread(project: Path) -> list[tuple[str | None, float | None, int]]:
     """The type, its confidence and the id of each entity whose spread type is to be set or cleared."""
-    store = Store(project, create=False)
-    labels = dict(store.rows("SELECT entity, label FROM names WHERE label IS NOT NULL"))
-    found: dict[int, tuple[str | None, float | None]] = {
-        id: (None, None) for (id,) in store.rows("SELECT id FROM names WHERE spread IS NOT NULL")
-    }
-    if labels:
-        edges = store.rows(
-            f"""SELECT DISTINCT h.entity, c.relation, t.entity FROM {CLAIMS}
-                WHERE origin BETWEEN {Origin.ACCEPTED:d} AND {Origin.WORDING:d} AND confidence >= {BELIEVED}"""
-        )
-        found |= spread_labels(np.array(edges, np.int64).reshape(-1, 3), labels)
+    graph = Graph.open(project)
+    typed = graph.names.typed()
+    found: dict[int, tuple[str | None, float | None]] = {name.id: (None, None) for name in typed if name.spread}
+    if labels := {name.entity: name.label for name in typed if name.label}:
+        found |= spread_labels(np.array(graph.claims.believed(), np.int64).reshape(-1, 3), labels)
     return [(*found[id], id) for id in found]
 
 

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 
-from askwell.knowledge.graph.graph import Graph, among, listed
-from askwell.knowledge.inference.fact_chains import MENTIONED_IN, chains_of
-from askwell.knowledge.model import CONCEPT, Fact, FactAnswer, Origin, path_in_words
-from askwell.knowledge.relations import WORDING_MARK, root, wordings
+from askwell.knowledge.graph.graph import Graph
+from askwell.knowledge.inference.fact_chains import chains_of
+from askwell.knowledge.model import CONCEPT, MENTIONED_IN, Fact, FactAnswer, Origin, path_in_words
+from askwell.knowledge.relations import root, wordings
 from askwell.language.parse.named_entities import name_key
 from askwell.language.text.words import STOPWORDS, normal_words
 from askwell.questions.analysis import Analysis
@@ -37,35 +36,54 @@ class _Wording:
     backward: bool
 
 
-def answers_to(graph: Graph, analysis: Analysis, documents: Collection[int] | None) -> list[FactAnswer]:
-    content = {place: root(word) for place, token in enumerate(analysis.tokens) for word in _content(token.text)}
-    named = _names(graph, analysis, content)
-    roles = analysis.relation.roles if analysis.relation else ()
-    role = next((role.name for role in roles if role.asked), "value")
-    typing = {place for place in content if analysis.informer.contains(analysis.tokens[place].span)}
-    best: dict[int, tuple[float, Fact, bool]] = {}
-    barred = {entity for entity, _ in named}
-    for entity, places in named:
-        rest = {place: word for place, word in content.items() if place not in places}
-        wanted: dict[bool, dict[int, float]] = {False: {}, True: {}}
-        for wording in _wordings(graph, frozenset(rest.values())):
-            # What the fact leaves unexplained, as "first" in "Who was his first wife?", makes it a worse answer.
-            unexplained = sum(word not in wording.roots and place not in typing for place, word in rest.items())
-            if (coverage := (len(wording.roots) + 1) / (len(wording.roots) + 1 + unexplained)) >= _LEAST_COVERAGE:
-                shares = wanted[_asks_for_head(wording, role)]
-                shares[wording.relation] = max(coverage, shares.get(wording.relation, 0))
-        for backward, shares in wanted.items():
-            for fact in graph.around(entity, backward, shares, _MOST_FACTS) if shares else ():
-                answer, confidence = fact.ids[0 if backward else 2], fact.confidence * shares[fact.ids[1]]
-                if fact.verdict is False:  # Nor may the sentence's own wording bring it back.
-                    barred.add(answer)
-                elif confidence > best.get(answer, (_LEAST_CONFIDENCE,))[0]:
-                    best[answer] = confidence, fact, backward
-    best = {answer: found for answer, found in best.items() if answer not in barred}
-    kinds = dict(graph.store.rows(f"SELECT id, kind FROM names WHERE {among('id')}", [listed(best)])) if best else {}
-    fitting = (best[id] for id in sorted(best, key=lambda id: -best[id][0]) if _fits(graph, id, kinds[id], analysis))
-    answers = (_answer(graph, *found, documents) for found in fitting)
-    return list(islice((answer for answer in answers if answer.evidence or documents is None), _MOST_ANSWERS))
+class FactAnswerer:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._named: tuple[int | None, dict[str, list[_Wording]]] = None, {}
+        """The newest relation, and the wordings of the named ones up to it."""
+
+    def answers_to(self, analysis: Analysis, documents: Collection[int] | None) -> list[FactAnswer]:
+        graph = self._graph
+        content = {place: root(word) for place, token in enumerate(analysis.tokens) for word in _content(token.text)}
+        named = _names(graph, analysis, content)
+        roles = analysis.relation.roles if analysis.relation else ()
+        role = next((role.name for role in roles if role.asked), "value")
+        typing = {place for place in content if analysis.informer.contains(analysis.tokens[place].span)}
+        best: dict[int, tuple[float, Fact, bool]] = {}
+        barred = {entity for entity, _ in named}
+        for entity, places in named:
+            rest = {place: word for place, word in content.items() if place not in places}
+            wanted: dict[bool, dict[int, float]] = {False: {}, True: {}}
+            for wording in self._wordings(frozenset(rest.values())):
+                # What the fact leaves unexplained, as "first" in "Who was his first wife?", makes it a worse answer.
+                unexplained = sum(word not in wording.roots and place not in typing for place, word in rest.items())
+                if (coverage := (len(wording.roots) + 1) / (len(wording.roots) + 1 + unexplained)) >= _LEAST_COVERAGE:
+                    shares = wanted[_asks_for_head(wording, role)]
+                    shares[wording.relation] = max(coverage, shares.get(wording.relation, 0))
+            for backward, shares in wanted.items():
+                for fact in graph.facts.around(entity, backward, _MOST_FACTS, relations=shares) if shares else ():
+                    answer, confidence = fact.ids[0 if backward else 2], fact.confidence * shares[fact.ids[1]]
+                    if fact.verdict is False:  # Nor may the sentence's own wording bring it back.
+                        barred.add(answer)
+                    elif confidence > best.get(answer, (_LEAST_CONFIDENCE,))[0]:
+                        best[answer] = confidence, fact, backward
+        best = {answer: found for answer, found in best.items() if answer not in barred}
+        kinds = {name.id: name.kind for name in graph.names.with_ids(best)} if best else {}
+        fitting = (
+            best[id] for id in sorted(best, key=lambda id: -best[id][0]) if _fits(graph, id, kinds[id], analysis)
+        )
+        answers = (_answer(graph, *found, documents) for found in fitting)
+        return list(islice((answer for answer in answers if answer.evidence or documents is None), _MOST_ANSWERS))
+
+    def _wordings(self, roots: frozenset[str]) -> Iterator[_Wording]:
+        """The ways to say a relation that use no word but the question's."""
+        if (newest := self._graph.relations.newest()) != self._named[0]:
+            self._named = newest, _named_relations(self._graph)
+        for word in roots:
+            yield from (wording for wording in self._named[1].get(word, ()) if wording.roots <= roots)
+            for id, words in self._graph.relations.worded(word):
+                if all(part in roots or part in STOPWORDS for part in words):
+                    yield _Wording(id, frozenset(words) - STOPWORDS, words[-1], False)
 
 
 def _content(text: str) -> list[str]:
@@ -77,34 +95,19 @@ def _names(graph: Graph, analysis: Analysis, content: Collection[int]) -> list[t
     tokens = analysis.tokens
     runs = [range(a, b + 1) for a in content for b in content if a <= b < a + _LONGEST_NAME]
     keys = {name_key(analysis.question[tokens[run[0]].span.start : tokens[run[-1]].span.end]): run for run in runs}
-    rows = graph.store.rows(f"SELECT key, entity, kind FROM names WHERE {among('key')}", [listed(keys)])
     found: list[tuple[int, range]] = []
-    for key, entity, kind in sorted(rows, key=lambda row: -len(keys[row[0]])):
-        run = keys[key]
-        is_name = kind == "" or any(not tokens[place].text.islower() for place in run) or analysis.question.islower()
-        if kind != CONCEPT and is_name and not any(set(run) & set(taken) for _, taken in found):
-            found.append((entity, run))
+    for name in sorted(graph.names.with_keys(keys), key=lambda name: -len(keys[name.key])):
+        run = keys[name.key]
+        is_name = not name.kind or any(not tokens[place].text.islower() for place in run) or analysis.question.islower()
+        if name.kind != CONCEPT and is_name and not any(set(run) & set(taken) for _, taken in found):
+            found.append((name.entity, run))
     return found[:3]
 
 
-def _wordings(graph: Graph, roots: frozenset[str]) -> Iterator[_Wording]:
-    """The ways to say a relation that use no word but the question's."""
-    ((newest,),) = graph.store.rows("SELECT max(id) FROM relations")
-    known = _named_relations(graph, newest)
-    for word in roots:
-        yield from (wording for wording in known.get(word, ()) if wording.roots <= roots)
-        prefix = WORDING_MARK + word
-        for id, key in graph.store.rows("SELECT id, key FROM relations WHERE key BETWEEN ?1 AND ?1 || ' ~'", [prefix]):
-            words = key[1:].split()
-            if all(part in roots or part in STOPWORDS for part in words):
-                yield _Wording(id, frozenset(words) - STOPWORDS, words[-1], False)
-
-
-@lru_cache(2)
-def _named_relations(graph: Graph, newest: int) -> dict[str, list[_Wording]]:
-    """By one of their roots. `newest` is there to make the cache miss when a relation is added."""
+def _named_relations(graph: Graph) -> dict[str, list[_Wording]]:
+    """The ways to say the named relations, each under one of its roots."""
     found: dict[str, list[_Wording]] = {}
-    for id, key in graph.store.rows(f"SELECT id, key FROM relations WHERE key NOT LIKE '{WORDING_MARK}%'"):
+    for id, key in graph.relations.named():
         for words, backward in wordings(key):
             if roots := frozenset(map(root, _content(words))):
                 found.setdefault(min(roots), []).append(_Wording(id, roots, words.split()[-1], backward))
@@ -122,7 +125,7 @@ def _asks_for_head(wording: _Wording, role: str) -> bool:
 def _fits(graph: Graph, entity: int, kind: str, analysis: Analysis) -> bool:
     kinds = _KINDS.get(analysis.answer_type, _KINDS.get(analysis.answer_type.partition(":")[0]))
     if kind == "":  # Of an imported name that no document mentions, there is only the spelling to go by.
-        return kinds is None or bool(_NUMBER.search(graph.text(entity))) == analysis.answer_type.startswith("NUM")
+        return kinds is None or bool(_NUMBER.search(graph.names.text(entity))) == analysis.answer_type.startswith("NUM")
     return kind != "date" if kinds is None else kind in kinds
 
 
@@ -133,10 +136,12 @@ def _answer(
     if fact.origin is Origin.INFERRED:
         for chain in islice(chains_of(graph, fact), 1):
             reason, stating = f"{fact}, inferred from: {path_in_words(chain)}", chain[0 if backward else -1]
-    places = graph.places(stating.ids, 20) if stating.ids[1] != MENTIONED_IN else []
+    places = graph.claims.places(stating.ids, 20) if stating.ids[1] != MENTIONED_IN else []
     spans: list[tuple[int, Span]] = [(id, head if stating.ids[0] == answer else tail) for id, head, tail in places]
     evidence = [
-        (id, graph.nearest_name(id, answer, span)) for id, span in spans if documents is None or id in documents
+        (id, graph.mentions.nearest_name(id, answer, span))
+        for id, span in spans
+        if documents is None or id in documents
     ]
     return FactAnswer(
         fact.head if backward else fact.tail, confidence, fact.source, reason, tuple(dict.fromkeys(evidence))[:3]

@@ -10,8 +10,7 @@ from functools import cache
 
 from askwell.errors import AskwellError
 from askwell.knowledge.graph.graph import Graph
-from askwell.knowledge.model import CONCEPT, Fact, Origin
-from askwell.language.parse.named_entities import name_key
+from askwell.knowledge.model import Fact, Origin
 from askwell.language.text.words import STOPWORDS
 
 _MOST_KEYWORDS, _MOST_WORDS = 6, 60
@@ -30,9 +29,8 @@ class Connection:
 
 def connect(graph: Graph, keywords: str | Sequence[str], limit: int) -> list[Connection]:
     """Search outward from every keyword at once; a node that all the searches reach is the root of a tree."""
-    groups = [
-        _meanings(graph, name) for name in (_names_in(graph, keywords) if isinstance(keywords, str) else keywords)
-    ]
+    names = _names_in(graph, keywords) if isinstance(keywords, str) else keywords
+    groups = [graph.names.candidates(name, _MEANINGS) or [graph.names.entity(name.strip())] for name in names]
     if not 2 <= len(groups) <= _MOST_KEYWORDS:
         raise AskwellError(f"Name from 2 to {_MOST_KEYWORDS} things that the graph knows, as in: Tesla, Morgan.")
     edges = cache(lambda node: list(_edges(graph, node)))
@@ -75,9 +73,9 @@ def _tree(trails: Sequence[Trail | None], groups: Sequence[Sequence[int]]) -> Co
 def _edges(graph: Graph, node: int) -> Iterator[tuple[float, int, Fact]]:
     """The surest fact that joins the node to each neighbour. Sharing a year is no connection."""
     best: dict[int, Fact] = {}
-    for end, other, place in (("h", "t", 2), ("t", "h", 0)):
-        for fact in graph.facts(f"{end}.entity = ? AND {other}.kind != 'date'", [node], _FACTS_A_NODE):
-            neighbour = fact.ids[place]
+    for backward in (False, True):
+        for fact in graph.facts.around(node, backward, _FACTS_A_NODE, to_dates=False):
+            neighbour = fact.ids[0 if backward else 2]
             if fact.confidence >= 0.3 and fact.confidence > (best[neighbour].confidence if neighbour in best else 0):
                 best[neighbour] = fact
     for neighbour, fact in best.items():
@@ -91,19 +89,10 @@ def _names_in(graph: Graph, query: str) -> list[str]:
     words, names = query.rstrip("? ").split()[:_MOST_WORDS], []
     while words:
         runs = (words[:size] for size in range(min(len(words), 8), 1, -1))
-        run = next((run for run in runs if run[0].lower() not in _ASKING and graph.find(" ".join(run))), words[:1])
+        run = next(
+            (run for run in runs if run[0].lower() not in _ASKING and graph.names.find(" ".join(run))), words[:1]
+        )
         if len(run) > 1 or run[0].lower() not in _ASKING or (run[0].isupper() and len(run[0]) > 1):
             names.append(" ".join(run))
         words = words[len(run) :]
     return names
-
-
-def _meanings(graph: Graph, name: str) -> list[int]:
-    """The entity of that name, and the best known of those whose names begin or end with it."""
-    rows = graph.store.rows(
-        f"""SELECT entity FROM names WHERE key = ?1 OR kind != '{CONCEPT}' AND instr(key, ?1)
-                AND (substr(key, -length(?1) - 1) = ' ' || ?1 OR instr(key, ?1 || ' ') = 1)
-            GROUP BY entity ORDER BY max(key = ?1) DESC, max(mentions) DESC LIMIT {_MEANINGS}""",
-        [name_key(name)],
-    )
-    return [entity for (entity,) in rows] or [graph.entity(name.strip())]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from askwell.errors import AskwellError
-from askwell.knowledge.graph.graph import Graph, among, listed
+from askwell.knowledge.graph.graph import Graph
 from askwell.knowledge.model import Fact, Origin
 from askwell.knowledge.relations import IS_A, is_kind_of, meanings
 
@@ -34,7 +34,7 @@ class Bindings:
 
 
 @dataclass(frozen=True)
-class _Clause:
+class _TriplePattern:
     ends: tuple[str, str]
     """Each a variable or a name."""
     relation: str
@@ -60,7 +60,7 @@ def match(graph: Graph, pattern: str, limit: int) -> Bindings:
     if not variables or len(clauses) > _MOST_CLAUSES:
         raise AskwellError(f"A pattern has a variable and up to {_MOST_CLAUSES} clauses, as in: ?x born-in Warsaw")
     names = {end for c in clauses for end in c.ends[: 1 if c.relation == IS_A else 2] if end not in variables}
-    partials = [_Partial({name: graph.entity(name) for name in names}, 1.0, ())]
+    partials = [_Partial({name: graph.names.entity(name) for name in names}, 1.0, ())]
     while clauses and partials:
         # The clause with most ends already known narrows the rows most.
         clause = max(clauses, key=lambda clause: sum(end in partials[0].entities for end in clause.ends))
@@ -71,11 +71,11 @@ def match(graph: Graph, pattern: str, limit: int) -> Bindings:
         if len(partials) > MOST_ROWS:
             way_out = "Put a narrower clause first, or name an entity" if clauses else "Ask for fewer"
             raise AskwellError(f"More than {MOST_ROWS:,} rows fit “{clause}”. {way_out}.")
-    rows = (Binding(tuple(graph.text(p.entities[v]) for v in variables), p.confidence, p.facts) for p in partials)
+    rows = (Binding(tuple(graph.names.text(p.entities[v]) for v in variables), p.confidence, p.facts) for p in partials)
     return Bindings(variables, tuple(rows))
 
 
-def _clause(graph: Graph, text: str) -> _Clause:
+def _clause(graph: Graph, text: str) -> _TriplePattern:
     """Names and relations may have spaces, so the relation is the longest run of inner words that names one."""
     parts = [quoted or bare for quoted, bare in _PART.findall(text)][:40]
     cuts = [(a, b) for a in range(1, len(parts)) for b in range(a + 1, len(parts))]
@@ -83,14 +83,14 @@ def _clause(graph: Graph, text: str) -> _Clause:
         head, relation, tail = (" ".join(run) for run in (parts[:a], parts[a:b], parts[b:]))
         if not any(is_pattern(end) and " " in end for end in (head, tail)):
             if (IS_A, False) in meanings(relation):
-                return _Clause((head, tail), IS_A)
-            if graph.relations(relation):
-                return _Clause((head, tail), relation)
+                return _TriplePattern((head, tail), IS_A)
+            if graph.relations.find(relation):
+                return _TriplePattern((head, tail), relation)
     problem = "names no relation that the graph has" if cuts else "needs a head, a relation and a tail"
     raise AskwellError(f"“{text.strip()}” {problem}.")
 
 
-def _joined(graph: Graph, partials: list[_Partial], clause: _Clause) -> Iterator[_Partial]:
+def _joined(graph: Graph, partials: list[_Partial], clause: _TriplePattern) -> Iterator[_Partial]:
     """Surest first, and made only as they are taken."""
     known = {
         side: {p.entities[end] for p in partials} for side, end in enumerate(clause.ends) if end in partials[0].entities
@@ -113,28 +113,22 @@ def _joined(graph: Graph, partials: list[_Partial], clause: _Clause) -> Iterator
     return heapq.merge(*map(extended, partials), key=lambda partial: -partial.confidence)
 
 
-Edges = Iterator[tuple[tuple[int, ...], Fact]]
+_Matches = Iterator[tuple[tuple[int, ...], Fact]]
 
 
-def _edges(graph: Graph, known: Mapping[int, Collection[int]], relation: str) -> Edges:
+def _edges(graph: Graph, known: Mapping[int, Collection[int]], relation: str) -> _Matches:
     edges = []
-    for id, backward in graph.relations(relation):
-        sides = "th" if backward else "ht"
-        condition = " AND ".join([*(among(f"{sides[side]}.entity") for side in known), "c.relation = ?"])
-        for fact in graph.facts(condition, [*map(listed, known.values()), id]):
+    for id, backward in graph.relations.find(relation):
+        head, tail = (1, 0) if backward else (0, 1)
+        for fact in graph.facts.of_relation(id, known.get(head), known.get(tail)):
             edges.append((fact.ids[::-2] if backward else fact.ids[::2], fact))
     rejected = {pair for pair, fact in edges if fact.verdict is False}
     return ((pair, fact) for pair, fact in edges if fact.confidence >= _LEAST_CONFIDENCE and pair not in rejected)
 
 
-def _typed(graph: Graph, known: Mapping[int, Collection[int]], wanted: str) -> Edges:
+def _typed(graph: Graph, known: Mapping[int, Collection[int]], wanted: str) -> _Matches:
     yield from ((pair, fact) for pair, fact in _edges(graph, known, IS_A) if is_kind_of(fact.tail, wanted))
-    for entity, text, label, spread, confidence in graph.store.rows(
-        "SELECT entity, text, label, spread, spread_confidence FROM names WHERE coalesce(label, spread) IS NOT NULL"
-    ):
-        if is_kind_of(label or spread, wanted):
-            origin = Origin.ACCEPTED if label else Origin.INFERRED
-            yield (
-                (entity,),
-                Fact(text, IS_A, label or spread, 1.0 if label else confidence, origin, None, (entity, -1, -entity)),
-            )
+    for name in graph.names.typed():
+        if (type := name.label or name.spread) and is_kind_of(type, wanted):
+            confidence, origin = (1.0, Origin.ACCEPTED) if name.label else (name.spread_confidence, Origin.INFERRED)
+            yield (name.entity,), Fact(name.text, IS_A, type, confidence, origin, None, (name.entity, -1, -name.entity))
