@@ -58,3 +58,18 @@ def test_what_is_kept_between_questions_follows_the_graph(mined):
     knowledge.curate.label("Tylenol", "gizmo")
     assert [answer.text for answer in knowledge.answers_to(question)] == ["Niels Bohr"]
     assert list(knowledge.implied(description)) == ["tylenol"]
+
+
+def test_proposals_do_not_compare_every_guess_with_every_given_fact(project, tmp_path):
+    (tmp_path / "known.csv").write_text("".join(f"Town {n},lies by,Lake {n}\n" for n in range(1000)))
+    project.knowledge.import_facts(tmp_path / "known.csv")
+    graph = project.knowledge.graph
+    known = [fact.ids for fact in graph.facts.all()]
+    graph.claims.add_inferred((ids, 0.5, "", ()) for ids in [known[0], *(ids[::-1] for ids in known)])
+    thousands_of_steps = []
+    with project.store.transaction() as db:
+        db.conn.set_progress_handler(lambda: thousands_of_steps.append(1), 1000)
+        proposed = project.knowledge.browse.proposals(limit=2000)
+        db.conn.set_progress_handler(None, 0)
+    assert {fact.ids for fact in proposed} == {ids[::-1] for ids in known}
+    assert len(thousands_of_steps) < 1000

@@ -63,10 +63,13 @@ class Claims(GraphPart):
         return self._column("SELECT max(id) FROM claims")[0]
 
     def add_imported(self, facts: Iterable[FactIds], file: str, file_name: str) -> int:
-        """Gives how many were new. Each file has a claim of its own, so that forgetting one leaves the others."""
+        """Call it inside `Graph.edit`. Gives how many were new.
+
+        Each file that states a fact has a claim of its own, so that forgetting one leaves the others.
+        """
         same = f"FROM claims WHERE head = ?1 AND relation = ?2 AND tail = ?3 AND +origin = {Origin.IMPORTED:d}"
         added = 0
-        with self._store.transaction() as db:
+        with self._store.reading() as db:  # The edit's connection: a transaction within it would cost a savepoint.
             for ids in facts:
                 files = [note for (note,) in db.conn.execute(f"SELECT note {same}", ids)]
                 added += not files

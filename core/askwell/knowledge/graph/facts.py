@@ -67,11 +67,12 @@ class Facts(GraphPart):
     def proposed(self, relations: Iterable[int] | None, limit: int) -> list[Fact]:
         """The mined and inferred ones that nobody has judged or imported."""
         chosen = {} if relations is None else {f"AND {among('relation')}": listed(relations)}
+        given = f"SELECT h.entity, relation, t.entity FROM {CLAIMS} WHERE origin <= {Origin.IMPORTED:d}"
+        # With NOT IN, SQLite would scan all the given facts for a NULL at every claim that is not among them.
         rows = self._store.rows(
             f"""SELECT h.entity, relation, t.entity FROM {CLAIMS}
                 WHERE +{origin_in([Origin.MODEL, Origin.PATTERN, Origin.INFERRED])} {"".join(chosen)}
-                AND h.entity != t.entity AND (h.entity, relation, t.entity)
-                    NOT IN (SELECT h.entity, relation, t.entity FROM {CLAIMS} WHERE origin <= {Origin.IMPORTED:d})
+                AND h.entity != t.entity AND ((h.entity, relation, t.entity) IN ({given})) IS NOT TRUE
                 ORDER BY confidence DESC LIMIT ?""",
             [*chosen.values(), 4 * limit],
         )
