@@ -20,7 +20,7 @@ from training.relations import facts_of, read_redocred
 
 def path_ranking(data: Path, work: Path, half: str) -> None:
     with Project(mined_project(data, work)) as project:
-        edges, entities = Edges.of(project.store), dict(project.store.rows("SELECT key, entity FROM names"))
+        edges, entities = Edges.of(project.knowledge.graph), project.knowledge.graph.names.entities_by_key()
     nodes: dict[int | str, int] = {id: node for node, id in enumerate(edges.ids.tolist())}
     relations: dict[str, int] = {}
     first_relation = int(edges.textual[:, 1].max()) + 1

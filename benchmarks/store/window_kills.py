@@ -7,6 +7,7 @@ project is renamed or moved. After the kill the file may be moved again, or copi
 import io
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -61,6 +62,13 @@ def run_command(path: Path, *arguments: str) -> str:
         return complaint.getvalue() if command_line(["-p", str(path), *arguments]) else ""
 
 
+def follow_advice(path: Path) -> bool:
+    """If Askwell says that a log was left behind, put it where it says."""
+    if advice := re.search(r"which are in (.+)\. Move that file to (.+), or delete", run_command(path, "status")):
+        shutil.move(*advice.groups())
+    return bool(advice)
+
+
 def trial(path: Path, chance: random.Random, events: Counter[str]) -> list[str]:
     """The faults of one run."""
     command = [sys.executable, "-c", VICTIM, str(path)]
@@ -90,6 +98,7 @@ def trial(path: Path, chance: random.Random, events: Counter[str]) -> list[str]:
     if fate != "left":
         path = Path((shutil.copy if fate == "copied" else shutil.move)(path, path.parents[1] / "afterwards.askwell"))
     try:
+        events["logs left behind, and named"] += follow_advice(path)
         with Project(path) as project:
             lost = sum(project.labels.get(question) is None for question in confirmed)
             events["labels lost"] += lost

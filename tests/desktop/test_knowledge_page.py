@@ -37,7 +37,7 @@ def test_keys_judge_proposals_and_mining_follows(page, press, project, qtbot):
     first, second = facts.model.rows[:2]
     qtbot.keyClick(facts.table, Qt.Key.Key_A)
     press(Qt.Key.Key_R)
-    assert [project.knowledge.graph.fact(fact.ids).verdict for fact in (first, second)] == [True, False]
+    assert [project.knowledge.graph.facts.get(fact.ids).verdict for fact in (first, second)] == [True, False]
     assert [fact.verdict for fact in facts.model.rows[:3]] == [True, False, None]
     assert project.knowledge.is_mined
     assert "2 judged" in page.summary.text()

@@ -12,7 +12,7 @@ from askwell.documents.identities import Identities
 from askwell.documents.ingest.scanning import absolute
 from askwell.documents.model import Document, Extent, FieldValue
 from askwell.errors import AskwellError
-from askwell.store.database import Store
+from askwell.store.database import Store, among, listed
 
 Outcome = Literal["added", "replaced", "unchanged"]
 ROW = ("path", "title", "fields", "links", "extents", "text", "digest")
@@ -78,8 +78,9 @@ class Library:
 
     def summaries(self, ids: Iterable[int] | None = None) -> list[Summary]:
         """Oldest first, of all the documents or of some."""
-        chosen = "" if ids is None else f"WHERE id IN ({', '.join(map(str, ids))})"
-        rows = self.store.rows(f"SELECT id, name, path, title, length, fields FROM documents {chosen} ORDER BY id")
+        chosen, values = ("TRUE", []) if ids is None else (among("id"), [listed(ids)])
+        columns = "id, name, path, title, length, fields"
+        rows = self.store.rows(f"SELECT {columns} FROM documents WHERE {chosen} ORDER BY id", values)
         return [
             Summary(id, name, path, title, length, json.loads(fields)) for id, name, path, title, length, fields in rows
         ]

@@ -16,13 +16,13 @@ from askwell.atomic_write import replacing
 from askwell.documents.ingest.scanning import absolute, is_within
 from askwell.documents.ingest.writer import UNSWEPT
 from askwell.errors import AskwellError
-from askwell.knowledge.graph.graph import Graph, among, listed
+from askwell.knowledge.graph.graph import Graph
 from askwell.knowledge.mining import drop_derived
 from askwell.language.text.names import name_key
 from askwell.maintenance.backups import Backups, note_facts
 from askwell.progress import Progress
 from askwell.search.index.index import Index
-from askwell.store.database import Store
+from askwell.store.database import Store, among, listed
 from askwell.store.journal import GRAPH_TABLES, Journal
 from askwell.store.side_files import read_only
 from askwell.wording import counted
@@ -81,20 +81,19 @@ class Erasure:
     def __init__(self, index: Index, journal: Journal, backups: Backups) -> None:
         self._index, self._journal, self._backups = index, journal, backups
         self._store, self._library = index.store, index.library
+        self._graph = Graph(self._store)
         self._names_said = lru_cache(1)(self._read_names_said)
 
     def trace(self, names: Sequence[str]) -> None:
         """Before documents go, note what came from them and does not say so itself."""
-        ids = listed(map(self._library.id_of, names))
+        going = set(map(self._library.id_of, names))
+        ids = listed(going)
         leaving = f"documents d JOIN identities i ON i.name = d.name AND i.state = 'present' WHERE {among('d.id')}"
         found = []
         for name in self._names_said(self._journal.revision):
-            mentions = "SELECT document FROM mentions JOIN names ON name = id WHERE key = ?"
-            if self._store.rows(f"{mentions} AND NOT {among('document')} LIMIT 1", [name_key(name), ids]):
+            if (mentioning := self._graph.mentions.documents(name)) - going:
                 continue
-            holders = self._store.rows(
-                f"SELECT identity FROM {leaving} AND d.id IN ({mentions})", [ids, name_key(name)]
-            )
+            holders = self._store.rows(f"SELECT identity FROM {leaving}", [listed(mentioning)])
             holders = holders or self._store.rows(f"SELECT identity FROM {leaving} AND instr(text, ?)", [ids, name])
             found += [(identity, name) for (identity,) in holders]
         answers = self._store.rows(
@@ -110,7 +109,7 @@ class Erasure:
         """Wipe all that was derived from the documents that are no longer there. A stop leaves it for next time."""
         progress(ACTIVITY, 0, 0)
         self._forget_history()
-        drop_derived(Graph(self._store), progress)
+        drop_derived(self._graph, progress)
         self._index.sync(progress, wipe=True)
         judged = listed({said.row.get("document", "") for said in self._everything_said()})
         with self._store.transaction() as db:
@@ -171,8 +170,7 @@ class Erasure:
             or any(is_within(one.path, path) for path in paths)
         }
         names = self._store.rows(f"SELECT name FROM removed_names WHERE {among('document')}", [listed(identities)])
-        mentioned = "SELECT 1 FROM mentions JOIN names ON name = id WHERE key = ? LIMIT 1"
-        keys = {key for key in {name_key(name) for (name,) in names} if not self._store.rows(mentioned, [key])}
+        keys = {name_key(name) for (name,) in names if not self._graph.mentions.documents(name)}
         return _Traces(identities, keys)
 
     def _read_names_said(self, revision: int) -> set[str]:

@@ -16,6 +16,7 @@ from sqlite_utils import Database
 
 from askwell.documents.library import is_intact
 from askwell.errors import AskwellError
+from askwell.knowledge.graph.graph import Graph
 from askwell.knowledge.model import Origin
 from askwell.maintenance.backups import SOURCES, Backup, backups_of, copy_rows, opened
 from askwell.maintenance.check import is_whole_archive
@@ -66,7 +67,7 @@ class Recovery:
 
 def recover(damaged: Path, store: Store, progress: Progress) -> tuple[tuple[str, ...], Backup | None]:
     """Fill an empty project, as one step. Gives the tables that were damaged, and the backup if one was used."""
-    if store.rows("SELECT 1 FROM documents UNION SELECT 1 FROM questions UNION SELECT 1 FROM names"):
+    if store.rows("SELECT 1 FROM documents UNION SELECT 1 FROM questions") or not Graph(store).is_empty:
         raise AskwellError(f"{store.path} is not empty. Recover into a new project.")
     with ExitStack() as stack:
         backup, spare = _newest_backup(damaged, stack)

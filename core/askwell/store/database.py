@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -267,3 +267,13 @@ class Store:
         with suppress(OSError):
             return self._seal.read_bytes() == self._stamp()
         return False
+
+
+def among(column: str) -> str:
+    """A condition whose parameter is what `listed` gives."""
+    return f"{column} IN (SELECT value FROM json_each(?))"
+
+
+def listed(values: Iterable[Any]) -> str:
+    """Any number of values as one parameter, for `among`."""
+    return json.dumps(list(values))

@@ -15,7 +15,7 @@ SPAN_MOVES = {"span": ("", 1, 1), "span's end": ("Shift+", 0, 1), "span's start"
 """The modifier of each, and whether it moves the start and the end."""
 
 
-class Stage(QStackedWidget):
+class EditorStack(QStackedWidget):
     """Holds the keyboard for whichever editor is shown, and passes it the keys that edit."""
 
     def __init__(self, is_ready: Callable[[], bool]) -> None:
@@ -50,7 +50,7 @@ class Controls(Panel):
     flagged = Signal(str)
     """Carries the label's state."""
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: EditorStack) -> None:
         super().__init__()
         self.comment = text_box("Comment", "Comment  (#)")
         self._legend = row(spacing=5, margins=(2, 0, 0, 0))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from askwell.answers import Verdict
 from askwell.labels import MODES, NOTHING, UNLABELLED, Label, State, Task, Version
 from askwell.questions import AnswerType
-from askwell_desktop.label.controls import Controls, Stage
+from askwell_desktop.label.controls import Controls, EditorStack
 from askwell_desktop.label.editors.answers import AnswersEditor
 from askwell_desktop.label.editors.base import Editor
 from askwell_desktop.label.editors.constants import ConstantsEditor
@@ -43,7 +43,7 @@ class Workbench(Tab):
         self._wanted = ""
         self._counts, self._version = basics.Text(role="muted"), basics.ElidedLabel(role="small")
         self._empty, self._ways_to_add = EmptyState("", "", *ways_to_add), ways_to_add
-        self.stage = Stage(self._is_ready)
+        self.stage = EditorStack(self._is_ready)
         for part in (self._empty, self.reading, self.constants, self.answers):
             self.stage.addWidget(part)
         self.controls = Controls(self.stage)

@@ -7,9 +7,8 @@ import re
 import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,7 +24,7 @@ from askwell.documents.readers import FileFormat
 from askwell.documents.readers.outline import check_length
 from askwell.documents.readers.source import Locked, Loss, Source
 from askwell.wording import some_of
-from askwell.workers import Workers, cores
+from askwell.workers import Workers, cores, prefetched, result_of
 
 FILES_AHEAD = 32
 LARGE_BYTES = limits.MEGABYTE
@@ -141,13 +140,9 @@ class Extractor:
 
     def read(self, jobs: Iterable[ReadJob], waiting: Callable[[], None]) -> Iterator[tuple[ReadJob, ReadResult]]:
         """Each file's reading, in order. `waiting` is called now and then during a slow one, and may raise."""
-        ahead: deque[tuple[ReadJob, Future[ReadResult] | None]] = deque()
-        for job in jobs:
-            ahead.append((job, self._threads.submit(self._read_apart, job) if job.is_isolated else None))
-            if len(ahead) >= FILES_AHEAD:
-                yield self._finish(*ahead.popleft(), waiting)
-        while ahead:
-            yield self._finish(*ahead.popleft(), waiting)
+        started = ((job, self._threads.submit(self._read_apart, job) if job.is_isolated else None) for job in jobs)
+        for job, future in prefetched(started, FILES_AHEAD):
+            yield job, result_of(future, waiting) if future else read_file(job)
 
     def close(self) -> None:
         with self._starting:
@@ -155,16 +150,6 @@ class Extractor:
         self._threads.shutdown(wait=False, cancel_futures=True)
         for workers in self._started:
             workers.kill()
-
-    @staticmethod
-    def _finish(
-        job: ReadJob, future: Future[ReadResult] | None, waiting: Callable[[], None]
-    ) -> tuple[ReadJob, ReadResult]:
-        if future is None:
-            return job, read_file(job)
-        while not wait([future], timeout=0.2).done:
-            waiting()
-        return job, future.result()
 
     def _read_apart(self, job: ReadJob) -> ReadResult:
         with self._starting:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from askwell.knowledge.graph.graph import Graph
 from askwell.language.parse.aliases import known_place
 from askwell.language.text.names import LEGAL_FORMS, acronyms, is_acronym, person_name
 from askwell.language.wordnet import wordnet
-from askwell.store.database import Store
 
 _USUAL_SHARE = 0.8
 _WELL_KNOWN = 5
@@ -28,16 +28,16 @@ Links = Iterator[tuple[int, int]]
 
 
 def resolve(project: Path) -> list[tuple[int, int, int]]:
-    return changes(Store(project, create=False))
+    return changes(Graph.open(project))
 
 
-def changes(store: Store) -> list[tuple[int, int, int]]:
+def changes(graph: Graph) -> list[tuple[int, int, int]]:
     """The entity, the count of mentions and the id of each name for which the first two have changed."""
-    uses = store.rows("SELECT written, name, count(*) FROM mentions GROUP BY name, written")
+    uses = graph.mentions.usage()
     counts: Counter[int] = Counter()
     for _, name, count in uses:
         counts[name] += count
-    rows = store.rows("SELECT id, key, text, kind, entity, placed, mentions FROM names")
+    rows = graph.names.grouping()
     names = [_Name(id, key, text, kind, counts[id]) for id, key, text, kind, *_ in rows]
     leaders = {id: entity for id, _, _, _, entity, placed, _ in rows if placed}
 

@@ -28,12 +28,12 @@ CALIBRATION = (
 
 def convert(checkpoint: Path, target: Path) -> None:
     """Write the graph of the folder's `model.safetensors`. Its one output depends on the checkpoint's head."""
-    onnx.save(_Builder(checkpoint, _channel_peaks(checkpoint)).model(), target)
+    onnx.save(_GraphBuilder(checkpoint, _channel_peaks(checkpoint)).model(), target)
 
 
 def _channel_peaks(checkpoint: Path) -> dict[str, np.ndarray]:
     """How high each channel runs after each normalisation."""
-    builder = _Builder(checkpoint, {})
+    builder = _GraphBuilder(checkpoint, {})
     model = builder.model()
     del model.graph.output[:]
     model.graph.output.extend(helper.make_empty_tensor_value_info(name) for name in builder.normalised)
@@ -43,7 +43,7 @@ def _channel_peaks(checkpoint: Path) -> dict[str, np.ndarray]:
     return {name: np.abs(rows[0]).max(axis=0) for name, rows in zip(builder.normalised, outputs, strict=True)}
 
 
-class _Builder:
+class _GraphBuilder:
     def __init__(self, checkpoint: Path, peaks: dict[str, np.ndarray]) -> None:
         self.peaks = peaks
         self.normalised: list[str] = []

@@ -103,14 +103,14 @@ def parse(query: str) -> Belief:
 def parser() -> "Lark":
     from lark import Lark
 
-    return Lark(GRAMMAR, start="query", parser="lalr", transformer=_Builder())
+    return Lark(GRAMMAR, start="query", parser="lalr", transformer=_TreeBuilder())
 
 
 def _span(token: "Token") -> Span:
     return Span(token.start_pos or 0, (token.start_pos or 0) + len(token))
 
 
-class _Builder:
+class _TreeBuilder:
     """Lark calls the method named by each rule. Bare words stay text until their operator says what they are."""
 
     def query(self, operands: Sequence[Operand]) -> Belief:

@@ -47,7 +47,7 @@ def write_html(outline: Outline, source: Source, markup: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(_TRIPS_PARSER.sub("", markup).encode(errors="replace") + b"<p></p>", parser)
     check_nesting(root)
-    writer = _Writer(outline, source)
+    writer = _HtmlWalker(outline, source)
     writer.children(root)
     writer.end_block()
     return root
@@ -58,7 +58,7 @@ def _is_hidden(element: Element) -> bool:
     return element.tag in UNSEEN or "hidden" in element.attrib or bool(style and _HIDING_STYLE.search(style))
 
 
-class _Writer:
+class _HtmlWalker:
     def __init__(self, outline: Outline, source: Source) -> None:
         self._outline = outline
         self._source = source

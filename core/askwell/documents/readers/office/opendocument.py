@@ -25,7 +25,7 @@ def read(source: Source) -> Findings:
         raise Unreadable("it is encrypted; save a copy without the password")
     content = parse_xml(package.read("content.xml"))
     styles, meta = (_side_part(source, package, name) for name in ("styles.xml", "meta.xml"))
-    writer = _Writer(source, content, styles)
+    writer = _OpenDocumentWalker(source, content, styles)
     writer.blocks(content.find(OFFICE + "body"))
     writer.outline.close_sections()
     if content.find(f"{OFFICE}body/{OFFICE}text") is not None:
@@ -45,7 +45,7 @@ def _side_part(source: Source, package: ZipFile, name: str) -> Element:
     return parse_xml(b"<none/>")
 
 
-class _Writer:
+class _OpenDocumentWalker:
     def __init__(self, source: Source, content: Element, styles: Element) -> None:
         self.outline = Outline()
         self._source = source

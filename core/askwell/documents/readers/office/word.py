@@ -33,7 +33,7 @@ def read(source: Source) -> Findings:
     body = _tree(part)
     if is_stand_in(body):
         raise Unreadable("its text is damaged")
-    writer = _Writer(source, part)
+    writer = _WordWalker(source, part)
     writer.blocks(body)
     writer.running_heads()
     yield writer.outline.document(source, title, fields)
@@ -54,7 +54,7 @@ def _within(element: Element, *tags: str) -> Iterator[Element]:
             yield from _within(child, *tags)
 
 
-class _Writer:
+class _WordWalker:
     def __init__(self, source: Source, part: Any) -> None:
         self.outline = Outline()
         self._source = source
