@@ -77,22 +77,22 @@ def test_long_work_shows_progress_and_stops(window, session, qtbot, settle):
     assert results == [] and not bar.stop.isVisible()
 
 
-def test_a_pause_holds_upkeep_but_not_answers_and_resuming_carries_on(window, session, qtbot, settle):
+def test_a_pause_holds_background_work_but_not_answers_and_resuming_carries_on(window, session, qtbot, settle):
     calls, results, finish, bar = [], [], threading.Event(), window.statusBar()
 
-    def upkeep(progress):
-        calls.append("upkeep")
+    def count(progress):
+        calls.append("count")
         while not finish.wait(0.01):
             progress("Counting", 1, 4)
         return "counted"
 
-    job = session.run(upkeep, results.append, title="Counting", lane="one", pausable=True)
+    job = session.run(count, results.append, title="Counting", lane="one", pausable=True)
     qtbot.waitUntil(bar.pause.isVisible)
     bar.pause.click()
     session.run(lambda _: calls.append("later"), lambda _: results.append("later"), lane="one", pausable=True)
     session.run(lambda _: "answer", results.append, lane="one")
     qtbot.waitUntil(lambda: results == ["answer"])
-    assert job in session.jobs.active and calls == ["upkeep"] and "paused" in bar.pause.text()
+    assert job in session.jobs.active and calls == ["count"] and "paused" in bar.pause.text()
     finish.set()
     bar.pause.click()
     settle()

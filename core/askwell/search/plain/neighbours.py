@@ -12,11 +12,11 @@ _INERTIA = 0.1
 """A result that is like no other keeps its own score."""
 
 
-def pull_of_neighbours(collection: Collection, documents: np.ndarray, scores: np.ndarray) -> np.ndarray:
+def neighbour_smoothing(collection: Collection, documents: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """For each of the leading documents, how far its neighbours' scores lie above its own; 0 for the rest."""
-    leading, pull = best(scores, LEADING, collection.snapshot.name_order[documents]), np.zeros(len(documents))
-    pull[leading] = _neighbours_scores(collection.vectors, documents[leading], scores[leading]) - scores[leading]
-    return pull
+    leading, adjustments = best(scores, LEADING, collection.snapshot.name_order[documents]), np.zeros(len(documents))
+    adjustments[leading] = _neighbours_scores(collection.vectors, documents[leading], scores[leading]) - scores[leading]
+    return adjustments
 
 
 def _neighbours_scores(vectors: Vectors, documents: np.ndarray, scores: np.ndarray) -> np.ndarray:

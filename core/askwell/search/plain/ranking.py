@@ -16,7 +16,7 @@ from askwell.search.index.arrays import best, joined
 from askwell.search.indri.matching import Matcher
 from askwell.search.indri.tree import Pattern, Proximity, Within, Word
 from askwell.search.model import KINDS, Feedback, ScorePart, SearchRequest
-from askwell.search.plain.neighbours import pull_of_neighbours
+from askwell.search.plain.neighbours import neighbour_smoothing
 from askwell.search.plain.syntax import PlainQuery
 from askwell.search.ranking.feedback import numbers_of, relevant_words
 from askwell.search.ranking.term_vectors import bm25_idf
@@ -62,7 +62,7 @@ def rank(query: PlainQuery, request: SearchRequest, matcher: Matcher, allowed: n
     parts = {label: part[documents] for label, part in parts.items()}
     if need:
         scores = np.sum(list(parts.values()), axis=0)
-        parts["similar results"] = NEIGHBOURS_WEIGHT * need * pull_of_neighbours(matcher.collection, documents, scores)
+        parts["similar results"] = NEIGHBOURS_WEIGHT * need * neighbour_smoothing(matcher.collection, documents, scores)
     parts["the title is the query"] = TITLE_FIT * _title_fit(matcher, query)[documents]
     is_exact = holding_all(matcher, query.phrases)[documents]
     scores = np.sum(list(parts.values()), axis=0)
