@@ -2,6 +2,7 @@ import sys
 from contextlib import closing
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QMenu, QMessageBox, QPushButton
 
 from askwell import Correction, Project, Verdict
@@ -111,6 +112,16 @@ def test_removing_offers_to_erase_the_judged_answers(window, project, settle, no
     next(one for one in box.buttons() if one.text() == button).click()
     settle()
     assert len(project.labels.verdicts("Where is the key?")) == left
+
+
+def test_enter_erases_nothing_wherever_the_focus_is(window, project, settle, note, qtbot):
+    window.session.documents.remove([str(note)])
+    settle()
+    erase = next(one for one in message(window).buttons() if one.text() == "Erase")
+    erase.setFocus()
+    qtbot.keyClick(erase, Qt.Key.Key_Return)
+    settle()
+    assert len(project.labels.verdicts("Where is the key?")) == 1
 
 
 def test_the_history_is_cleared_from_the_menu(window, project, settle):

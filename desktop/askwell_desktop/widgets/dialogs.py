@@ -37,6 +37,7 @@ def confirm(
     go_ahead = box.addButton(
         verb, QMessageBox.ButtonRole.DestructiveRole if is_final else QMessageBox.ButtonRole.AcceptRole
     )
+    go_ahead.setAutoDefault(not is_final)  # Else it takes Enter whenever it has the focus, as after a change of theme.
     box.finished.connect(lambda: box.clickedButton() is go_ahead and confirmed())
     box.setDefaultButton(cancel if is_final else go_ahead)
     box.open()
