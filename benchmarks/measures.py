@@ -25,9 +25,3 @@ def report_times(label: str, times: np.ndarray | list[float]) -> None:
 
 def reciprocal_rank(hits: Iterable[bool]) -> float:
     return next((1 / rank for rank, hit in enumerate(hits, 1) if hit), 0)
-
-
-def calibration_error(confidences: np.ndarray, right: np.ndarray) -> float:
-    """Expected calibration error, over ten bins of equal width."""
-    bins = np.minimum(confidences * 10, 9).astype(int)
-    return float(np.abs(np.bincount(bins, confidences - right)).sum() / len(right))

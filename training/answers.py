@@ -22,11 +22,11 @@ from askwell.answers.ranking.linear import Linear
 from askwell.answers.ranking.ranker import WEIGHTS, Ranker
 from askwell.answers.retrieval.sentences import Sentence
 from askwell.answers.rounds import NO_READER, WITH_READER, Round
-from askwell.learning.calibration import calibration_error
 from askwell.learning.npz import pack
 from training.answers_cache import remembering
 from training.answers_data import Gold, collection, questions, work_parser
 from training.answers_fitting import Design, RankingExample
+from training.calibration import calibration_error
 from training.questions_data import records
 
 # "Is there an answer" must mean the same in a folder of three notes as in an encyclopedia, so it sees nothing of ranks.

@@ -11,7 +11,6 @@ from zlib import crc32
 import numpy as np
 from sklearn.metrics import confusion_matrix
 
-from askwell.learning.calibration import inverse_temperature
 from askwell.learning.linear import FeatureRows, Weights
 from askwell.learning.npz import pack
 from askwell.questions.analysis import Correction
@@ -21,6 +20,7 @@ from askwell.questions.methods import SPANS, TYPES, Labelled, marked_places
 from askwell.questions.shipped_weights import WEIGHTS
 from askwell.questions.syntax.parsing import Parsed, parse_all
 from training import questions_examples as examples
+from training.calibration import inverse_temperature
 from training.questions_data import HELD_OUT, Labels, data_parser, labels
 
 CODES = list(scheme.TYPES)

@@ -13,7 +13,6 @@ from sklearn.tree import DecisionTreeClassifier
 
 from askwell.language.text.words import normal_words, stem, word_bounds
 from askwell.learning import linear
-from askwell.learning.calibration import best_f1_threshold
 from askwell.learning.linear import FeatureRows, Weights, keys_of
 from askwell.learning.npz import pack, unpack
 from askwell.questions import ground_constants
@@ -21,6 +20,7 @@ from askwell.questions.ground_constants import DecisionTree
 from askwell.questions.methods import SPANS
 from askwell.questions.shipped_weights import WEIGHTS
 from askwell.questions.syntax.parsing import Parsed, parse_all
+from training.calibration import best_f1_threshold
 from training.questions_data import data_parser, records
 
 WINDOW = 20

@@ -8,7 +8,6 @@ to score it; and from model-written sentences about everyday relations, filled i
 
 import argparse
 import csv
-import json
 import random
 import re
 from collections import defaultdict
@@ -28,6 +27,7 @@ from askwell.language.text.names import name_key
 from askwell.language.text.sentences import split_sentences
 from askwell.language.wordnet import wordnet
 from askwell.learning.npz import pack
+from training.questions_data import records
 
 SENTENCES = Path(__file__).with_name("knowledge_sentences.tsv")
 FILLINGS, SENTENCES_A_TEXT, PASSES = 12, 3, 24
@@ -37,8 +37,7 @@ Example = tuple[str, list[Triple]]
 
 
 def read_redocred(data: Path) -> list[dict]:
-    with (data / "relations" / "redocred-dev.jsonl").open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
+    return records(data / "relations" / "redocred-dev.jsonl")
 
 
 def names_of(document: dict, entity: int) -> list[str]:

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from benchmarks.measures import calibration_error, reciprocal_rank
+from benchmarks.measures import reciprocal_rank
 from training.answers_data import exact_form
+from training.calibration import calibration_error
 
 
 def token_f1(answer: str, gold: str) -> float:

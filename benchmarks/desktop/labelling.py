@@ -13,7 +13,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from askwell import Project
-from askwell.documents.tables.rows import read_rows
 from askwell.questions.analysis import Correction
 from askwell.questions.syntax.parsing import places_of
 from askwell_desktop.label.editors.span_and_type import FOLLOWING, SpanTypeEditor
@@ -23,6 +22,7 @@ from benchmarks.desktop.driver import WindowDriver, wait
 from benchmarks.labels.active_learning import gold
 from benchmarks.measures import report_times
 from benchmarks.runner import main
+from training.questions_data import records
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 Press = tuple[Key | str, Modifier]
@@ -114,7 +114,7 @@ def keys(data: Path) -> None:
 
 
 def delay(data: Path) -> None:
-    rows = read_rows(data / "qa" / "wiki-train-questions.jsonl.gz")
+    rows = records(data / "qa" / "wiki-train-questions.jsonl.gz")
     with label_page(list(dict.fromkeys(row["question"].strip() for row in rows))[:POOL], "learn") as workbench:
         time_keys(workbench)
 

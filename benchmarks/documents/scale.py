@@ -16,10 +16,10 @@ from typing import Any
 import psutil
 
 import askwell
-from askwell.documents.tables.rows import read_rows
 from askwell.errors import Cancelled
 from benchmarks.documents import scale_corpus
 from benchmarks.runner import main
+from training.questions_data import records
 
 QUESTIONS = 100
 ANNOTATED_FILES = 200
@@ -108,7 +108,7 @@ def annotate_by_spacy(files: Sequence[Path]) -> Figures:
 
 
 def sample_questions(data: Path) -> list[str]:
-    asked = read_rows(data / "qa" / "wiki-tune-questions.jsonl")
+    asked = records(data / "qa" / "wiki-tune-questions.jsonl")
     return [row["question"] for row in asked[:: len(asked) // QUESTIONS][:QUESTIONS]]
 
 

@@ -16,8 +16,8 @@ import docx
 import numpy as np
 from reportlab.pdfgen.canvas import Canvas
 
-from askwell.documents.tables.rows import read_rows
 from askwell.language.text.words import STOPWORDS
+from training.questions_data import records
 
 TENTHS = 10
 TEXT_FILES, PDF_AND_DOCX_FILES = 2000, 200
@@ -40,7 +40,7 @@ def written(data: Path, folder: Path, write: Callable[[Path, str], None]) -> lis
 
 
 def real_text(data: Path) -> str:
-    articles = [row for name in ("wiki-train.jsonl.gz", "wiki-dev.jsonl") for row in read_rows(data / "qa" / name)]
+    articles = [row for name in ("wiki-train.jsonl.gz", "wiki-dev.jsonl") for row in records(data / "qa" / name)]
     return "\n\n".join(article["text"] for article in articles)
 
 

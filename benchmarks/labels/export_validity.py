@@ -11,10 +11,10 @@ from pathlib import Path
 
 from askwell import Project
 from askwell.answers.model import Verdict
-from askwell.documents.tables.rows import read_rows
 from askwell.labels.exchange.format_writers import FORMATS
 from benchmarks.projects import temporary_project
 from benchmarks.runner import main
+from training.questions_data import records
 
 CONSUMERS = """
 import json
@@ -49,7 +49,7 @@ def export(project: Project, data: Path, folder: Path) -> None:
         project.exchange.export(folder / f"{name}{FORMATS[name].suffix}", name)
     project.exchange.export(folder / "labels.spacy", "spacy", split=(80, 20, 0))
     project.add(data / "qa" / "wiki-dev.jsonl", wait=False)
-    for row in read_rows(data / "qa" / "wiki-test-questions.jsonl")[:200]:
+    for row in records(data / "qa" / "wiki-test-questions.jsonl")[:200]:
         text = row["answers"][0]
         start = project.document(row["document"]).text.index(text)
         project.labels.judge(row["question"], Verdict(text, True, row["document"], start, start + len(text)))

@@ -21,9 +21,10 @@ from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
 from askwell.questions.answer_type.scheme import coarse
 from askwell.questions.syntax.parsing import Parsed, parse_all, span_of
-from benchmarks.measures import calibration_error, milliseconds, report_times
+from benchmarks.measures import milliseconds, report_times
 from benchmarks.runner import main
 from training import questions as training
+from training.calibration import calibration_error
 from training.questions_data import HELD_OUT, Labels, labels, records
 from training.questions_examples import in_plain, mistyped, written
 

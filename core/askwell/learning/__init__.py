@@ -1,1 +1,1 @@
-"""Linear models, the one trainer, calibration, and weights on disk."""
+"""Linear models, the one trainer, and weights on disk."""

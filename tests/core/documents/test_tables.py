@@ -5,8 +5,7 @@ import json
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from askwell.documents.tables.rows import delimited_cells, json_rows, keyed_rows, read_rows
-from askwell.errors import AskwellError
+from askwell.documents.tables.rows import delimited_cells, json_rows, keyed_rows, numbered_rows
 
 ROWS = [{"text": "Hello, you", "id": "1"}, {"text": "Bye", "id": "2"}]
 
@@ -25,7 +24,7 @@ ROWS = [{"text": "Hello, you", "id": "1"}, {"text": "Bye", "id": "2"}]
 def test_a_table_is_the_same_however_it_was_saved(tmp_path, content):
     path = tmp_path / "rows.csv"
     path.write_bytes(content.encode())
-    assert read_rows(path, ["text"]) == ROWS
+    assert [row.values for row in numbered_rows(path, ["text"])] == ROWS
 
 
 @pytest.mark.parametrize(
@@ -39,7 +38,7 @@ def test_a_table_is_the_same_however_it_was_saved(tmp_path, content):
 def test_json_lines_are_the_same_however_they_were_saved(tmp_path, content):
     path = tmp_path / "rows.jsonl"
     path.write_bytes(content.encode())
-    assert read_rows(path) == ROWS
+    assert [row.values for row in numbered_rows(path)] == ROWS
 
 
 def test_a_bad_json_line_is_numbered_and_the_rest_go_on():
@@ -51,13 +50,6 @@ def test_a_bad_json_line_is_numbered_and_the_rest_go_on():
 def test_an_unclosed_quote_or_a_stray_comma_costs_one_line():
     rows = list(keyed_rows(delimited_cells('id,text\n1,"open\n2,fine\n3,one, two\n4,5" disk\n'), ["id"]))
     assert [(row.line, row.values.get("text")) for row in rows] == [(2, None), (3, "fine"), (4, None), (5, '5" disk')]
-
-
-def test_read_rows_names_the_file_and_the_line(tmp_path):
-    path = tmp_path / "rows.jsonl"
-    path.write_text('{"a": 1}\nnonsense\n')
-    with pytest.raises(AskwellError, match=r"rows\.jsonl: line 2 is not JSON"):
-        read_rows(path)
 
 
 def test_one_column_is_not_split_at_a_stray_comma():

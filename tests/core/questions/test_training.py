@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given, settings, strategies as st
 from sklearn.linear_model import LogisticRegression
 
-from askwell.learning import calibration, trainer
+from askwell.learning import trainer
 from askwell.questions import methods
 from askwell.questions.analysis import Correction
 from askwell.questions.informer import crf
 from askwell.spans import Span
+from training import calibration
 
 
 def test_the_trainer_agrees_with_scikit_learn():

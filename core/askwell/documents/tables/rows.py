@@ -13,7 +13,6 @@ from typing import Any
 
 from askwell.documents import limits
 from askwell.documents.decoding import read_standard_input, read_text, suffix_of
-from askwell.errors import AskwellError
 
 DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
 STANDARD_INPUT = Path("-")
@@ -49,15 +48,6 @@ class Cells:
     line: int
     cells: list[str] = field(default_factory=list)
     problem: str = ""
-
-
-def read_rows(path: Path, expected: Collection[str] = ()) -> list[dict[str, Any]]:
-    """Every record of a file, or an error that names its first bad line."""
-    rows = list(numbered_rows(path, expected))
-    for row in rows:
-        if row.problem:
-            raise AskwellError(f"Cannot read {path}: line {row.line} {row.problem}.")
-    return [row.values for row in rows]
 
 
 def numbered_rows(path: Path, expected: Collection[str] = ()) -> Iterator[Row]:
