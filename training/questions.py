@@ -16,7 +16,7 @@ from askwell.learning.npz import pack
 from askwell.questions.analysis import Correction
 from askwell.questions.answer_type import scheme
 from askwell.questions.answer_type.type_features import Marked
-from askwell.questions.methods import SPANS, TYPES, Labelled, marked_places
+from askwell.questions.feature_sets import SPANS, TYPES, Labelled, marked_places
 from askwell.questions.shipped_weights import WEIGHTS
 from askwell.questions.syntax.parsing import Parsed, parse_all
 from training import questions_examples as examples

@@ -16,8 +16,8 @@ from askwell.learning import linear
 from askwell.learning.linear import FeatureRows, Weights, keys_of
 from askwell.learning.npz import pack, unpack
 from askwell.questions import ground_constants
+from askwell.questions.feature_sets import SPANS
 from askwell.questions.ground_constants import DecisionTree
-from askwell.questions.methods import SPANS
 from askwell.questions.shipped_weights import WEIGHTS
 from askwell.questions.syntax.parsing import Parsed, parse_all
 from training.calibration import best_f1_threshold

@@ -21,7 +21,7 @@ from askwell.labels.model import Label
 from askwell.labels.scheme import SHIPPED, SchemeType
 from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
-from askwell.questions.pool import QuestionPreparer
+from askwell.questions.featurized_pool import QuestionPreparer
 from askwell.questions.shipped_weights import Shipped
 from benchmarks.projects import temporary_project
 from benchmarks.runner import main

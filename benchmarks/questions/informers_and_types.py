@@ -16,7 +16,7 @@ import numpy as np
 from scipy.special import softmax
 
 from askwell.labels.evaluation.measures import Hits
-from askwell.questions import methods
+from askwell.questions import feature_sets
 from askwell.questions.analysis import Correction
 from askwell.questions.analyzer import Analyzer
 from askwell.questions.answer_type.scheme import coarse
@@ -76,7 +76,7 @@ def shipped(data: Path) -> None:
         )
 
 
-def held_out(sets: dict[str, Labels], fold: int) -> dict[str, methods.Labelled]:
+def held_out(sets: dict[str, Labels], fold: int) -> dict[str, feature_sets.Labelled]:
     tests = {"UIUC": sets["uiuc"], "UIUC, lower case": sets["uiuc"], "wiki-labelled, the first 700": sets["wiki"]}
     tests = {name: [pair for pair in test if training.fold(pair[0]) == fold] for name, test in tests.items()}
     tests["UIUC, lower case"] = [in_plain(*pair) for pair in tests["UIUC"]]
@@ -122,7 +122,7 @@ def compare_methods(data: Path) -> None:
     quarter, rest = ([pair for pair in train if (training.fold(pair[0].text) == 0) == kept] for kept in (True, False))
     for title, taught, tested in ("UIUC test", train, test), ("A held-out quarter of the training set", rest, quarter):
         print(title)
-        for name, read in methods.compare_parsed(taught, tested, list(methods.METHODS)).items():
+        for name, read in feature_sets.compare_parsed(taught, tested, list(feature_sets.METHODS)).items():
             report(name, said(tested), read)
 
 

@@ -12,7 +12,7 @@ from askwell import workers
 from askwell.language.models import neural
 from askwell.language.parse import pipeline
 from askwell.language.text import words
-from askwell.once import once
+from askwell.load_once import once
 from askwell.questions.analyzer import Analyzer
 
 WORK = os.environ["KILLED_WORK"].split()

@@ -15,12 +15,12 @@ import platformdirs
 
 from askwell.answers.model import Answer, Answers, Verdict
 from askwell.documents.annotations import Annotations
+from askwell.documents.export_names import ShortNames
 from askwell.documents.ingest.file_registry import UNREAD
 from askwell.documents.ingest.intake import AddReport, FileState, Intake, Location
 from askwell.documents.ingest.writer import UNSWEPT
 from askwell.documents.library import Library, Summary
 from askwell.documents.model import Document
-from askwell.documents.short_names import ShortNames
 from askwell.errors import AskwellError
 from askwell.knowledge.entailment.negation import is_description
 from askwell.labels.labels import Labels

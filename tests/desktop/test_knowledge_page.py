@@ -43,6 +43,18 @@ def test_keys_judge_proposals_and_mining_follows(page, press, project, qtbot):
     assert "2 judged" in page.summary.text()
 
 
+def test_an_undone_verdict_leaves_its_row(page, press, window, settle, qtbot):
+    press(Qt.Key.Key_J, CTRL)
+    facts = page.proposals.facts
+    first = facts.model.rows[0]
+    qtbot.keyClick(facts.table, Qt.Key.Key_R)
+    settle()
+    assert facts.model.rows[0].verdict is False
+    window.menus.undo.trigger()
+    settle()
+    assert [fact.verdict for fact in facts.model.rows if fact.ids == first.ids] == [None]
+
+
 def test_each_kind_of_search(page, press):
     explore = page.explore
     press(Qt.Key.Key_G, CTRL)

@@ -11,7 +11,7 @@ from typing import Any, Literal, NewType, get_args, get_origin
 
 import click
 
-from askwell.cli.syntax import Option
+from askwell.cli.option_syntax import Option
 
 LARGEST = 1_000_000_000
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -3,12 +3,13 @@
 from dataclasses import asdict
 from pathlib import Path
 
+import click
+
 from askwell.answers import Answer, Answers, Evidence
 from askwell.cli.arguments import Place, flag, full_paths_flag, option
 from askwell.cli.batches import batch_option, conversation, run_lines
 from askwell.cli.commands import Group, Invocation
 from askwell.cli.output import Json, one_line
-from askwell.errors import AskwellError
 from askwell.language import MODELS, fetch_all, is_fetched, models_folder
 
 NO_ANSWER = "No answer found in your documents."
@@ -19,7 +20,13 @@ commands = Group("Asking")
 @commands.add("ask", "Answer a question from the documents.", one_of=("question", "batch"))
 @batch_option("question")
 @flag("--no-reader", help="faster: no reranker and no reader")
-@option("--within", type=Place, multiple=True, metavar="NAME", help="only this document, file or folder")
+@option(
+    "--within",
+    type=Place,
+    multiple=True,
+    metavar="NAME",
+    help="only this document, file or folder; repeatable",
+)
 @option("--target", help="the topic that a follow-up is about")
 @flag("--why", help="show what each stage made of each answer")
 @flag("--cite", help="print only the first answer, with its citation")
@@ -57,7 +64,7 @@ def ask(
             text = f"{name}\t{one_line(answer.text)}\t{answer.confidence:.0%}" if answer else name
             cli.show({"document": name, "answer": answer and _answer_json(answer, why)}, text)
     elif each or output:
-        raise AskwellError("--output goes with --each, and --each with one question.")
+        raise click.UsageError("--output goes with --each, and --each with one question.")
     else:
         project.warm_up(cli.progress, reader=reader)
         run_lines(cli, "question", question, batch, respond)

@@ -12,8 +12,8 @@ import click
 from click.core import ParameterSource
 
 from askwell.cli.arguments import flag, positionals
+from askwell.cli.option_syntax import spell_out
 from askwell.cli.output import Printer, ProgressLine
-from askwell.cli.syntax import spell_out
 from askwell.errors import AskwellError
 
 if TYPE_CHECKING:
@@ -52,6 +52,7 @@ class Command(click.Command):
         count = len(given.intersection(self.one_of))
         if self.one_of and not ctx.resilient_parsing and (count > 1 or not (count or None in self.one_of)):
             names = ", ".join(one.get_error_hint(ctx) for one in self.params if one.name in self.one_of)
+            names = names.replace("[", "").replace("]", "")  # Click marks an optional argument so.
             ctx.fail(f"Give {'only ' if count else ''}one of {names}.")
         return rest
 

@@ -90,9 +90,9 @@ facts.add("withdraw", "Take back a verdict.")(partial(judge, verdict=None))
 
 @facts.add("connect", "Find how things are related: 'Tesla, Morgan'.")
 @limit_option(default=5)
-def connect(cli: Invocation, query: str, *, limit: int) -> None:
+def connect(cli: Invocation, names: tuple[str, ...], *, limit: int) -> None:
     _warn_if_unmined(cli)
-    found = cli.project.knowledge.connect(query, limit)
+    found = cli.project.knowledge.connect(", ".join(names), limit)
     for number, tree in enumerate(found, 1):
         values = {"cost": round(tree.cost, 3), "facts": list(map(fact_json, tree.facts))}
         cli.show(values, _block(f"{number}.", map(_line, tree.facts)))

@@ -19,7 +19,10 @@ from askwell.errors import AskwellError
 
 def program(*more: Group) -> Group:
     """The whole tree of commands. `more` are the sections that the desktop adds."""
-    top = Group("askwell", help="Answers questions from your own documents. With no command, opens the window.")
+    top = Group(
+        "askwell",
+        help="Answers questions from your own documents. With no command, or with FILE.askwell, opens the window.",
+    )
     top.context_settings["max_content_width"] = 120
     option("-p", "--project", type=Path, help="the project (default: one in your data folder)")(top)
     click.version_option(package_name="askwell", message="askwell %(version)s", help="show the version")(top)

@@ -13,7 +13,7 @@ from itertools import pairwise
 import numpy as np
 
 from askwell.learning.npz import unpack
-from askwell.once import once
+from askwell.load_once import once
 from askwell_resources import FOLDER
 
 TABLES = FOLDER / "wordnet"

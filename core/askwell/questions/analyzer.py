@@ -11,15 +11,15 @@ from askwell.language.wordnet import wordnet
 from askwell.learning.adapter import Adapter, TrainingExample
 from askwell.learning.linear import CandidateRows, Classes, FeatureRows, Weights, keys_of
 from askwell.learning.npz import Arrays
-from askwell.once import once
+from askwell.load_once import once
 from askwell.progress import Progress, silent
 from askwell.questions import ground_constants
 from askwell.questions.analysis import Analysis, Clue, Correction
 from askwell.questions.answer_type.classifier import STANDARD_TYPES, Classifier, Types
 from askwell.questions.answer_type.senses import senses_of
 from askwell.questions.answer_type.type_features import Marked
+from askwell.questions.featurized_pool import Predictions, Prepared, QuestionPool, QuestionPreparer, stack_typed
 from askwell.questions.informer import crf
-from askwell.questions.pool import Predictions, Prepared, QuestionPool, QuestionPreparer, stack_typed
 from askwell.questions.shipped_weights import Shipped, shipped
 from askwell.questions.syntax.parsing import Parsed, parse, places_of, span_of, tokenize, unit
 from askwell.questions.syntax.relation import focus_of, lexical_type, relation_of

@@ -9,7 +9,7 @@ import numpy as np
 
 from askwell.learning.linear import Weights
 from askwell.learning.npz import unpack
-from askwell.once import once
+from askwell.load_once import once
 from askwell.questions.ground_constants import DecisionTree
 from askwell_resources import FOLDER
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from askwell.errors import AskwellError
+from askwell.language.text.dates import is_ambiguous
 from askwell.language.text.spelling import NAMES, correction
 from askwell.progress import Progress, silent
 from askwell.search.collection import Collection
@@ -20,7 +21,7 @@ from askwell.search.indri.parser import check_length, has_operator, parse
 from askwell.search.indri.tree import Belief, Node, Pattern, Word, fields_named, walk
 from askwell.search.model import SearchRequest
 from askwell.search.plain import missing_fields, ranking as plain
-from askwell.search.plain.implication import Implier, implied_first
+from askwell.search.plain.entailment_ranking import Implier, implied_first
 from askwell.search.plain.syntax import PlainQuery, read_plain
 from askwell.search.ranking import entities, hierarchy
 from askwell.search.ranking.filters import allowed_documents
@@ -140,8 +141,9 @@ def _notes(request: SearchRequest, query: Belief | PlainQuery, named: set[str], 
     if isinstance(query, PlainQuery):
         if not (query.terms or query.required or query.described):
             notes.append("There is no word to search for.")
-        for typed in query.ambiguous_dates[:_MOST_NOTES]:
-            notes.append(f"The date in date:{typed} reads in two ways. Write it as YYYY-MM-DD.")
+        for typed in query.unread_dates[:_MOST_NOTES]:
+            problem = "reads in two ways" if is_ambiguous(typed) else "cannot be read"
+            notes.append(f"The date in date:{typed} {problem}. Write it as YYYY-MM-DD.")
     elif '"' in request.query:
         cased = (one.text for one in walk(query) if isinstance(one, Word) and one.text != one.text.lower())
         for word in list(dict.fromkeys(cased))[:_MOST_NOTES]:

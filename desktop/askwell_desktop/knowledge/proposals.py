@@ -28,8 +28,12 @@ class ProposalsView(QWidget):
             part.returnPressed.connect(self.add)
 
     def refresh(self) -> None:
-        relation = self.relation
-        self.session.run(lambda _: self.knowledge.browse.proposals(relation), self._show, key="proposals")
+        relation, browse, kept = self.relation, self.knowledge.browse, self._kept()
+        self.session.run(
+            lambda _: (browse.proposals(relation), {fact: browse.with_verdict(fact) for fact in kept}),
+            lambda found: self._show(*found),
+            key="proposals",
+        )
 
     def add(self) -> None:
         head, relation, tail = (part.text() for part in self.parts)
@@ -42,11 +46,13 @@ class ProposalsView(QWidget):
 
         self.session.mining.edit(lambda: self.knowledge.curate.judge(head, relation, tail, True), added)
 
-    def _show(self, facts: list[Fact]) -> None:
-        """The rows down to the chosen one stay as they are, so that retraining moves nothing under a person's keys."""
-        kept = list(self.facts.model.rows[: self.facts.table.currentIndex().row() + 1])
-        if not any(fact.verdict is not None for fact in kept):
-            kept = []
+    def _kept(self) -> list[Fact]:
+        """The rows down to the chosen one stay in place, so that retraining moves nothing under a person's keys."""
+        rows = list(self.facts.model.rows[: self.facts.table.currentIndex().row() + 1])
+        return rows if any(fact.verdict is not None for fact in rows) else []
+
+    def _show(self, facts: list[Fact], reread: dict[Fact, Fact]) -> None:
+        kept = [reread.get(fact, fact) for fact in self._kept()]
         ids = {fact.ids for fact in kept}
         self.facts.show_facts(kept + [fact for fact in facts if fact.ids not in ids])
         if not self.facts.model.rows:

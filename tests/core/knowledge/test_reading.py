@@ -46,7 +46,11 @@ def statements(text, origin):
         ("Donald Trump has a son. Donald Trump Jr. spoke.", "Donald Trump", "Donald Trump"),
         ("Mr. John Smith hired Mrs. Jane Smith. Later Mrs. Smith left.", "Mrs. Smith", "Jane Smith"),
         ("Mr. John Smith signed it. Later Mrs. Smith objected.", "Mrs. Smith", "Mrs. Smith"),
-        ("Jane Holt signed it. Later Mrs. Holt objected.", "Holt", "Jane Holt"),
+        ("Mrs. Jane Holt signed it. Later Mrs. Holt objected.", "Holt", "Jane Holt"),
+        ("Jane Holt signed it. Later Ms. Holt objected.", "Holt", "Jane Holt"),
+        ("Harold Holt signed it. Later Mr. Holt objected.", "Holt", "Harold Holt"),
+        ("Harold Holt signed it. Later Mrs. Holt objected.", "Mrs. Holt", "Mrs. Holt"),
+        ("Mr. Ellis won the raffle. Later Ellis left.", "Ellis", "Mr. Ellis"),
         ("The Toyota Avalon is a car. Toyota sells it.", "Toyota", "Toyota"),
     ],
 )

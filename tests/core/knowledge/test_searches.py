@@ -35,6 +35,7 @@ def test_a_pattern_gives_a_ranked_table(mined):
         ("match", "?x juggles ?y", "names no relation"),
         ("match", "?x", "needs a head, a relation and a tail"),
         ("match", "?x born-in Atlantis", "nothing named Atlantis"),
+        ("match", "?x financed Tower", "Did you mean Wardenclyffe Tower"),
         ("match", "", "has a variable"),
         ("connect", "Tesla", "from 2 to 6"),
         ("connect", "Tesla, Atlantis", "nothing named Atlantis"),

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from askwell.labels.evaluation.evaluation import IN_USE
-from askwell.questions.methods import METHODS
+from askwell.questions.feature_sets import METHODS
 
 CITY = {"id": 1, "question": "Which city is largest?", "answer_type": "LOC:city", "informer": {"start": 6, "end": 10}}
 DATE = {"id": 2, "question": "When did it open?", "answer_type": "NUM:date", "informer": {"start": 0, "end": 4}}

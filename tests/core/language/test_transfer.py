@@ -13,8 +13,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from askwell.errors import Cancelled
-from askwell.language.models import transfer
-from askwell.language.models.transfer import CHUNK, TransferFailed
+from askwell.language.models import http_download
+from askwell.language.models.http_download import CHUNK, TransferFailed
 from askwell.progress import silent
 
 CONTENT = random.Random(0).randbytes(8 * CHUNK)
@@ -31,14 +31,14 @@ def server(serve):
 def waits(monkeypatch):
     """The seconds of each sleep, none of which is slept."""
     seconds = []
-    monkeypatch.setattr(transfer, "time", SimpleNamespace(sleep=seconds.append))
+    monkeypatch.setattr(http_download, "time", SimpleNamespace(sleep=seconds.append))
     return seconds
 
 
 @pytest.fixture
 def download(tmp_path):
     def run(url, progress=silent):
-        transfer.download(url, hashlib.sha256(CONTENT).hexdigest(), tmp_path / "weights", "Downloading", progress)
+        http_download.download(url, hashlib.sha256(CONTENT).hexdigest(), tmp_path / "weights", "Downloading", progress)
         return (tmp_path / "weights").read_bytes()
 
     return run

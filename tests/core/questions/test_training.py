@@ -4,7 +4,7 @@ from hypothesis import given, settings, strategies as st
 from sklearn.linear_model import LogisticRegression
 
 from askwell.learning import trainer
-from askwell.questions import methods
+from askwell.questions import feature_sets
 from askwell.questions.analysis import Correction
 from askwell.questions.informer import crf
 from askwell.spans import Span
@@ -81,10 +81,10 @@ def labelled(nouns, verbs):
 def test_every_method_learns_from_a_users_labels(types):
     nouns = dict([("river", "place"), ("poet", "person"), ("horse", "beast")][:types])
     test = labelled(nouns, ["king describe"])
-    readings = methods.compare(labelled(nouns, ["queen see", "judge like", "mayor name"]), test)
-    assert readings.keys() == methods.METHODS.keys()
+    readings = feature_sets.compare(labelled(nouns, ["queen see", "judge like", "mayor name"]), test)
+    assert readings.keys() == feature_sets.METHODS.keys()
     for name, read in readings.items():
-        if isinstance(methods.METHODS[name], methods.TypeMethod):
+        if isinstance(feature_sets.METHODS[name], feature_sets.TypeMethod):
             assert [one.answer_type for one in read] == list(nouns.values()), name
     for name in "Spans by rule", "Krishnan spans: + edges", "Askwell":
         assert [one.informer for one in readings[name]] == [said.informer for _, said in test], name
@@ -92,5 +92,5 @@ def test_every_method_learns_from_a_users_labels(types):
 
 @pytest.mark.parametrize("said", [Correction(answer_type="only"), Correction(Span(0, 3))])
 def test_methods_cope_with_one_partial_label(said):
-    readings = methods.compare([("Who won?", said)], [("Who lost?", said)])
+    readings = feature_sets.compare([("Who won?", said)], [("Who lost?", said)])
     assert readings["Askwell"] == [Correction(Span(0, 3), said.answer_type)]

@@ -100,3 +100,13 @@ def test_what_implies_a_description_goes_above_what_has_its_words(annotated, cap
     main(["-p", str(annotated.path), "search", query, "--json"])
     implied, literal, _ = json.loads(capsys.readouterr().out)["results"]
     assert implied["chain"] == list(results.chain(0)) and literal["literal"]
+
+
+def test_a_title_tells_two_people_of_one_surname_apart(tmp_path):
+    (tmp_path / "a.txt").write_text("Mr Tanaka lives in Osaka. Mrs Tanaka lives in Kyoto.")
+    (tmp_path / "b.txt").write_text("Tom Hale lives in Boston. Mr. Hale lives well. Mrs. Hale lives in Denver.")
+    with Project(tmp_path / "people.askwell") as project:
+        project.add([tmp_path / "a.txt", tmp_path / "b.txt"])
+        people = {hit.entity for hit in project.search("lives", entities="person")}
+        assert people == {"Mr Tanaka", "Mrs Tanaka", "Tom Hale", "Mrs. Hale"}
+        assert len(project.search("lives", mentioning="Mr Tanaka")) == 1

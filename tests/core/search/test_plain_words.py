@@ -114,3 +114,9 @@ def test_a_date_that_reads_two_ways_is_not_guessed(project, fill, found):
     assert "reads in two ways" in project.search("wolf date:01/02/2024").notes[0]
     with pytest.raises(AskwellError, match="reads in two ways"):
         found("wolf", since="01/02/2024")
+
+
+def test_a_date_is_found_however_either_side_spells_it(project, fill, found):
+    fill(words={"text": "A wolf.", "date": "March 12, 2021"}, figures={"text": "A wolf.", "date": "2021-03-12"})
+    assert sorted(found('date:"12 March 2021"')) == sorted(found("date:2021-03-12")) == ["figures", "words"]
+    assert "cannot be read" in project.search("wolf date:2021-13").notes[0]

@@ -13,7 +13,7 @@ from askwell.answers.ranking.linear import AnyFeatures, Linear
 from askwell.answers.scoring.type_fit import Profile
 from askwell.learning import trainer
 from askwell.learning.npz import Arrays, unpack
-from askwell.once import once
+from askwell.load_once import once
 from askwell.questions.answer_type.scheme import TYPES
 from askwell_resources import FOLDER
 

@@ -8,9 +8,9 @@ from askwell.answers.model import Answer, Answers, Evidence, Judgement, Outdated
 from askwell.answers.query import Query
 from askwell.answers.ranking.merging import spelling
 from askwell.answers.results.citations import evidence_at, sentences_around
+from askwell.documents.export_names import ShortNames
 from askwell.documents.library import Library
 from askwell.documents.model import Document
-from askwell.documents.short_names import ShortNames
 from askwell.spans import Span
 
 

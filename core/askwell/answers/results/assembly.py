@@ -6,8 +6,8 @@ from itertools import takewhile
 import numpy as np
 
 from askwell.answers import features as F
+from askwell.answers.answer_forms import form_of, members, rivals
 from askwell.answers.features import STAGES
-from askwell.answers.forms import form_of, members, rivals
 from askwell.answers.model import Answer, Answers, Reason
 from askwell.answers.pipeline import Pipeline
 from askwell.answers.query import Query
@@ -109,7 +109,7 @@ def _why(pipeline: Pipeline, ranked: Ranked, names: list[str], parts: np.ndarray
     merged = ranked.merged
     if len(merged.mentions) > 1:
         gain = float(np.log((merged.probability + 1e-12) / (merged.mentions[0][1] + 1e-12)))
-        reasons.append(Reason("Merging", f"{len(merged.mentions)} mentions pooled", gain))
+        reasons.append(Reason("Merging", f"{len(merged.mentions)} candidate spans pooled", gain))
     if learned := pipeline.ranker.adjustment(ranked.features):
         reasons.append(Reason("Your marks", "learned from the answers you judged", learned))
     return tuple(reasons)

@@ -15,7 +15,7 @@ from askwell.answers.query import Query
 from askwell.answers.retrieval.candidates import SentenceTree
 from askwell.language.wordnet import wordnet
 from askwell.learning.npz import Arrays, unpack
-from askwell.once import once
+from askwell.load_once import once
 from askwell.questions.answer_type.scheme import coarse
 from askwell_resources import FOLDER
 

@@ -5,9 +5,9 @@ import warnings
 from itertools import count
 
 from askwell.documents.decoding import Unreadable
+from askwell.documents.readers.external_converters import find_program, run_program
 from askwell.documents.readers.hyphens import LineJoiner
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.programs import find_program, run_program
 from askwell.documents.readers.source import Findings, Source
 
 ADVICE = "install Tesseract to have scans read"

@@ -7,7 +7,7 @@ import numpy as np
 from askwell.language.models.neural import Encoder
 from askwell.language.parse.coreference import Mention
 from askwell.language.parse.tree import Tree
-from askwell.once import once
+from askwell.load_once import once
 
 WIDTH = 384
 _ENCODED_AT_ONCE = 450

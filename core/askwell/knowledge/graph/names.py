@@ -39,7 +39,8 @@ class Names(GraphPart):
     def entity(self, name: str) -> int:
         """Like `find`, but an unknown name is an error."""
         if (id := self.find(name)) is None:
-            raise AskwellError(f"The graph has nothing named {name}.")
+            fuller = " or ".join(map(self.text, self.candidates(name, 3)))
+            raise AskwellError(f"The graph has nothing named {name}." + (f" Did you mean {fuller}?" if fuller else ""))
         return id
 
     def text(self, id: int) -> str:

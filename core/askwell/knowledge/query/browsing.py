@@ -1,6 +1,7 @@
 """Entities and facts, to look at: what is known of each, and on what evidence."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePath
 
 from askwell.documents.library import Library
@@ -66,6 +67,11 @@ class Browser:
         if found := self.graph.fact_named(head, relation, tail):
             return found
         raise AskwellError(f"The graph has no fact {head} — {relation} → {tail}.")
+
+    def with_verdict(self, fact: Fact) -> Fact:
+        """The fact as it was shown, unless its verdict has changed since."""
+        now = self.graph.fact_named(fact.head, fact.relation, fact.tail) or replace(fact, verdict=None)
+        return fact if now.verdict == fact.verdict else now
 
     def files(self) -> dict[str, int]:
         """How many facts each imported file gave."""

@@ -15,7 +15,7 @@ from askwell.labels.storage.rows import STANDING
 from askwell.labels.training.models import Models
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Analysis, Correction
-from askwell.questions.pool import Predictions, QuestionPool
+from askwell.questions.featurized_pool import Predictions, QuestionPool
 from askwell.questions.syntax.parsing import tokenize
 from askwell.spans import Span
 

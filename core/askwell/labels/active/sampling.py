@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from askwell.questions.pool import Predictions, QuestionPool
+from askwell.questions.featurized_pool import Predictions, QuestionPool
 from askwell.questions.syntax.parsing import unit
 
 SHORTLIST = 600

@@ -16,7 +16,7 @@ from askwell.labels.storage.rows import STANDING
 from askwell.labels.training.models import Models
 from askwell.labels.training.retraining import MOST_LABELS
 from askwell.progress import Progress, silent
-from askwell.questions import methods
+from askwell.questions import feature_sets
 from askwell.questions.analysis import Correction
 from askwell.safe_csv import write_csv
 from askwell.store.output import output
@@ -99,7 +99,7 @@ class Evaluation:
             f"SELECT q.id FROM {STANDING} WHERE q.share = 'train' AND l.suggested IS NULL ORDER BY q.id"
         )
         if not 0 < size <= len(free):
-            raise AskwellError(f"Cannot freeze {size:,} questions: {len(free):,} have had no suggestion shown.")
+            raise AskwellError(f"Cannot freeze {size:,} questions: only {len(free):,} have had no suggestion shown.")
         with self.labels.journal.step(f"Freeze {size:,} test questions") as connection:
             connection.executemany(
                 "UPDATE questions SET share = 'test' WHERE id = ?", random.Random(seed).sample(free, size)
@@ -122,7 +122,7 @@ class Evaluation:
         if compare:
             if not unseen:
                 raise AskwellError("The methods have nothing to train on. Label or import questions besides the test.")
-            readings |= methods.compare(unseen[-MOST_LABELS:], test, progress=progress)
+            readings |= feature_sets.compare(unseen[-MOST_LABELS:], test, progress=progress)
         groups: dict[str, list[int]] = {ALL: list(range(len(test)))}
         for grouping in by:
             members = defaultdict(list)

@@ -10,8 +10,8 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from askwell.documents.export_names import ShortNames
 from askwell.documents.ingest.intake import Location
-from askwell.documents.short_names import ShortNames
 from askwell.errors import AskwellError
 from askwell.labels.exchange import format_detection, format_writers
 from askwell.labels.exchange.format_detection import Contents

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from askwell.documents.short_names import ShortNames
+from askwell.documents.export_names import ShortNames
 from askwell.labels.exchange.format_detection import Contents
 from askwell.labels.exchange.formats.tokens import respaced, squeezed
 from askwell.labels.exchange.record import Record

@@ -117,7 +117,7 @@ def fetch(name: str, progress: Progress = silent) -> Path:
         return folder
     from filelock import FileLock
 
-    from askwell.language.models.transfer import TransferFailed
+    from askwell.language.models.http_download import TransferFailed
 
     partial = folder.with_name(folder.name + ".partial")
     try:
@@ -158,8 +158,8 @@ def loading(name: str) -> Iterator[Path]:
 
 
 def _prepare_checkpoint(model: Model, partial: Path, progress: Progress) -> Path:
+    from askwell.language.models.http_download import download
     from askwell.language.models.onnx_graph import convert
-    from askwell.language.models.transfer import download
     from askwell.workers import Workers
 
     for file in model.files:
@@ -177,7 +177,7 @@ def _prepare_spacy(model: Model, partial: Path, progress: Progress) -> Path:
     from rattler import Channel
     from rattler.package_streaming import extract
 
-    from askwell.language.models.transfer import download
+    from askwell.language.models.http_download import download
 
     # The checksum fixes the file, so there is nothing to look up, and it comes by the same way as the other models.
     mirror = _mirror("CONDA_CHANNEL_ALIAS")

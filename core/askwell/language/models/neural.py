@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from askwell.language.models.downloads import loading
-from askwell.once import once
+from askwell.load_once import once
 from askwell.workers import cores
 
 if TYPE_CHECKING:

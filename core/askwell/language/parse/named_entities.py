@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from askwell.language.parse.tree import ARTIFACT, GROUP, LOCATION, NATURAL_OBJECT, Tree, categories
 from askwell.language.text.dates import DATE_MENTION, MONTHS
-from askwell.language.text.names import GENDERED_TITLES, GENERATIONS, TITLES, PersonName, person_name
+from askwell.language.text.names import COURTESY_TITLES, GENDERED_TITLES, GENERATIONS, TITLES, PersonName, person_name
 from askwell.language.text.words import STOPWORDS
 from askwell.language.wordnet import wordnet
 
@@ -67,14 +67,19 @@ def title_before(tree: Tree, name: Name) -> str:
 
 
 def _with_needed_titles(tree: Tree, names: list[Name]) -> list[Name]:
-    """Where a text has both a Mr and a Mrs Smith, "Smith" alone would not say which is meant."""
+    """Keep a title without which a name could be a relative's: "Mrs Smith", unless the text shows who she is."""
     titled = {name: person_name(f"{title} {name.text}") for name in names if (title := title_before(tree, name))}
     families = defaultdict(set)
-    for person in titled.values():
-        families[person.surname].add(person)
+    for name in names if titled else ():
+        if name.kind == "person":
+            person = titled.get(name) or person_name(name.text)
+            families[person.surname].add(person)
 
     def needs_title(one: PersonName) -> bool:
-        return any(one.conflicts_with(other) and one.given in ((), other.given) for other in families[one.surname])
+        family = families[one.surname]
+        if one.title in COURTESY_TITLES and not any(other.given and one.matches(other) for other in family):
+            return True
+        return any(other.title and one.conflicts_with(other) and one.given in ((), other.given) for other in family)
 
     for place, name in enumerate(names):
         is_title_free = not place or names[place - 1].last < name.first

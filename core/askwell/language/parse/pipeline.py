@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from askwell.language.models.downloads import loading
-from askwell.once import once
+from askwell.load_once import once
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -9,6 +9,7 @@ from askwell.language.text.words import normal, normal_words
 MALE_TITLES = frozenset(["mr", "sir", "lord", "king", "prince", "emperor", "pope", "duke", "count", "sultan"])
 FEMALE_TITLES = frozenset(["mrs", "ms", "miss", "dame", "lady", "queen", "princess", "empress"])
 GENDERED_TITLES = MALE_TITLES | FEMALE_TITLES
+COURTESY_TITLES = frozenset(["mr", "mrs", "ms", "miss"])
 TITLES = GENDERED_TITLES | frozenset(
     """dr professor prof president senator governor general colonel captain admiral major lieutenant bishop archbishop
     minister prime secretary mayor judge justice chancellor chairman director ceo reverend rev vice marshal ambassador

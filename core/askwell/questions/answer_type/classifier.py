@@ -10,7 +10,7 @@ from askwell.errors import AskwellError
 from askwell.language.wordnet import wordnet
 from askwell.learning import trainer
 from askwell.learning.linear import Classes, FeatureRows, Weights, keys_of
-from askwell.questions import methods
+from askwell.questions import feature_sets
 from askwell.questions.analysis import Clue
 from askwell.questions.answer_type import scheme
 from askwell.questions.answer_type.type_features import VECTORS, Marked, in_words, sense_features
@@ -48,7 +48,7 @@ class Classifier:
     def clues(self, marked: Marked, answer_type: str, against: str | None = None) -> tuple[Clue, ...]:
         """Each feature's part in the log-odds of a type against another, or against the average type."""
         tokens = marked.question.tokens
-        features = {name: (value, places) for name, value, places in marked.features(methods.TYPES.families)}
+        features = {name: (value, places) for name, value, places in marked.features(feature_sets.TYPES.families)}
         named, dense = np.split(self._leanings(list(features), answer_type, against), [len(features)])
         clues = [
             Clue(in_words(name), value * weight, (span_of(tokens, places),) if places else ())

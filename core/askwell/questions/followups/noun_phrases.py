@@ -12,7 +12,7 @@ from askwell.language.wordnet import wordnet
 from askwell.learning import trainer
 from askwell.learning.linear import FeatureRows, Weights, keys_of
 from askwell.learning.npz import unpack
-from askwell.once import once
+from askwell.load_once import once
 from askwell.questions.analysis import Token
 from askwell.questions.shipped_weights import WEIGHTS, shipped
 from askwell.questions.syntax.parsing import spaced_forms, span_of, tokenize

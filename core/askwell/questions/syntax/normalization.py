@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from askwell.language.text.spelling import correction, is_slip
 from askwell.language.wordnet import wordnet
 from askwell.learning.npz import unpack
-from askwell.once import once
+from askwell.load_once import once
 from askwell.questions.syntax.head_word import AUXILIARIES, COMMANDS, WH_WORDS
 from askwell_resources import FOLDER
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from askwell.language.text.dates import is_ambiguous, parse_date
+from askwell.language.text.dates import parse_date
 from askwell.language.text.numbers import find_number
 from askwell.language.text.words import normal_words
 from askwell.search.indri.operators import phrase
@@ -50,8 +50,8 @@ class PlainQuery:
     excluded: list[Pattern] = field(default_factory=list)
     described: list[tuple[str, list[Word]]] = field(default_factory=list)
     """Each `field = value`."""
-    ambiguous_dates: list[str] = field(default_factory=list)
-    """Each `date:` value that reads in two ways, and so was taken as words."""
+    unread_dates: list[str] = field(default_factory=list)
+    """Each `date:` value in figures that is no one date, and so was taken as words."""
     skipped: int = 0
     """How many words were typed but are not among the terms."""
 
@@ -78,8 +78,8 @@ def read_plain(text: str, fields: Collection[str], stopwords: Collection[str]) -
         position = found.end()
         if typed and not name:
             position = found.end("wanted" if found["wanted"] else "field")
-        if name == "date" and is_ambiguous(found["value"] or ""):
-            query.ambiguous_dates.append(found["value"])
+        if name == "date" and re.search(r"\d", value := found["value"] or "") and not _bounds(name, value):
+            query.unread_dates.append(value)
         if found[0] == "OR" and groups:
             is_alternative = True
         elif name and found["wanted"] and not found["minus"] and (words := _words(found["described"])):
@@ -130,6 +130,9 @@ def _clause(found: re.Match[str], name: str | None, at: Span) -> _Clause | None:
 
 def _bounds(name: str, text: str) -> tuple[float, float] | None:
     """For `1990..1995`, `>10`, `<=10`, and any date."""
+    text = text.strip('"“” ')
+    if name == "date" and (period := parse_date(text)):
+        return period.first, period.last
     found = _COMPARISON.fullmatch(text)
     if not found or not (found["sign"] or found["high"] or name == "date"):
         return None

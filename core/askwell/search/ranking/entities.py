@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from askwell.language.text.names import COURTESY_TITLES, PersonName, person_name
 from askwell.language.text.words import normal_words
 from askwell.search.index.arrays import LOW
 from askwell.search.index.extents import Extents
@@ -26,6 +27,7 @@ REACH = 30
 _MENTIONS_READ = 60
 _EVIDENCE_SHOWN = 8
 _TRIMMED = re.compile(r"\A[Tt]he |['’]s\Z")
+_TITLE_BEFORE = re.compile(rf"\b(?:{'|'.join(map(str.title, COURTESY_TITLES))})\.? \Z")
 
 
 class _Vote(NamedTuple):
@@ -80,7 +82,7 @@ def _aboutness(terms: Sequence[Pattern], matcher: Matcher, mentions: Extents) ->
 
 
 def _votes(
-    snapshot: Snapshot, document: int, mentions: Extents, aboutness: np.ndarray, joins_surnames: bool
+    snapshot: Snapshot, document: int, mentions: Extents, aboutness: np.ndarray, are_people: bool
 ) -> dict[tuple[str, ...], _Vote]:
     """A name's best mention counts in full, its second a half, and so on. One in the metadata is about everything."""
     first, last = mentions.documents.searchsorted([document, document + 1]).tolist()
@@ -91,10 +93,28 @@ def _votes(
         _TRIMMED.sub("", " ".join(layout.text[start:end].split()))
         for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
     ]
-    full_names = {name.rpartition(" ")[2]: name for name in reversed(names) if " " in name} if joins_surnames else {}
+    if are_people:
+        titles = (_TITLE_BEFORE.search(layout.text, max(start - 6, 0), start) for start in starts.tolist())
+        names = _in_full(names, [title[0] if title else "" for title in titles])
     worths = np.where(starts < len(layout.document.text), aboutness[first:last], 1)
     found: defaultdict[tuple[str, ...], list[_Vote]] = defaultdict(list)
     for place in np.argsort(-worths, kind="stable")[: min(_MENTIONS_READ, np.count_nonzero(worths))].tolist():
-        name = full_names.get(names[place], names[place])
+        name = names[place]
         found[tuple(normal_words(name))].append(_Vote(float(worths[place]), name, first + place))
     return {key: own[0]._replace(worth=sum(v.worth / n for n, v in enumerate(own, 1))) for key, own in found.items()}
+
+
+def _in_full(names: list[str], titles: list[str]) -> list[str]:
+    """A surname stands for the document's first full name that fits it and the title before it."""
+    people = [person_name(title + name) for title, name in zip(titles, names, strict=True)]
+    families: defaultdict[str, dict[PersonName, str]] = defaultdict(dict)
+    for person, title, name in zip(people, titles, names, strict=True):
+        families[person.surname].setdefault(person, name if person.given else title + name)
+
+    def fullest(person: PersonName) -> str:
+        family = families[person.surname]
+        fitting = filter(person.matches, family)
+        return family[max(fitting, key=lambda one: (bool(one.given), bool(one.title)), default=person)]
+
+    meant = {person: fullest(person) for person in set(people) if not person.given}
+    return [meant.get(person, name) for person, name in zip(people, names, strict=True)]

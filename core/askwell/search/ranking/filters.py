@@ -8,8 +8,10 @@ import numpy as np
 from askwell.documents.decoding import suffix_of
 from askwell.errors import AskwellError
 from askwell.language.text.dates import is_ambiguous, parse_date
+from askwell.language.text.names import TITLES
 from askwell.language.text.words import normal_words
 from askwell.search.index.annotation_layer import NAME_FIELDS
+from askwell.search.index.extents import Extents
 from askwell.search.index.snapshot import Snapshot
 from askwell.search.indri.matching import Matcher
 from askwell.search.indri.operators import phrase
@@ -33,7 +35,8 @@ def allowed_documents(request: SearchRequest, matcher: Matcher) -> np.ndarray | 
         chosen.append(snapshot.flags(dates.documents[(low <= values) & (values <= high)]))
     if words := normal_words(request.mentioning):
         found = matcher.matches(phrase([Word(word) for word in words]))
-        is_name = matcher.collection.filled_elements(NAME_FIELDS).holds(found)
+        has_title = len(words) > 1 and words[0] in TITLES  # The parser leaves it out of most names.
+        is_name = matcher.collection.filled_elements(NAME_FIELDS).holds(Extents(found.begins + has_title, found.ends))
         chosen.append(snapshot.flags(found.documents[is_name | ~matcher.collection.is_annotated[found.documents]]))
     return np.logical_and.reduce(chosen) if chosen else None
 

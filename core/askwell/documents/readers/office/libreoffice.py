@@ -6,8 +6,8 @@ from pathlib import Path
 
 from askwell.documents.decoding import Unreadable, suffix_of
 from askwell.documents.readers import BY_SUFFIX
+from askwell.documents.readers.external_converters import find_program, run_program
 from askwell.documents.readers.office.packages import unlocked
-from askwell.documents.readers.programs import find_program, run_program
 from askwell.documents.readers.source import Findings, Source
 
 _NO_FETCHING = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">

@@ -12,9 +12,9 @@ from askwell.learning.linear import FeatureRows
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Correction
 from askwell.questions.answer_type.type_features import Marked
+from askwell.questions.feature_sets import SPANS, TYPES
 from askwell.questions.informer import crf
 from askwell.questions.informer.span_features import span_rows
-from askwell.questions.methods import SPANS, TYPES
 from askwell.questions.shipped_weights import Shipped
 from askwell.questions.syntax.parsing import Parsed, parse_all
 from askwell.spans import Span

@@ -28,10 +28,11 @@ def spell_out(context: click.Context, arguments: list[str]) -> list[str]:
     parameters = [one for one in context.command.get_params(context) if isinstance(one, click.Option)]
     options = {name: one for one in parameters for name in (*one.opts, *one.secondary_opts)}
 
+    def fits(word: str) -> list[str]:
+        return [known for known in options if known.startswith(word.partition("=")[0]) and word.startswith("--")]
+
     def full_name(word: str) -> str:
-        name = word.partition("=")[0]
-        fits = [known for known in options if known.startswith(name) and name.startswith("--")]
-        return fits[0] if len(fits) == 1 else name
+        return fits(word)[0] if len(fits(word)) == 1 else word.partition("=")[0]
 
     def is_value(word: str) -> bool:
         return not _OPTION.fullmatch(word) or (" " in word and full_name(word) not in options)
@@ -45,6 +46,8 @@ def spell_out(context: click.Context, arguments: list[str]) -> list[str]:
             if isinstance(context.command, click.Group):  # The rest is for the command that this names.
                 return [*named, word, *rest]
             plain.append(word)
+        elif not (option or name[:2] in options or context.resilient_parsing) and (hint := _hint(name, fits(name))):
+            context.fail(f"No such option '{name}'. {hint}")
         elif not isinstance(option, Option):
             named.append(word if "=" in word else name)
         else:
@@ -57,3 +60,12 @@ def spell_out(context: click.Context, arguments: list[str]) -> list[str]:
             if len(values) < option.nargs and option.bare is None:
                 return named  # Click says what is missing.
     return [*named, "--", *plain, *rest]
+
+
+def _hint(unknown: str, completions: list[str]) -> str:
+    """Click suggests options that are spelled alike, which does not help in these cases."""
+    if unknown in ("-p", "--project", "--json"):
+        return f"It goes {'after' if unknown == '--json' else 'before'} the command."
+    if completions:
+        return f"Did you mean {' or '.join(completions)}?"
+    return "" if unknown.startswith("--") else "Put -- before a text that begins with a dash."
