@@ -34,11 +34,12 @@ def segments(project):
 def test_adding_replacing_and_removing_give_the_scores_of_a_fresh_index(project, fill, tmp_path):
     rng, kept = random.Random(0), {}
     for _ in range(14):
-        changed = texts(rng, {f"d{rng.randrange(60)}" for _ in range(rng.randint(1, 12))})
+        if kept:  # A removal rewrites segments, so an addition comes last and leaves several.
+            project.remove(gone := rng.choice(sorted(kept)))
+            del kept[gone]
+        changed = texts(rng, sorted({f"d{rng.randrange(60)}" for _ in range(rng.randint(1, 12))}))
         fill(**changed)
         kept |= changed
-        project.remove(gone := rng.choice(sorted(kept)))
-        del kept[gone]
     assert 1 < len(segments(project)) < 8
     with Project(tmp_path / "fresh.askwell") as fresh:
         fresh.init(annotate=False)
