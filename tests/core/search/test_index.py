@@ -33,8 +33,8 @@ def segments(project):
 
 def test_adding_replacing_and_removing_give_the_scores_of_a_fresh_index(project, fill, tmp_path):
     rng, kept = random.Random(0), {}
-    for _ in range(14):
-        if kept:  # A removal rewrites segments, so an addition comes last and leaves several.
+    for _ in range(15):
+        if kept:  # A removal wipes what no longer counts, so an addition comes last and leaves some.
             project.remove(gone := rng.choice(sorted(kept)))
             del kept[gone]
         changed = texts(rng, sorted({f"d{rng.randrange(60)}" for _ in range(rng.randint(1, 12))}))
