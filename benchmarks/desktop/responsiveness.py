@@ -73,7 +73,7 @@ def use(driver: WindowDriver, documents: list[Path], questions: list[str]) -> No
     with stalls("Loading the models"):
         driver.settle()
     with stalls("Adding, then annotating"):
-        window.add_documents(documents)
+        session.documents.add(documents)
         while not session.documents.is_annotating:
             wait(50)
         wait(ANNOTATING_MS)

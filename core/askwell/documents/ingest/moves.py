@@ -10,7 +10,15 @@ from pathlib import Path
 
 from askwell.documents.ingest.extraction import digest_of
 from askwell.documents.ingest.file_registry import FileEntry
-from askwell.documents.ingest.scanning import ScannedFile, as_listed, is_missing, is_within, moved_path, names_in
+from askwell.documents.ingest.scanning import (
+    ScannedFile,
+    as_listed,
+    caseless,
+    is_missing,
+    is_within,
+    moved_path,
+    names_in,
+)
 from askwell.documents.model import Document
 
 _PHRASE = re.compile(r"[^.\n]{12,}")
@@ -23,9 +31,9 @@ def find_moves(
     new = {path: file for path, file in found.items() if (path not in known or known[path].gone) and not file.is_absent}
     unseen = [entry for path, entry in known.items() if entry.gone or path not in found] if new else []
     respelled = partial(as_listed, names=cache(names_in))
-    moves, absent = {}, []
+    moves, absent, new_in_any_case = {}, [], set(map(caseless, new))
     for entry in unseen:
-        if (path := respelled(entry.path)) != entry.path and path in new:
+        if caseless(entry.path) in new_in_any_case and (path := respelled(entry.path)) != entry.path and path in new:
             moves[entry.path] = new.pop(path).path
         elif entry.path in new or not os.path.lexists(entry.path):
             absent.append(entry)

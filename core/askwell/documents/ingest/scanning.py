@@ -126,7 +126,7 @@ def as_listed(path: str, names: Callable[[str], Collection[str]] | None = None) 
         return path
     listed = (names or names_in)(folder := as_listed(folder, names))
     if name not in listed:
-        name = next((other for other in listed if _caseless(other) == _caseless(name)), name)
+        name = next((other for other in listed if caseless(other) == caseless(name)), name)
     return str(Path(folder, name))
 
 
@@ -175,5 +175,5 @@ def _ignores_case(path: str) -> bool:
     ) and os.path.lexists(path)
 
 
-def _caseless(name: str) -> str:
+def caseless(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
