@@ -16,7 +16,6 @@ import platformdirs
 from askwell.answers.model import Answer, Answers, Verdict
 from askwell.documents.annotations import Annotations
 from askwell.documents.export_names import ShortNames
-from askwell.documents.ingest.file_registry import UNREAD
 from askwell.documents.ingest.intake import AddReport, FileState, Intake, Location
 from askwell.documents.ingest.writer import UNSWEPT
 from askwell.documents.library import Library, Summary
@@ -270,7 +269,7 @@ class Project:
 
     def status(self) -> Status:
         waiting = len(self.annotations.pending()) if self.annotations.enabled else 0
-        problems = sum(file.state not in UNREAD and bool(file.problem) for file in self.files())
+        problems = sum(not file.is_left_out and bool(file.problem) for file in self.files())
         return Status(len(self.library), len(self.labels), waiting, problems, self.intake.missing())
 
     def check(self, progress: Progress = silent, *, rebuild: bool = False) -> list[Fault]:

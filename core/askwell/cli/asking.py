@@ -20,13 +20,7 @@ commands = Group("Asking")
 @commands.add("ask", "Answer a question from the documents.", one_of=("question", "batch"))
 @batch_option("question")
 @flag("--no-reader", help="faster: no reranker and no reader")
-@option(
-    "--within",
-    type=Place,
-    multiple=True,
-    metavar="NAME",
-    help="only this document, file or folder; repeatable",
-)
+@option("--within", type=Place, multiple=True, metavar="NAME", help="only this document, file or folder; may repeat")
 @option("--target", help="the topic that a follow-up is about")
 @flag("--why", help="show what each stage made of each answer")
 @flag("--cite", help="print only the first answer, with its citation")

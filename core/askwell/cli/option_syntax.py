@@ -32,7 +32,7 @@ def spell_out(context: click.Context, arguments: list[str]) -> list[str]:
         return [known for known in options if known.startswith(word.partition("=")[0]) and word.startswith("--")]
 
     def full_name(word: str) -> str:
-        return fits(word)[0] if len(fits(word)) == 1 else word.partition("=")[0]
+        return names[0] if len(names := fits(word)) == 1 else word.partition("=")[0]
 
     def is_value(word: str) -> bool:
         return not _OPTION.fullmatch(word) or (" " in word and full_name(word) not in options)

@@ -20,6 +20,7 @@ NEVER_GUESSED = frozenset(
     cp720 cp737 cp775 cp850 cp852 ibm855 cp856 cp857 cp858 cp860 cp861 cp862 cp863 cp864 cp865 ibm866 cp869 cp1006
     cp1125 cp273 cp424 cp500 cp875 cp1026 cp1140 koi8-t koi8-u kz1048 ptcp154 hp-roman8 johab""".split()  # noqa: SIM905
 )
+SURROGATE = re.compile("[\ud800-\udfff]")
 MOST_NULS = 0.05
 """Of a text's characters. Fixed-width exports and the logs of a crash hold a few."""
 MISREAD = re.compile("Ã[\xa0-\xbf]|â€|[a-z][³¹¿][a-zà-ÿ]|[À-ÿ]{5}")

@@ -125,13 +125,16 @@ class Erasure:
             self._store.set_setting(UNSWEPT, False)
 
     def remnants(self, places: Sequence[str]) -> Remnants:
-        traces = self._traces(places)
+        return self._count(self._traces(places))
+
+    def _count(self, traces: _Traces) -> Remnants:
         found = [said for said in self._everything_said() if said in traces]
         answers = {(said.row["question"], said.row["text"]) for said in found if said.table == "verdicts"}
         return Remnants(len(answers), len({(*said.names, said.row.get("relation")) for said in found if said.names}))
 
     def erase(self, places: Sequence[str], progress: Progress) -> Remnants:
-        traces, remnants = self._traces(places), self.remnants(places)
+        traces = self._traces(places)
+        remnants = self._count(traces)
         self._store.set_setting(UNSWEPT, True)
         with self._store.exclusive("backing-up", lambda: progress(ACTIVITY, 0, 0)):
             with self._journal.step(ERASED) as connection:

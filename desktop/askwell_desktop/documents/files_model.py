@@ -16,11 +16,7 @@ NAME, FOLDER, STATE = range(3)
 
 
 def needs_attention(file: FileState) -> bool:
-    return not is_left_out(file) and (file.state != "added" or bool(file.problem) or file.is_missing)
-
-
-def is_left_out(file: FileState) -> bool:
-    return file.state in ("skipped", "removed")
+    return not file.is_left_out and (file.state != "added" or bool(file.problem) or file.is_missing)
 
 
 def state_of(file: FileState) -> str:
@@ -39,7 +35,7 @@ COLUMNS: dict[str, Callable[[FileState], str]] = {
 GROUPS: dict[str, Callable[[FileState], bool]] = {
     "All": lambda file: True,
     "Need attention": needs_attention,
-    "Skipped": is_left_out,
+    "Skipped": lambda file: file.is_left_out,
 }
 
 
@@ -47,7 +43,7 @@ def arranged(files: Sequence[FileState], group: str, typed: str, column: int, de
     """With no column to sort by, the files that need attention come first."""
     kept = [file for file in files if GROUPS[group](file) and typed.casefold() in file.path.casefold()]
     if column < 0:
-        return sorted(kept, key=lambda file: (not needs_attention(file), is_left_out(file), file.path.casefold()))
+        return sorted(kept, key=lambda file: (not needs_attention(file), file.is_left_out, file.path.casefold()))
     cell = list(COLUMNS.values())[column]
     return sorted(kept, key=lambda file: cell(file).casefold(), reverse=descending)
 
@@ -71,4 +67,4 @@ def _look(file: FileState) -> tuple[str, str]:
     colours = theme.colours()
     if needs_attention(file):
         return "warning", colours.bad if file.state == "failed" else colours.warning
-    return ("info", colours.muted) if is_left_out(file) or file.note else ("check", colours.good)
+    return ("info", colours.muted) if file.is_left_out or file.note else ("check", colours.good)

@@ -22,9 +22,10 @@ def with_verdicts(
         return found
     by_spelling = {spelling(answer.text): answer for answer in found.answers}
     confirmed, rejected, outdated, refused = [], [], [], set()
+    short_names = ShortNames(library.store)
     for judgement in reversed(judgements):
         verdict, key = judgement.verdict, spelling(judgement.verdict.text)
-        id = library.id_of(verdict.document) or library.id_of(ShortNames(library.store).restore(verdict.document))
+        id = library.id_of(verdict.document) or library.id_of(short_names.restore(verdict.document))
         span = _locate(judgement, library.get(id)) if id else None
         known = by_spelling.get(key)
         if not verdict.right:

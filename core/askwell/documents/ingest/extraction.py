@@ -3,7 +3,6 @@
 import faulthandler
 import hashlib
 import os
-import re
 import sys
 import threading
 import time
@@ -16,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from askwell.documents import limits
-from askwell.documents.decoding import Unreadable, read_bytes
+from askwell.documents.decoding import SURROGATE, Unreadable, read_bytes
 from askwell.documents.ingest import secrets
 from askwell.documents.ingest.language_detection import is_foreign
 from askwell.documents.model import Document
@@ -28,7 +27,6 @@ from askwell.workers import Workers, cores, prefetched, result_of
 
 FILES_AHEAD = 32
 LARGE_BYTES = limits.MEGABYTE
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -125,7 +123,7 @@ def _whole(value: Any) -> Any:
         return {_whole(key): _whole(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_whole(item) for item in value]
-    return _SURROGATE.sub("\ufffd", value) if isinstance(value, str) and not value.isascii() else value
+    return SURROGATE.sub("\ufffd", value) if isinstance(value, str) and not value.isascii() else value
 
 
 class Extractor:

@@ -50,6 +50,10 @@ class FileState:
     is_missing: bool = False
     """Its watched folder is not there."""
 
+    @property
+    def is_left_out(self) -> bool:
+        return self.state in UNREAD
+
 
 def _within(path: str) -> tuple[str, list[str]]:
     """An SQL condition, with its values, for a path and all below it."""

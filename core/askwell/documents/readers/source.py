@@ -36,7 +36,7 @@ class Source:
     still_working: Callable[[], None] = lambda: None
     """Tells the watchdog that a page or a message is done, which allows the reader another `seconds`."""
     losses: list[Loss] = field(default_factory=list)
-    """The parts given up so far, which `Format.read` adds to what the reader finds."""
+    """The parts given up so far, which `FileFormat.read` adds to what the reader finds."""
 
     @contextmanager
     def part(self, name: str, *, may_hide_records: bool = False) -> Iterator[None]:

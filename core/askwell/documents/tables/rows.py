@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from askwell.documents import limits
-from askwell.documents.decoding import read_standard_input, read_text, suffix_of
+from askwell.documents.decoding import SURROGATE, read_standard_input, read_text, suffix_of
 
 DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
 STANDARD_INPUT = Path("-")
@@ -21,7 +21,6 @@ ROWS_SAMPLED = 50
 CHARACTERS_SAMPLED = 1_000_000
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r"""(?<![^\t;,|\r\n]) ?"(?:[^"]|"")*+(?:"(?![^\t;,|\r\n])|\Z)""")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _TOO_DEEP = "is nested too deeply or holds too long a number"
 _NOT_JSON = ("```", "//", "#")
 _NOTES = r"(?:\s*+(?:```|//|#)[^\r\n]*+)*+\s*+"
@@ -64,7 +63,7 @@ def numbered_rows(path: Path, expected: Collection[str] = ()) -> Iterator[Row]:
 def _checked_for_surrogates(row: Row) -> Row:
     """JSON can spell half of a surrogate pair, which no tokenizer, database or file takes."""
     try:
-        half = _SURROGATE.search(json.dumps(row.values, ensure_ascii=False))
+        half = SURROGATE.search(json.dumps(row.values, ensure_ascii=False))
     except RecursionError:
         return Row(row.line, problem=_TOO_DEEP)
     return replace(row, problem=f"holds \\u{ord(half[0]):x}, which is only half of a character") if half else row

@@ -106,8 +106,7 @@ def text_rows(texts: Sequence[str]) -> FeatureRows:
 
 
 def _classify(text: str, model: str) -> np.ndarray:
-    scores = Weights.load(_weights(), model).scores(text_rows([text]))[0]
-    return trainer.probabilities(scores, np.array([len(scores)]))
+    return trainer.softmax(Weights.load(_weights(), model).scores(text_rows([text]))[0])
 
 
 @lru_cache(1024)

@@ -21,6 +21,7 @@ from askwell.search.index.catalog import Catalog
 from askwell.search.index.segment import Segment, write_segment
 from askwell.store.database import Store
 from askwell.store.failures import explained
+from askwell.workers import batches
 
 SEGMENT_CHARACTERS = 20_000_000
 MERGE_FACTOR = 4
@@ -95,7 +96,7 @@ class Layer:
 
     def _write(self, catalog: Catalog, ids: Sequence[int], replaced: Sequence[Part], progress: Progress) -> None:
         done, total = 0, sum(catalog.sizes[id] for id in ids)
-        for batch in _batches(ids, catalog):
+        for batch in batches(ids, catalog.sizes.__getitem__, SEGMENT_CHARACTERS):
             builder, added = self._builder(catalog), []
             for id in batch:
                 progress(_ACTIVITY, done, total)
@@ -134,16 +135,6 @@ class Layer:
 
 def _missing(parts: Sequence[Part], ids: Collection[int]) -> list[int]:
     return sorted(set(ids).difference(*(part.ids for part in parts)))
-
-
-def _batches(ids: Sequence[int], catalog: Catalog) -> Iterator[list[int]]:
-    batch, size = [], 0
-    for id in ids:
-        batch.append(id)
-        size += catalog.sizes[id]
-        if size >= SEGMENT_CHARACTERS or id == ids[-1]:
-            yield batch
-            batch, size = [], 0
 
 
 def _worth_merging(parts: Sequence[Part], least_live: float) -> list[Part]:

@@ -134,7 +134,7 @@ def _bounds(name: str, text: str) -> tuple[float, float] | None:
     if name == "date" and (period := parse_date(text)):
         return period.first, period.last
     found = _COMPARISON.fullmatch(text)
-    if not found or not (found["sign"] or found["high"] or name == "date"):
+    if not found or not (found["sign"] or found["high"]):
         return None
     ends = found["low"], found["high"] or found["low"]
     first, last = (parse_date(end) if name == "date" else (find_number(end),) * 2 for end in ends)
