@@ -154,9 +154,13 @@ class Connections:
         with suppress(IndexError):
             return self._idle.pop()
         with self._opening.held():
-            if not self._follow():
-                raise failures.gone(self.path)
-            return self._connect()
+            while self._follow():
+                try:
+                    return self._connect()
+                except sqlite3.OperationalError:
+                    if self._file.is_at(self.path):  # Or else it was renamed this very moment.
+                        raise
+            raise failures.gone(self.path)
 
     def _give_back(self, db: Database) -> None:
         db.close() if self._closed else self._idle.append(db)

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path, PureWindowsPath
 
 import psutil
@@ -250,3 +250,19 @@ def test_any_name_will_do(tmp_path, name):
 def test_a_unc_path_keeps_its_server_out_of_the_authority():
     assert side_files.uri(PureWindowsPath(r"\\server\share\a b"), "mode=rw") == "file:////server/share/a%20b?mode=rw"
     assert side_files.uri(PureWindowsPath(r"C:\a"), "mode=rw") == "file:///C:/a?mode=rw"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="An open file cannot be renamed")
+def test_a_project_is_followed_if_it_is_renamed_just_as_a_connection_is_made(project, monkeypatch):
+    old, connect = project.path, sqlite3.connect
+
+    def renaming_first(*arguments, **options):
+        if old.exists():
+            old.rename(old.with_name("new.askwell"))
+        return connect(*arguments, **options)
+
+    monkeypatch.setattr(sqlite3, "connect", renaming_first)
+    with ExitStack() as busy:
+        while old.exists():
+            assert busy.enter_context(project.store.reading()).execute("SELECT count(*) FROM labels").fetchone() == (0,)
+    assert project.path.name == "new.askwell"
