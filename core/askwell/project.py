@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import timedelta
@@ -17,9 +17,14 @@ from askwell.answers.model import Answer, Answers, Verdict
 from askwell.documents.annotations import Annotations
 from askwell.documents.export_names import ShortNames
 from askwell.documents.ingest.intake import AddReport, FileState, Intake, Location
+from askwell.documents.ingest.scanning import absolute
 from askwell.documents.ingest.writer import UNSWEPT
 from askwell.documents.library import Library, Summary
 from askwell.documents.model import Document
+from askwell.documents.tables.catalogue import ListedTable, correct_headers, listed_tables
+from askwell.documents.tables.export import write_tables
+from askwell.documents.tables.table import Table
+from askwell.documents.threads import thread_of
 from askwell.errors import AskwellError
 from askwell.knowledge.entailment.negation import is_description
 from askwell.labels.labels import Labels
@@ -261,11 +266,37 @@ class Project:
         """Without their text: all of them, or those `within` some names, files or folders."""
         return self.library.summaries(None if within is None else self.library.ids_within(_several(within)))
 
+    def name_of(self, place: Location) -> str:
+        """Of the one document that has this name or came from this file."""
+        if self.library.id_of(path := absolute(place)) is not None:
+            return path
+        first, *others = self.documents(place)
+        if others:
+            raise AskwellError(f"{place} holds {len(others) + 1:,} documents. Name one, such as {first.name}.")
+        return first.name
+
     def document(self, name: str) -> Document:
         id = self.library.id_of(name)
         if id is None:
             raise AskwellError(f"The project has no document named {name}.")
         return self.library.get(id)
+
+    def thread(self, name: str) -> list[Summary]:
+        """A mail and the others of its conversation, oldest first. Empty for any other document."""
+        return thread_of(self.document(name), self.library)
+
+    def tables(self, within: Location | Iterable[Location] | None = None) -> Iterator[ListedTable]:
+        """All of them, or those `within` some names, files or folders."""
+        return listed_tables(self.library, None if within is None else self.library.ids_within(_several(within)))
+
+    def set_headers(self, name: str, number: int, *, rows: int | None = None, columns: int | None = None) -> None:
+        """Say how many rows or columns head a document's table, which count from 1. Give neither to take it back."""
+        correct_headers(self.library, self.journal, self.document(name), number, rows, columns)
+
+    def export_tables(self, tables: Iterable[Table], path: Location) -> None:
+        """Write one table as `.csv`, or any number as the sheets of an `.xlsx`."""
+        with output(self.store, Path(path)) as scratch:
+            write_tables(list(tables), Path(path).suffix.lower(), scratch)
 
     def status(self) -> Status:
         waiting = len(self.annotations.pending()) if self.annotations.enabled else 0
@@ -446,6 +477,8 @@ class Project:
     def _follow_journal(self, tables: Collection[str]) -> None:
         if not set(GRAPH_TABLES).isdisjoint(tables):
             self.knowledge.curate.apply()
+        if "table_headers" in tables:
+            self.library.follow_corrections()
 
     def _catch_up(self, wait: bool, progress: Progress) -> None:
         self.index.sync(progress)

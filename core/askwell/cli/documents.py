@@ -89,6 +89,14 @@ def files(cli: Invocation) -> None:
         cli.show(asdict(file), f"{file.state:8}{file.path}{f': {remarks}' if remarks else ''}")
 
 
+@commands.add("thread", "List the conversation that a mail belongs to, oldest first.")
+def thread(cli: Invocation, name: Place) -> None:
+    for message in cli.project.thread(cli.project.name_of(name)):
+        date, sender = (message.fields.get(key, "") for key in ("date", "from"))
+        record = {"document": message.name, "date": date or None, "from": sender, "title": message.title}
+        cli.show(record, f"{date:10}  {sender}: {message.title} ({message.name})")
+
+
 @commands.add("status", "Count the documents and labels.")
 def status(cli: Invocation) -> None:
     counts = cli.project.status()

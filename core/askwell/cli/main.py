@@ -10,7 +10,17 @@ from pathlib import Path
 import click
 from click.shell_completion import shell_complete
 
-from askwell.cli import COMPLETION_VARIABLE, asking, documents, knowledge, labels, maintenance, questions, search
+from askwell.cli import (
+    COMPLETION_VARIABLE,
+    asking,
+    documents,
+    knowledge,
+    labels,
+    maintenance,
+    questions,
+    search,
+    tables,
+)
 from askwell.cli.arguments import as_unicode, option
 from askwell.cli.commands import Group
 from askwell.cli.output import warn
@@ -26,7 +36,9 @@ def program(*more: Group) -> Group:
     top.context_settings["max_content_width"] = 120
     option("-p", "--project", type=Path, help="the project (default: one in your data folder)")(top)
     click.version_option(package_name="askwell", message="askwell %(version)s", help="show the version")(top)
-    top.include(*(job.commands for job in (asking, documents, maintenance, questions, search, labels, knowledge)))
+    top.include(
+        *(job.commands for job in (asking, documents, tables, maintenance, questions, search, labels, knowledge))
+    )
     top.include(*more)
     return top
 

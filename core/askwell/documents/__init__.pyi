@@ -3,4 +3,7 @@ from .ingest.file_registry import FileState as FileState
 from .ingest.writer import AddReport as AddReport, Remark as Remark
 from .library import Summary as Summary
 from .model import Document as Document
+from .structure.blocks import Block as Block
+from .tables.catalogue import ListedTable as ListedTable
 from .tables.rows import STANDARD_INPUT as STANDARD_INPUT, numbered_rows as numbered_rows
+from .tables.table import Cell as Cell, Table as Table

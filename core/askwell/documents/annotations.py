@@ -9,7 +9,6 @@ from askwell.documents.library import DocumentGone, Library
 from askwell.language.models.downloads import fetch
 from askwell.language.parse.parses import Parse, parse_sentences
 from askwell.language.parse.pipeline import nlp, use_faster_products
-from askwell.language.text.sentences import split_sentences
 from askwell.progress import Progress, silent
 from askwell.spans import Span
 from askwell.workers import Workers, batches
@@ -60,12 +59,16 @@ class Annotations:
         """The parse of each (document, sentence). It writes nothing, so it never waits for an import."""
         stored = [self._stored(*sentence) for sentence in sentences]
         texts = [(span.start, span.of(self.library.get(document).text)) for document, span in sentences]
+        made = iter(self.of_texts([text for text, parse in zip(texts, stored, strict=True) if parse is None]))
+        return [next(made) if parse is None else parse for parse in stored]
+
+    def of_texts(self, texts: Sequence[tuple[int, str]]) -> list[Parse]:
+        """The parse of each (offset, sentence), whether or not a document has it."""
         known = self._on_demand if len(self._on_demand) < 5000 else {}
-        missing = [text for text, parse in zip(texts, stored, strict=True) if parse is None and text not in known]
-        if missing:
+        if missing := [text for text in texts if text not in known]:
             known.update(zip(missing, parse_sentences(missing), strict=True))
         self._on_demand = known
-        return [known[text] if parse is None else parse for text, parse in zip(texts, stored, strict=True)]
+        return [known[text] for text in texts]
 
     def run(self, progress: Progress = silent) -> None:
         """Annotate all that is pending. Whatever is done before a stop stays done."""
@@ -99,10 +102,11 @@ class Annotations:
                 yield from self._missing_blocks(id)
 
     def _missing_blocks(self, id: int) -> Iterator[_SentenceBlock]:
-        text = self.library.load(id).text
+        document = self.library.load(id)
+        text = document.text
         ((start,),) = self.store.rows("SELECT coalesce(max(end), 0) FROM annotations WHERE document = ?", [id])
         sentences: list[tuple[int, str]] = []
-        for sentence in split_sentences(text):
+        for sentence in document.sentences():
             if sentence.start >= start:
                 sentences.append((sentence.start, sentence.of(text)))
             if sentence.end - start >= BLOCK_CHARACTERS and sentence.end < len(text):

@@ -11,11 +11,13 @@ from typing import Any, Literal
 from askwell.documents.identities import Identities
 from askwell.documents.ingest.scanning import absolute
 from askwell.documents.model import Document, Extent, FieldValue
+from askwell.documents.structure.storage import structure_fields, structure_json
+from askwell.documents.tables.corrections import with_corrections
 from askwell.errors import AskwellError
 from askwell.store.database import Store, among, listed
 
 Outcome = Literal["added", "replaced", "unchanged"]
-ROW = ("path", "title", "fields", "links", "extents", "text", "digest")
+ROW = ("path", "title", "fields", "links", "extents", "text", "structure", "digest")
 """The columns that a document's digest is made from, and the digest."""
 
 
@@ -87,11 +89,11 @@ class Library:
 
     def load(self, id: int) -> Document:
         found = self.store.rows(
-            "SELECT name, text, title, path, fields, extents, links FROM documents WHERE id = ?", [id]
+            "SELECT name, text, title, path, fields, extents, links, structure FROM documents WHERE id = ?", [id]
         )
         if not found:
             raise DocumentGone("That document is no longer in the project.")
-        name, text, title, path, fields, extents, links = found[0]
+        name, text, title, path, fields, extents, links, structure = found[0]
         return Document(
             name,
             text,
@@ -100,30 +102,42 @@ class Library:
             json.loads(fields),
             tuple(Extent(*extent) for extent in json.loads(extents)),
             tuple(map(tuple, json.loads(links))),
+            **structure_fields(structure),
         )
 
     def put(self, document: Document) -> Outcome:
+        document = with_corrections(document, self.store)
+        structure = structure_json(document)
         parts = [json.dumps(part, ensure_ascii=False) for part in (document.fields, document.links, document.extents)]
-        digest = _digest([document.path, document.title, *parts, document.text])
+        digest = _digest([document.path, document.title, *parts, document.text], structure)
         with self.store.transaction() as db:
             before = self.store.rows("SELECT digest FROM documents WHERE name = ?", [document.name])
             if before == [(digest,)]:
                 return "unchanged"
             self.remove([document.name])
-            db.execute(
-                "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [document.name, document.path, digest, document.title, len(document.text), *parts, document.text],
-            )
+            opening = [document.name, document.path, digest, document.title, len(document.text)]
+            db.execute(f"INSERT INTO documents VALUES (NULL{', ?' * 10})", [*opening, *parts, document.text, structure])
         return "replaced" if before else "added"
 
     def move(self, id: int, name: str, path: str) -> None:
         """Give a document another name and file. It keeps its annotations."""
-        document = replace(self.load(id), name=name, path=path)
+        self._put_again(id, replace(self.load(id), name=name, path=path))
+
+    def follow_corrections(self) -> None:
+        """Give the tables the headers that people have now said they have."""
+        judged = """SELECT id FROM judged_documents JOIN identities i USING (identity)
+            JOIN documents d ON d.name = i.name WHERE state = 'present' AND structure != ''"""
+        for (id,) in self.store.rows(judged):
+            if (corrected := with_corrections(stored := self.load(id), self.store)).grids != stored.grids:
+                self._put_again(id, corrected)
+
+    def _put_again(self, id: int, document: Document) -> None:
+        """With the same text, and so the same annotations."""
         with self.store.transaction() as db:
             db.execute("UPDATE documents SET name = '' WHERE id = ?", [id])
             self.put(document)
             for table in ("annotations", "annotated"):
-                db.execute(f"UPDATE {table} SET document = ? WHERE document = ?", [self.id_of(name), id])
+                db.execute(f"UPDATE {table} SET document = ? WHERE document = ?", [self.id_of(document.name), id])
             self.remove([""])
 
     def remove(self, names: Iterable[str]) -> int:
@@ -135,8 +149,8 @@ class Library:
 
 def is_intact(row: Mapping[str, Any]) -> bool:
     """Whether a row of the documents table is as it was stored."""
-    return _digest(str(row[column]) for column in ROW[:-1]) == row["digest"]
+    return _digest((str(row[column]) for column in ROW[:-2]), row.get("structure", "")) == row["digest"]
 
 
-def _digest(parts: Iterable[str]) -> str:
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()
+def _digest(parts: Iterable[str], structure: str) -> str:
+    return hashlib.sha256(("\0".join(parts) + structure).encode()).hexdigest()

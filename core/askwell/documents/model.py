@@ -1,9 +1,21 @@
 """What every reader makes of a file."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import NamedTuple
+
+from askwell.documents.structure.blocks import Block
+from askwell.documents.structure.recognition import LONGEST_LEAD, recognised
+from askwell.documents.tables.table import Grid, Table
+from askwell.language.text.sentences import split_sentences
+from askwell.spans import Span
+
+_CELL = re.compile(r"[^\t\n ][^\t\n]*")
+_SHORT_CELL = 80
 
 FieldValue = str | int | float | bool | list[str | int | float]
 
@@ -30,6 +42,54 @@ class Document:
     """In document order, an element before those inside it. The n-th `page` is page n, even if empty."""
     links: tuple[tuple[str, str], ...] = ()
     """The name of each document that this one links to, with the link's words."""
+    marked: tuple[Block, ...] = ()
+    """The blocks that only the file's formatting shows. `blocks` has these and those that the text shows."""
+    grids: tuple[Grid, ...] = ()
+    message_ids: tuple[str, ...] = ()
+    """A mail's own id, and those of the messages that it answers."""
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        """In order of their spans, each before those inside it."""
+        headings = [Span(heading.start, heading.end) for heading, _ in self.headings()]
+        found = recognised(self.text, headings, self.marked, [grid.span for grid in self.grids])
+        return tuple(sorted(found, key=lambda block: (block.span.start, -block.span.end, block.kind == "item")))
+
+    def blocks_over(self, span: Span) -> list[Block]:
+        """Those that it overlaps, or whose lead-in, label or question it does."""
+        first = bisect_right(self._reaches, span.start)
+        last = bisect_right(self.blocks, span.end + LONGEST_LEAD, key=lambda block: block.span.start)
+        near = self.blocks[first:last]
+        return [one for one in near if one.span.overlaps(span) or (one.is_led and one.lead and one.lead.overlaps(span))]
+
+    @cached_property
+    def _reaches(self) -> list[int]:
+        return list(accumulate((block.span.end for block in self.blocks), max))
+
+    def sentences(self, within: Span | None = None) -> list[Span]:
+        """No sentence runs from one cell of a table into the next."""
+        start, end = (within.start, within.end) if within else (0, len(self.text))
+        found = []
+        for grid in self.grids[bisect_right(self.grids, start, key=lambda grid: grid.span.end) :]:
+            if grid.span.start >= end:
+                break
+            found += [span.shifted(start) for span in split_sentences(self.text[start : grid.span.start])]
+            cells = _CELL.finditer(self.text, max(start, grid.span.start), start := min(end, grid.span.end))
+            for cell in cells:
+                is_short = len(cell[0]) < _SHORT_CELL
+                found += (
+                    [Span(*cell.span())] if is_short else [s.shifted(cell.start()) for s in split_sentences(cell[0])]
+                )
+        rest = split_sentences(self.text[start:end])
+        return found + ([span.shifted(start) for span in rest] if start else rest)
+
+    @cached_property
+    def tables(self) -> tuple[Table, ...]:
+        return tuple(Table(self.text, grid) for grid in self.grids)
+
+    def table_at(self, position: int) -> Table | None:
+        number = bisect_right(self.grids, position, key=lambda grid: grid.span.start) - 1
+        return self.tables[number] if number >= 0 and position <= self.grids[number].span.end else None
 
     @property
     def date(self) -> str | None:

@@ -150,10 +150,11 @@ class Backups:
                 identities = Identities(self._store)
                 for identity, name in backup.rows("SELECT identity, name FROM identities WHERE identity != name"):
                     if identities.name_of(identity) is None:
-                        connection.execute(
-                            f"UPDATE verdicts SET document = {identity_of('?1')} WHERE document = ?2", [name, identity]
-                        )
-                connection.execute("INSERT OR IGNORE INTO judged_documents SELECT document FROM verdicts")
+                        for table in ("verdicts", "table_headers"):
+                            renaming = f"UPDATE {table} SET document = {identity_of('?1')} WHERE document = ?2"
+                            connection.execute(renaming, [name, identity])
+                connection.execute("""INSERT OR IGNORE INTO judged_documents
+                    SELECT document FROM verdicts UNION SELECT document FROM table_headers""")
                 self._journal.rewritten(tables)
             labels, verdicts, *_ = backup.rows(_COUNTS)[0]
             return Backup(path, datetime.now(UTC), labels, verdicts, 0, None if is_format_1 else _count_facts(backup))

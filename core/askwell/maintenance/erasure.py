@@ -34,6 +34,8 @@ _QUOTING = ("verdicts", *GRAPH_TABLES)
 _NAMES = ("head", "tail", "name", "entity")
 _SHORTEST_ECHO = 4
 """An answer at least so long, found in a later question, was put there by resolving a follow-up."""
+_CORRECTED = """SELECT document FROM table_headers UNION SELECT json_extract(coalesce(after, before), '$.document')
+    FROM step_changes WHERE table_name = 'table_headers'"""
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,8 @@ class Erasure:
         self._forget_history()
         drop_derived(self._graph, progress)
         self._index.sync(progress, wipe=True)
-        judged = listed({said.row.get("document", "") for said in self._everything_said()})
+        corrected = {identity for (identity,) in self._store.rows(_CORRECTED)}
+        judged = listed({said.row.get("document", "") for said in self._everything_said()} | corrected)
         with self._store.transaction() as db:
             db.execute(f"DELETE FROM judged_documents WHERE NOT {among('identity')}", [judged])
             db.execute(

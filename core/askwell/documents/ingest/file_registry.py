@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from askwell.documents.ingest.scanning import ScannedFile, is_within, moved_path
+from askwell.documents.readers import EDITION
 from askwell.store.database import Store
 
 State = Literal["added", "failed", "locked", "skipped", "removed", "waiting"]
@@ -29,6 +30,13 @@ class FileEntry:
     gone: bool = False
     """It was deleted, and is remembered so that verdicts and removals hold if it turns up again."""
     inode: str = ""
+    edition: int = EDITION
+    """Of the readers that last read it."""
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether today's readers might make more of it."""
+        return self.edition < EDITION and self.state in ("added", "failed")
 
     def seen_as(self, file: ScannedFile) -> "FileEntry":
         return replace(self, stamp=file.stamp, device=file.device, named=file.named, inode=file.inode)
@@ -76,7 +84,7 @@ class FileRegistry:
         return [FileState(*row) for row in rows]
 
     def save(self, entry: FileEntry) -> None:
-        self._write("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", vars(entry).values())
+        self._write("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", vars(entry).values())
 
     def mark_waiting(self, path: str) -> None:
         """Have the files at or under a path read again."""

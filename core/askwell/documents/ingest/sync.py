@@ -120,6 +120,7 @@ class Sync:
             )
         else:
             retried = before is None or before.state == "waiting" or (self._asked and bool(before.problem))
+            retried = retried or bool(before and before.is_outdated)
             if retried or not is_unchanged:
                 password = next((self._passwords[p] for p in _and_parents(file.path, self._passwords)), "")
                 digest = before.digest if before and not retried else ""

@@ -8,6 +8,9 @@ from askwell.documents.decoding import Unreadable, suffix_of
 from askwell.documents.model import Document
 from askwell.documents.readers.source import Loss, Source, failure
 
+EDITION = 1
+"""Raise it when the readers make something else of the same file: every project then reads its files again."""
+
 
 @dataclass(frozen=True)
 class FileFormat:

@@ -1,47 +1,22 @@
-"""What the readers of marked-up formats share: merged cells, list numbers, superscripts and links."""
+"""What the readers of marked-up formats share: list numbers, superscripts, struck-out words and links."""
 
 import os
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from askwell.documents.readers.source import Source
-from askwell.documents.tables.grids import Grid, check_cell_count
 
 SPAN_LIMIT = 1000
+STRIKE_ON, STRIKE_OFF = "\ufdd0", "\ufdd1"
+"""Unicode keeps these for a program's own use. They never reach the stored text."""
 _NUMBER = re.compile(r"[-−+]?\d")
 _ROMAN = ((100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"))
-
-
-class Cell(NamedTuple):
-    text: str
-    columns: int = 1
-    rows: int = 1
 
 
 def count(attribute: str | None) -> int:
     """A span or a repeat as a file states it."""
     digits = (attribute or "").strip()[:9]
     return min(max(int(digits), 1), SPAN_LIMIT) if digits.isdecimal() else 1
-
-
-def spread(rows: Iterable[Iterable[Cell]]) -> Grid:
-    """A grid in which a merged cell stands in every place that it covers."""
-    grid: Grid = []
-    placed: dict[int, tuple[str, int]] = {}  # For each column, a text and the row before which it ends.
-    size = 0
-    for row, cells in enumerate(rows):
-        placed, column = {at: cell for at, cell in placed.items() if cell[1] > row}, 0
-        cells = list(cells)
-        check_cell_count(size + len(placed) + sum(cell.columns for cell in cells))
-        for cell in cells:
-            while column in placed:
-                column += 1
-            placed.update(dict.fromkeys(range(column, column + cell.columns), (cell.text, row + cell.rows)))
-        grid.append([placed[at][0] if at in placed else "" for at in range(max(placed, default=-1) + 1)])
-        size += len(grid[-1])
-    return grid
 
 
 def numeral(number: int, first: str) -> str:
@@ -61,6 +36,11 @@ def numeral(number: int, first: str) -> str:
 def raised(text: str) -> str:
     """A superscript, marked where it would otherwise turn 10² into 102."""
     return f"^{text}" if _NUMBER.match(text) else text
+
+
+def struck(text: str) -> str:
+    """Struck-out words, as part of any text that is given to an `Outline`."""
+    return f"{STRIKE_ON}{text}{STRIKE_OFF}" if text.strip() else text
 
 
 def link_target(source: Source, address: str) -> str:

@@ -10,7 +10,7 @@ from askwell.documents.model import Document, FieldValue
 from askwell.documents.readers.outline import BLOCK_BREAK, Outline, check_length
 from askwell.documents.readers.plain import paragraphs
 from askwell.documents.readers.source import Findings, Loss, Source
-from askwell.documents.tables.grids import check_cell_count
+from askwell.documents.tables.raw import RawTable, check_cell_count
 from askwell.documents.tables.rows import Cells, Row, column_key, delimited_cells, json_rows, keyed_rows
 from askwell.language.text.dates import ALL_FIGURES, iso_date, puts_day_first
 from askwell.language.text.numbers import cell_value, has_decimal_commas
@@ -30,7 +30,7 @@ def read_json(source: Source) -> Findings:
     columns = list(dict.fromkeys(key for record in records for key in record))
     check_cell_count(len(columns) * len(records))
     cells = [[_as_text(record.get(column), ", ") for column in columns] for record in records]
-    return [*_bad_lines(rows), _table(source, [columns, *cells])]
+    return [*_bad_lines(rows), _table(source, RawTable.headed(columns, cells))]
 
 
 def _unwrapped(rows: list[Row]) -> list[Row]:
@@ -54,12 +54,12 @@ def read_delimited(source: Source) -> Findings:
     cells = [row.cells for row in table[:1]]
     for above, row in pairwise(table):
         cells += [[], row.cells] if row.line > above.line + 1 else [row.cells]  # A gap may part two tables.
-    return [*_bad_lines(table), _table(source, cells)]
+    return [*_bad_lines(table), _table(source, RawTable(cells, is_sheet=True))]
 
 
-def _table(source: Source, cells: Sequence[Sequence[str]]) -> Document:
+def _table(source: Source, table: RawTable) -> Document:
     outline = Outline()
-    outline.table(cells, headed=True, caption=source.plain_title)
+    outline.table(table)
     return outline.document(source)
 
 

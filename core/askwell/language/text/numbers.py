@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 NUMBER_WORDS = {word: number for number, word in enumerate(_SMALL)}
-_SCALES = {"": 1, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+SCALES = {"": 1, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 _IN_TEXT = re.compile(
     r"(?P<sign>(?<!\w)[-−])?[$€£¥]?(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+(?:e[-+]?\d+)?)"
     r"\s*(?P<scale>thousand|million|billion|trillion)?",
@@ -30,7 +30,7 @@ def find_number(text: str) -> float:
     found = _IN_TEXT.search(text)
     if not found:
         return math.nan
-    value = float(found["digits"].replace(",", "")) * _SCALES.get((found["scale"] or "").lower(), 1)
+    value = float(found["digits"].replace(",", "")) * SCALES.get((found["scale"] or "").lower(), 1)
     return -value if found["sign"] else value
 
 
@@ -50,6 +50,14 @@ def cell_value(cell: str, decimal_commas: bool) -> str | int | float:
     is_version = whole == found["whole"] and len(part) > 1 and part.endswith("0") and not (power or decimal_commas)
     is_spaced = " " in cell and not (part or decimal_commas)
     return cell if is_version or is_spaced else json.loads(whole + (part and f".{part}") + power)
+
+
+def cell_number(cell: str, decimal_commas: bool) -> float | None:
+    """For a cell that is known to be meant as a number, so that 1.10 is one."""
+    found = (_WITH_COMMA if decimal_commas else _WITH_POINT).fullmatch(_plain(f"0{cell}" if cell[0] == "." else cell))
+    if not found:
+        return None
+    return float(re.sub(r"[^-\d]", "", found["whole"]) + f".{found['part'] or 0}{found['power'] or ''}")
 
 
 def _plain(cell: str) -> str:

@@ -86,6 +86,8 @@ def _is_wrapped(above: str, line: str, below: str) -> bool:
     """Whether a line ends only because the next word did not fit on it."""
     if not line or not below or line.startswith("#") or _LIST_ITEM.match(below):
         return False
+    if "\t" in line.lstrip() and "\t" in below:  # Rows of a table.
+        return False
     next_word, last_word = below.split(None, 1)[0], line.rsplit(None, 1)[-1]
     if next_word[0].islower() or line[-1] in ",-\u00ad" or last_word in STOPWORDS:
         return True

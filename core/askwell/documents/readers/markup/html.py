@@ -6,10 +6,11 @@ from bs4.dammit import EncodingDetector
 from lxml import etree
 
 from askwell.documents.decoding import decode_declared
-from askwell.documents.readers.formatting import Cell, count, raised, spread
+from askwell.documents.readers.formatting import count, raised
 from askwell.documents.readers.office.packages import Element, check_nesting
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Findings, Source
+from askwell.documents.tables.raw import RawCell, RawTable
 from askwell.language.text.dates import iso_date
 
 HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
@@ -106,8 +107,6 @@ class _HtmlWalker:
             self.children(element)
             self._preformatted = outer
             self.end_block()
-            if tag in ("ol", "ul"):
-                self._outline.end_list()
         elif tag == "br":
             self._line_break()
         elif tag == "sup":
@@ -137,14 +136,15 @@ class _HtmlWalker:
 
     def _table(self, table: Element) -> None:
         caption = " ".join(map(self._line_of, table.iter("caption")))
-        self._outline.paragraph(caption)
         rows = [[cell for cell in row.iter("td", "th") if not _is_hidden(cell)] for row in _shown_rows(table)]
-        grid = spread(
-            [Cell(self._line_of(cell), count(cell.get("colspan")), count(cell.get("rowspan"))) for cell in row]
+        grid = RawTable.spread(
+            [
+                RawCell(self._line_of(cell), count(cell.get("colspan")), count(cell.get("rowspan")), cell.tag == "th")
+                for cell in row
+            ]
             for row in rows
         )
-        headed = any(len(row) > 1 and row[-1].tag == "th" for row in rows[:2]) or table.find("thead") is not None
-        self._outline.table(grid, headed=headed, caption=caption)
+        self._outline.table(grid, caption)
 
 
 def _shown_rows(table: Element) -> list[Element]:

@@ -7,6 +7,7 @@ from askwell.documents.readers.formatting import raised
 from askwell.documents.readers.office.packages import Element, parse_xml
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Source
+from askwell.documents.tables.raw import RawTable
 from askwell.language.text.dates import iso_date
 
 DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
@@ -26,7 +27,7 @@ def properties(file: IO[bytes]) -> tuple[str, dict[str, str]]:
     title, author, keywords, created = (
         stated.findtext(f"{{*}}{name}", "") for name in ("title", "creator", "keywords", "created")
     )
-    return title, {"author": author, "keywords": keywords, "date": iso_date(created)}
+    return title, {"author": author, "keywords": keywords, "saved": iso_date(created)}
 
 
 def drawn_paragraphs(element: Element) -> list[str]:
@@ -61,7 +62,7 @@ def _write_graphic(outline: Outline, graphic: Element) -> None:
         values = [_points(one, "val") for one in series]
         header = ["", *(" ".join(_points(one, "tx").values()) for one in series)]
         rows = [[name, *(column.get(index, "") for column in values)] for index, name in categories.items()]
-        outline.table([header, *rows], headed=True, caption=labels[0] if labels else "")
+        outline.table(RawTable.headed(header, rows))
 
 
 def _points(series: Element, kind: str) -> dict[str, str]:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from zipfile import ZipFile
 
 from askwell.documents.decoding import Unreadable, unzipped
-from askwell.documents.readers.formatting import Cell, count, raised, spread
+from askwell.documents.readers.formatting import count, raised
 from askwell.documents.readers.office.opendocument_lists import STYLE, TEXT, Numbering
 from askwell.documents.readers.office.packages import Element, open_package, parse_xml
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Findings, Source
+from askwell.documents.tables.raw import RawCell, RawTable
 from askwell.language.text.dates import iso_date
 
 TABLE, DRAW, OFFICE = (
@@ -101,25 +102,25 @@ class _OpenDocumentWalker:
         return "".join(parts)
 
     def _table(self, table: Element) -> None:
-        grid = spread(self._rows(table))
+        grid = RawTable.spread(self._rows(table))
         if table.getparent().tag == OFFICE + "spreadsheet":
-            self.outline.sheet(table.get(TABLE + "name", ""), grid, self._source.plain_title)
+            self.outline.sheet(table.get(TABLE + "name", ""), grid)
         else:
-            self.outline.table(grid, headed=table.find(TABLE + "table-header-rows") is not None)
+            self.outline.table(grid)
 
-    def _rows(self, table: Element) -> Iterator[list[Cell]]:
+    def _rows(self, table: Element) -> Iterator[list[RawCell]]:
         for row in table.iter(TABLE + "table-row"):
             cells = [cell for element in row.iterfind(TABLE + "table-cell") for cell in self._cells(element)]
             # Sheets are padded to their full size with repeated empty cells and rows.
-            while cells and cells[-1] == Cell(""):
+            while cells and cells[-1] == RawCell(""):
                 cells.pop()
             yield from [cells] * (count(row.get(TABLE + "number-rows-repeated")) if cells else 1)
 
-    def _cells(self, cell: Element) -> list[Cell]:
+    def _cells(self, cell: Element) -> list[RawCell]:
         paragraphs = cell.xpath(
             "*[local-name() = 'p' or local-name() = 'h'] | *[local-name() = 'list']//*[local-name() = 'p']"
         )
         self._asides += [child for child in cell if child.tag == OFFICE + "annotation" or child.tag.startswith(DRAW)]
         columns, rows = (count(cell.get(f"{TABLE}number-{way}-spanned")) for way in ("columns", "rows"))
         text = " ".join(map(self._line, paragraphs))
-        return [Cell(text, columns, rows)] * count(cell.get(TABLE + "number-columns-repeated"))
+        return [RawCell(text, columns, rows)] * count(cell.get(TABLE + "number-columns-repeated"))

@@ -7,7 +7,6 @@ from striprtf.striprtf import rtf_to_text
 from askwell.documents.decoding import Unreadable
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Findings, Source
-from askwell.documents.tables.grids import Grid
 
 HEADING, ROW_END, CELL_END = "\x1d", "\x1e", "\x1f"
 _REWRITES = {
@@ -33,7 +32,7 @@ def read(source: Source) -> Findings:
     marked = _CONTROL.sub(lambda control: rewrites.get(control[1], control[0]), _with_asides_last(rtf))
     text = rtf_to_text(marked, errors="replace")
     outline = Outline()
-    table: Grid = []
+    table: list[list[str]] = []
     for block in _rows_whole(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")):
         marks = re.findall(f"{HEADING}(\\d)", block)
         block = re.sub(f"{HEADING}\\d", "", block)

@@ -14,7 +14,7 @@ from askwell.documents.readers.office.packages import parse_xml
 from askwell.documents.readers.office.salvage import salvaged
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Findings, Source
-from askwell.documents.tables.grids import Grid, check_cell_count
+from askwell.documents.tables.raw import RawTable, check_cell_count
 
 _DIGITS = re.compile(r"(?P<before>[^#0?]*)(?P<whole>[#,]*0*)(?:\.(?P<decimals>0+))?(?P<after>[^#0?,]*)")
 _PADDING = re.compile(r'[_*].|\[(?!\$)[^\]]*\]|["\\]')
@@ -41,7 +41,7 @@ def read(source: Source) -> Findings:
         for sheet in book.wb.worksheets:
             with source.part(f"sheet {sheet.title}"):
                 if sheet.sheet_state == "visible" and (grid := _grid(sheet)):
-                    outline.sheet(sheet.title, grid, title)
+                    outline.sheet(sheet.title, RawTable(grid))
     outline.close_sections()
     package = ZipFile(file)
     for name in package.namelist():
@@ -54,9 +54,9 @@ def read(source: Source) -> Findings:
     return [outline.document(source, title, fields)]
 
 
-def _grid(sheet: Any) -> Grid:
+def _grid(sheet: Any) -> list[list[str]]:
     sheet.reset_dimensions()  # Some programs state the wrong ones.
-    grid: Grid = []
+    grid: list[list[str]] = []
     size = 0
     for row in sheet.rows:
         cells = ["" if cell.value is None else _shown(cell.value, cell.number_format or "") for cell in row]

@@ -7,12 +7,13 @@ from typing import Any
 from pptx import Presentation
 from pptx.shapes.group import GroupShape
 
-from askwell.documents.readers.formatting import Cell, count, spread
+from askwell.documents.readers.formatting import count
 from askwell.documents.readers.office.ooxml import DRAWING, GRAPHICS, drawn_paragraphs, properties, write_graphic
 from askwell.documents.readers.office.packages import Element
 from askwell.documents.readers.office.salvage import is_stand_in, salvaged
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Findings, Source
+from askwell.documents.tables.raw import RawCell, RawTable
 
 
 def read(source: Source) -> Findings:
@@ -59,12 +60,12 @@ def _write_shapes(outline: Outline, source: Source, shapes: Iterable[Any]) -> No
 
 
 def _write_table(outline: Outline, table: Element) -> None:
-    grid = spread(
+    grid = RawTable.spread(
         [
-            Cell(" ".join(drawn_paragraphs(cell)), count(cell.get("gridSpan")), count(cell.get("rowSpan")))
+            RawCell(" ".join(drawn_paragraphs(cell)), count(cell.get("gridSpan")), count(cell.get("rowSpan")))
             for cell in row.iterfind(f"{DRAWING}tc")
             if {cell.get("hMerge"), cell.get("vMerge")}.isdisjoint(("1", "true"))
         ]
         for row in table.iterfind(f"{DRAWING}tr")
     )
-    outline.table(grid, headed=table.find(f"{DRAWING}tblPr[@firstRow='1']") is not None)
+    outline.table(grid)

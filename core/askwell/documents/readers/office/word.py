@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 from docx.package import Package
 
 from askwell.documents.decoding import Unreadable
-from askwell.documents.readers.formatting import Cell, count, raised, spread
+from askwell.documents.readers.formatting import count, raised
 from askwell.documents.readers.office.ooxml import GRAPHICS, RELATION, properties, write_graphic
 from askwell.documents.readers.office.packages import Element, parse_xml
 from askwell.documents.readers.office.salvage import is_stand_in, salvaged
 from askwell.documents.readers.office.word_styles import Styles, W, is_on, value_of
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Findings, Loss, Source
+from askwell.documents.tables.raw import RawCell, RawTable
 
 PARAGRAPH, TABLE, ROW, CELL, RUN, TEXT = (W + name for name in ("p", "tbl", "tr", "tc", "r", "t"))
 MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
@@ -22,7 +22,6 @@ FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallbac
 UNSEEN = frozenset({W + "del", W + "moveFrom", W + "pPr", W + "rPr", W + "sdtPr", FALLBACK})
 CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-"}
 NOTE_KINDS = ("footnote", "endnote", "comment")
-_AS_ABOVE = "\0"
 _PAGE_NUMBER = re.compile(r"\W*(page)?[\W\d]*(of)?[\W\d]*", re.IGNORECASE)
 
 
@@ -143,21 +142,18 @@ class _WordWalker:
                 for cell in row:
                     self.blocks(cell)
             return
-        grid = spread(map(self._cells, _within(table, ROW)))
-        for above, row in pairwise(grid):
-            row[:] = [above[at] if cell == _AS_ABOVE and at < len(above) else cell for at, cell in enumerate(row)]
-        is_bold = bool(rows and rows[0]) and is_on(rows[0][-1].find(f".//{RUN}/{W}rPr/{W}b"))
-        self.outline.table(grid, headed=is_bold or is_on(table.find(f"{ROW}/{W}trPr/{W}tblHeader")))
+        grid = RawTable.spread(map(self._cells, _within(table, ROW)))
+        self.outline.table(grid)
 
     def _lays_out(self, cell: Element) -> bool:
         """Whether a cell holds part of the page, not a value."""
         return any(block.tag == TABLE or self._styles.heading_level(block) for block in _within(cell, PARAGRAPH, TABLE))
 
-    def _cells(self, row: Element) -> Iterator[Cell]:
+    def _cells(self, row: Element) -> Iterator[RawCell]:
         if skipped := value_of(row, f"trPr/{W}gridBefore").lstrip("0"):
-            yield Cell("", count(skipped))
+            yield RawCell("", count(skipped))
         for cell in _within(row, CELL):
             merge = cell.find(f"{W}tcPr/{W}vMerge")
             is_covered = merge is not None and merge.get(W + "val") != "restart"
-            text = _AS_ABOVE if is_covered else " ".join(map(self._line, _within(cell, PARAGRAPH)))
-            yield Cell(text, count(value_of(cell, f"tcPr/{W}gridSpan")))
+            text = "" if is_covered else " ".join(map(self._line, _within(cell, PARAGRAPH)))
+            yield RawCell(text, count(value_of(cell, f"tcPr/{W}gridSpan")))

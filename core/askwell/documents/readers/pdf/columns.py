@@ -6,11 +6,11 @@ from itertools import pairwise
 from statistics import fmean
 
 from askwell.documents.readers.pdf.lines import Line, Piece
-from askwell.documents.tables.grids import Grid
 
 PROSE_WORDS = 3.5
 ROW_GAP = 3.5
 
+Grid = list[list[str]]
 Column = tuple[float, float]
 
 

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from askwell.documents.readers.pdf.columns import in_reading_order
+from askwell.documents.readers.pdf.columns import Grid, in_reading_order
 from askwell.documents.readers.pdf.lines import MARKER, Line
 from askwell.documents.readers.pdf.order import top_down
-from askwell.documents.tables.grids import Grid
 
 _SENTENCE_END = re.compile(r"[.?!:][\"'”’)\]]*(\^\d+)?$")
 _LEFT_HANGING = re.compile(r"(?:[,-]|\b(?:a|an|the|of|in|on|at|to|by|for|from|with|and|or|is|was|are|were))$")

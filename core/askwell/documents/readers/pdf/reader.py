@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from ctypes import POINTER, c_ushort, cast, create_string_buffer
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 import pypdfium2
 from pypdfium2 import raw
@@ -14,11 +13,11 @@ from askwell.documents.decoding import Unreadable
 from askwell.documents.readers import ocr
 from askwell.documents.readers.hyphens import LineJoiner
 from askwell.documents.readers.outline import Outline
+from askwell.documents.readers.pdf.columns import Grid
 from askwell.documents.readers.pdf.lines import Line, PageText
 from askwell.documents.readers.pdf.margins import without_margins
 from askwell.documents.readers.pdf.paragraphs import Paragraph, blocks_of, runs_on
 from askwell.documents.readers.source import Findings, Loss, Source
-from askwell.documents.tables.grids import Grid, with_header_of
 from askwell.language.text.dates import iso_date
 from askwell.wording import some_of
 
@@ -45,7 +44,7 @@ def read(source: Source) -> Findings:
     with closing(_open(source)) as pdf:
         with source.part("its properties"):
             title, author, keywords, created = map(pdf.get_metadata_value, _PROPERTIES)
-            fields = {"author": author, "keywords": keywords, "date": iso_date(created)}
+            fields = {"author": author, "keywords": keywords, "saved": iso_date(created)}
         for index in range(len(pdf)):
             pages.append(found := _Page([], []))  # A page that is lost keeps its number.
             with source.part(f"page {index + 1}"), closing(pdf[index]) as page:
@@ -126,9 +125,6 @@ class _Typesetter:
         for page, (own, heads) in zip(pages, without_margins([p.lines for p in pages], self._body_size), strict=True):
             page.blocks = list(blocks_of(own))
             page.asides[:0] = [*self._take_footnotes(page.blocks), *heads]
-        for above, below in pairwise(page.blocks for page in pages):
-            if above and below and isinstance(above[-1], list) and isinstance(below[0], list):
-                below[0] = with_header_of(above[-1], below[0])
 
     def outline(self) -> Outline:
         outline = Outline()
