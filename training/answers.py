@@ -58,7 +58,7 @@ class Case:
     held_out: bool
 
     def holds_answer(self, sentence: Sentence) -> bool:
-        document, span = sentence.excerpt.document, sentence.span
+        document, span = sentence.excerpt.document, sentence.quotation
         is_near = self.gold.start < 0 or (
             document.name == self.gold.document and span.start <= self.gold.start < span.end
         )

@@ -45,13 +45,13 @@ def topped_up(golds: list[Gold]) -> list[Gold]:
 
 def examples(project: Project, golds: list[Gold], most_wrong: int) -> Iterator[TypeMatchExample]:
     """The answer's candidate and the others of its paragraph, for the questions whose answer is a candidate."""
-    excerpts, snapshot, sample = Excerpts(project.library), project.index.snapshot(), random.Random(0).sample
+    excerpts, snapshot, sample = Excerpts(project.index), project.index.snapshot(), random.Random(0).sample
     for gold in sorted(golds, key=lambda gold: (gold.document, gold.start)):
         id, text = project.library.id_of(gold.document), project.document(gold.document).text
         answer = Span(gold.start, gold.start + len(gold.answers[0]))
         end = text.find("\n\n", answer.start)
         paragraph = excerpts.get(id, text.rfind("\n\n", 0, answer.start) + 1, len(text) if end < 0 else end)
-        parses = project.annotations.of_sentences([(id, sentence) for sentence in paragraph.sentences])
+        parses = project.annotations.of_sentences([(id, sentence) for sentence in paragraph.rendering.quotations])
         phrases = [
             (tokens, places) for parse in parses for tokens in [SentenceTree(text, parse)] for places in tokens.phrases
         ]

@@ -12,3 +12,9 @@ def counted(number: int, noun: str) -> str:
 def some_of(items: Sequence[str], separator: str = ", ") -> str:
     more = len(items) - EXAMPLES_NAMED
     return separator.join(items[:EXAMPLES_NAMED]) + (f"{separator}and {more:,} more" if more > 0 else "")
+
+
+def one_line(text: str) -> str:
+    """With bars between the cells of a table's row."""
+    lines = (" | ".join(filter(str.strip, line.split("\t"))) for line in text.split("\n"))
+    return " ".join((" / " if "\t" in text.strip() else " ").join(filter(str.strip, lines)).split())

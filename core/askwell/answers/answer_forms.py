@@ -32,8 +32,8 @@ def members(ranked: Sequence[Ranked]) -> Iterator[tuple[Ranked, Span]]:
     for answer in (ranked[0], *rivals(ranked)):
         best = answer.merged.best
         for span in _conjuncts(best):
-            value = value_of(span.of(best.sentence.excerpt.document.text))
-            if value not in seen:
+            value = value_of(span.of(best.sentence.excerpt.text))
+            if value not in seen and best.sentence.excerpt.rendering.source(span):
                 seen.add(value)
                 yield answer, span
 

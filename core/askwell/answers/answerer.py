@@ -47,7 +47,7 @@ class AskRequest:
 class Answerer:
     def __init__(self, index: Index, knowledge: Knowledge) -> None:
         self.index, self.knowledge = index, knowledge
-        self._excerpts = Excerpts(index.library)
+        self._excerpts = Excerpts(index)
 
     def sources(self, progress: Progress = silent) -> Corpus:
         knowledge = None if self.knowledge.is_empty else self.knowledge

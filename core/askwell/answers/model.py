@@ -7,6 +7,7 @@ from typing import Literal
 
 from askwell.questions.analysis import Analysis
 from askwell.spans import Span
+from askwell.wording import one_line
 
 Form = Literal["fact", "list", "explanation"]
 Origin = Literal["text", "imported", "mined", "inferred"]
@@ -26,10 +27,16 @@ class Evidence:
     page: int | None
     date: str | None
     quotation: str
-    """The sentence around it."""
+    """The sentence or the row around it, as the document has it."""
     quotation_start: int
     matches: tuple[Span, ...] = ()
     """Where the question's ground constants stand in that sentence, as offsets in the document."""
+    headers: tuple[str, ...] = ()
+    """For an answer in a table, those of its cell: its section, its row and its column."""
+
+    @property
+    def shown(self) -> str:
+        return one_line(self.quotation)
 
     @property
     def text(self) -> str:
@@ -83,7 +90,7 @@ class Answer:
 
     @property
     def citation(self) -> str:
-        quoted = [f"“{' '.join(one.quotation.split())}” ({one.source}; {one.path})" for one in self.evidence[:1]]
+        quoted = [f"“{one.shown}” ({one.source}; {one.path})" for one in self.evidence[:1]]
         return "\n".join(filter(None, [self.text, self.provenance, *quoted]))
 
 

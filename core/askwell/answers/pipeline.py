@@ -125,9 +125,13 @@ class Pipeline:
     def examine(self, sentences: Sequence[Sentence]) -> None:
         """Parse sentences, and make and score their candidates."""
         new = [sentence for sentence in sentences if sentence not in self.examined]
-        parses = self.sources.annotations.of_sentences([(sentence.excerpt.id, sentence.span) for sentence in new])
-        for sentence, parse in zip(new, parses, strict=True):
-            tokens = SentenceTree(sentence.excerpt.document.text, parse)
+        plain = [one for one in new if one.excerpt.rendering.copies is None]
+        worded = [one for one in new if one.excerpt.rendering.copies is not None]
+        parses = self.sources.annotations.of_sentences([(one.excerpt.id, one.span) for one in plain])
+        parses += self.sources.annotations.of_texts([(one.span.start, one.text) for one in worded])
+        parsed = dict(zip(plain + worded, parses, strict=True))
+        for sentence in new:
+            tokens = SentenceTree(sentence.excerpt.text, parsed[sentence])
             self.examined[sentence] = SentenceScorer(self.query, sentence, tokens, self._wanted, self.ranker.profiles)
         if self.sources.knowledge and (kind := self.query.analysis.lexical_type):
             made = [candidate for sentence in new for candidate in self.examined[sentence].candidates.values()]

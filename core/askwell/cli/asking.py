@@ -9,8 +9,9 @@ from askwell.answers import Answer, Answers, Evidence
 from askwell.cli.arguments import Place, flag, full_paths_flag, option
 from askwell.cli.batches import batch_option, conversation, run_lines
 from askwell.cli.commands import Group, Invocation
-from askwell.cli.output import Json, one_line
+from askwell.cli.output import Json
 from askwell.language import MODELS, fetch_all, is_fetched, models_folder
+from askwell.wording import one_line
 
 NO_ANSWER = "No answer found in your documents."
 
@@ -122,7 +123,7 @@ def _answer_json(answer: Answer, why: bool) -> Json:
 
 
 def _evidence_json(evidence: Evidence) -> Json:
-    keys = ("document", "start", "end", "title", "path", "page", "date", "quotation")
+    keys = ("document", "start", "end", "title", "path", "page", "date", "quotation", "headers")
     return {key: getattr(evidence, key) for key in keys}
 
 
@@ -145,4 +146,5 @@ def _answers_text(found: Answers, why: bool) -> str:
 
 
 def _quoted(evidence: Evidence) -> str:
-    return f"   “{one_line(evidence.quotation)}”\n   {evidence.source}"
+    under = f"Under {' · '.join(evidence.headers)}; " if evidence.headers else ""
+    return f"   “{evidence.shown}”\n   {under}{evidence.source}"

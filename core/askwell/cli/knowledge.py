@@ -10,9 +10,9 @@ import click
 
 from askwell.cli.arguments import NumberType, option
 from askwell.cli.commands import Group, Invocation
-from askwell.cli.output import Json, one_line
+from askwell.cli.output import Json
 from askwell.knowledge import Fact, Quotation, fact_json, path_in_words
-from askwell.wording import counted
+from askwell.wording import counted, one_line
 
 FORMAT = click.Choice(["jsonl", "csv", "graphml", "turtle"])
 

@@ -21,10 +21,6 @@ def warn(message: str) -> None:
     print(_CONTROLS.sub(" ", message), file=sys.stderr)
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
 class ProgressLine:
     """A bar with the time left, redrawn on a terminal; elsewhere a plain line every few seconds."""
 

@@ -10,10 +10,11 @@ from urllib.parse import quote
 from askwell.cli.arguments import Place, flag, full_paths_flag, option
 from askwell.cli.batches import batch_option, run_lines
 from askwell.cli.commands import Group, Invocation
-from askwell.cli.output import Json, one_line
+from askwell.cli.output import Json
 from askwell.documents import numbered_rows
 from askwell.errors import AskwellError
 from askwell.search import DIVIDERS, Feedback, ScorePart, SearchRequest, read_weights
+from askwell.wording import one_line
 
 if TYPE_CHECKING:
     from askwell.search import Results

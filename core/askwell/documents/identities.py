@@ -56,15 +56,20 @@ def fingerprint(document: Document) -> str:
     return "".join(hashlib.sha256(part.encode()).hexdigest()[:_HALF] for part in parts)
 
 
-def recognise(known: Sequence[Identity], fingerprints: Mapping[str, str]) -> dict[str, Identity]:
+def recognise(
+    known: Sequence[Identity], fingerprints: Mapping[str, str], *, is_unchanged: bool = False
+) -> dict[str, Identity]:
     """Which of a file's parts, given in order with their fingerprints, are documents that it held before.
 
     Records without an id are known by what they say, or else, as edits, by standing between the same neighbours.
+    In a file that `is_unchanged` they keep their places, whatever a new reader makes of their words.
     """
     by_part = {one.part: one for one in sorted(known, key=lambda one: one.state != "gone") if not one.is_numbered}
     found = {part: by_part[part] for part in fingerprints if part in by_part}
     parts = [part for part in fingerprints if part.startswith(":")]
     earlier = sorted((one for one in known if one.is_numbered), key=_place)
+    if is_unchanged:
+        found |= {one.part: one for one in earlier if one.part and one.part in fingerprints}
     for length in (2 * _HALF, _HALF):
         taken, alike = set(found.values()), defaultdict[str, deque[Identity]](deque)
         for one in earlier:

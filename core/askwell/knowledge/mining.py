@@ -21,7 +21,7 @@ from askwell.workers import Workers, batches, result_of
 
 Result = TypeVar("Result")
 _TASK_CHARACTERS = 30_000
-_FORMAT = 3
+_FORMAT = 4
 """Raise it when the features change, and the pairs in every cache are read again."""
 
 

@@ -11,7 +11,10 @@ from askwell.answers.results.citations import evidence_at, sentences_around
 from askwell.documents.export_names import ShortNames
 from askwell.documents.library import Library
 from askwell.documents.model import Document
+from askwell.documents.tables.table import Cell, Table
 from askwell.spans import Span
+
+PLACES_TRIED = 2000
 
 
 def with_verdicts(
@@ -72,7 +75,41 @@ def _locate(judgement: Judgement, document: Document) -> Span | None:
         now = Judgement.on(replace(verdict, text=match[1], start=span.start, end=span.end), document.text)
         if _sentence(now) == sentence:
             return span
+    return _in_reread_text(judgement, document)
+
+
+def _in_reread_text(judgement: Judgement, document: Document) -> Span | None:
+    """Earlier readers kept a mail's `>` marks and wrote a table's row as a sentence, with its headers."""
+    verdict, sentence = judgement.verdict, _sentence(judgement) or ""
+    is_row = "\t" not in judgement.context and bool(re.search(r" is |\bin \d{4}, |: ", sentence))
+    places = [Span(*found.span()) for found in re.finditer(_loosely(verdict.text.split()), document.text)]
+    for span in sorted(places, key=lambda span: abs(span.start - verdict.start))[:PLACES_TRIED]:
+        if table := document.table_at(span.start):
+            if is_row and _was_this_cell(judgement, table, table.cell_at(span.start)):
+                return span
+        elif spelling(sentences_around(document.text, span).of(document.text)) == spelling(sentence):
+            return span
     return None
+
+
+def _was_this_cell(judgement: Judgement, table: Table, cell: Cell) -> bool:
+    """Whether the sentence held the whole cell and named its row, and the phrase that held it named its column."""
+    before, after = _sides(judgement)
+    said = f"{before}{judgement.verdict.text}{after}"
+
+    def holds(text: str, cells: list[Cell]) -> bool:
+        return all(
+            re.search(rf"(?<![\w.,]){_loosely(one.text.rstrip(':.').split())}(?![.,]?\w)", text) for one in cells
+        )
+
+    named, column = table.row_headers(cell.row), table.column_headers(cell.column)[-1:]
+    if cell.row < table.header_rows:
+        return holds(said, [cell])
+    if cell in named:
+        return holds(said, [cell]) and any(
+            holds(said, [one]) for one in table.cells(cell.row) if one.text and one != cell
+        )
+    return holds(said, [cell, *named[-1:]]) and holds(before.rpartition("; ")[2], column)
 
 
 def _loosely(words: list[str]) -> str:

@@ -35,12 +35,12 @@ def assemble(pipeline: Pipeline) -> Answers:
         for one, why in zip(ranked, _reasons(pipeline), strict=True)
     }
     items = [
-        replace(answers[id(one)], text=span.of(sentence.excerpt.document.text), evidence=(cite(query, sentence, span),))
+        replace(answers[id(one)], text=span.of(sentence.excerpt.text), evidence=(cite(query, sentence, span),))
         for one, span in (members(ranked) if answered and form == "list" else ())
         for sentence in [one.merged.best.sentence]
     ]
     related = [sentence for sentence in pipeline.best_sentences() if sentence.features[F.SENTENCE_OVERLAP]]
-    nearest = tuple(cite(query, sentence, sentence.span) for sentence in related[:NEAREST_SHOWN])
+    nearest = tuple(cite(query, sentence) for sentence in related[:NEAREST_SHOWN])
     return Answers(
         query.analysis, tuple(answers.values()), answered, form, tuple(items), (), nearest, _stages(pipeline)
     )
@@ -52,8 +52,12 @@ def _answer(query: Query, ranked: Ranked, why: tuple[Reason, ...], explains: boo
     for candidate, _ in ranked.merged.mentions:
         cited.setdefault(candidate.sentence, candidate.span)
         for copy in candidate.sentence.copies:
-            if (start := copy.text.find(candidate.text)) >= 0:
-                cited.setdefault(copy, Span(start, start + len(candidate.text)).shifted(copy.span.start))
+            start = copy.span.start + copy.text.find(candidate.text)
+            if start >= copy.span.start and copy.excerpt.rendering.source(
+                span := Span(start, start + len(candidate.text))
+            ):
+                cited.setdefault(copy, span)
+    cited = dict(sorted(cited.items(), key=lambda pair: _is_quoted(pair[0])))
     # Evidence covers exactly the answer: a variant is cited by the answer's own words, where its sentence has them.
     found = {sentence: _nearest(best.text, sentence, span) for sentence, span in cited.items()}
     exact = [(sentence, span) for sentence, span in found.items() if span]
@@ -76,6 +80,12 @@ def _answer(query: Query, ranked: Ranked, why: tuple[Reason, ...], explains: boo
     )
 
 
+def _is_quoted(sentence: Sentence) -> bool:
+    return any(
+        block.kind == "quoted" for block in sentence.excerpt.document.marked if block.span.overlaps(sentence.quotation)
+    )
+
+
 def _is_recut(candidate: Candidate, ranked: Ranked) -> bool:
     """Whether it is only a longer or shorter cut of a likelier mention."""
     likelier = takewhile(lambda other: other is not candidate, (other for other, _ in ranked.merged.mentions))
@@ -83,11 +93,12 @@ def _is_recut(candidate: Candidate, ranked: Ranked) -> bool:
 
 
 def _nearest(text: str, sentence: Sentence, span: Span) -> Span | None:
-    whole = sentence.excerpt.document.text
+    whole = sentence.excerpt.text
     start = whole.find(
         text, max(span.start - len(text) + 1, sentence.span.start), min(span.end + len(text), sentence.span.end)
     )
-    return span if span.of(whole) == text else Span(start, start + len(text)) if start >= 0 else None
+    found = span if span.of(whole) == text else Span(start, start + len(text)) if start >= 0 else None
+    return found if found and sentence.excerpt.rendering.source(found) else None
 
 
 def _reasons(pipeline: Pipeline) -> list[tuple[Reason, ...]]:

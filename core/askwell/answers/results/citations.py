@@ -7,12 +7,18 @@ from askwell.documents.model import Document
 from askwell.language.text.sentences import LONGEST_SENTENCE, split_sentences
 from askwell.spans import Span
 
+LONGEST_JOINED = 600
 _GOES_ON = ("this ", "these ", "that ", "it ", "they ", "because ", "as a result", "therefore", "thus")
 
 
-def cite(query: Query, sentence: Sentence, span: Span, explains: bool = False) -> Evidence:
-    quoted = _explaining(sentence) if explains else sentence.span
-    return _evidence(query, sentence.excerpt.document, span, quoted)
+def cite(query: Query, sentence: Sentence, span: Span | None = None, explains: bool = False) -> Evidence:
+    """`span` is in the sentence as it was rendered. With none, the whole sentence is cited."""
+    document, quoted = sentence.excerpt.document, _explaining(sentence) if explains else sentence.quotation
+    source = (span and sentence.excerpt.rendering.source(span)) or sentence.quotation
+    # A header, or the name of a mail's writer, stands apart from the words that it answers for.
+    both = Span(min(source.start, quoted.start), max(source.end, quoted.end))
+    is_near = both == quoted or both.end - both.start <= LONGEST_JOINED
+    return _evidence(query, document, source, both if is_near else sentences_around(document.text, source))
 
 
 def evidence_at(query: Query, document: Document, span: Span) -> Evidence:
@@ -21,8 +27,12 @@ def evidence_at(query: Query, document: Document, span: Span) -> Evidence:
 
 
 def sentences_around(text: str, span: Span) -> Span:
-    first = max(span.start - LONGEST_SENTENCE, 0)
-    around = (one.shifted(first) for one in split_sentences(text[first : span.end + LONGEST_SENTENCE]))
+    """Or the whole row, in a table."""
+    first, last = max(span.start - LONGEST_SENTENCE, 0), span.end + LONGEST_SENTENCE
+    before, after = text[first : span.start].rpartition("\n")[2], text[span.end : last].partition("\n")[0]
+    if "\t" in before.lstrip() or "\t" in after or before.endswith("\t\t"):
+        return Span(span.start - len(before.lstrip()), span.end + len(after.rstrip()))
+    around = (one.shifted(first) for one in split_sentences(text[first:last]))
     holders = [span, *(one for one in around if one.overlaps(span))]
     return Span(min(one.start for one in holders), max(one.end for one in holders))
 
@@ -31,13 +41,18 @@ def _evidence(query: Query, document: Document, span: Span, quoted: Span) -> Evi
     quotation = quoted.of(document.text)
     matches = tuple(match.shifted(quoted.start) for match in query.constants_in(quotation))
     source = document.title, document.path, document.page_at(span.start), document.date
-    return Evidence(document.name, span.start, span.end, *source, quotation, quoted.start, matches)
+    table = document.table_at(span.start)
+    cell = table.cell_at(span.start) if table else None
+    headers = tuple(one.text for one in table.headers(cell)) if table and cell and cell.span.contains(span) else ()
+    return Evidence(document.name, span.start, span.end, *source, quotation, quoted.start, matches, headers)
 
 
 def _explaining(sentence: Sentence) -> Span:
     """The sentence, with the one that it leans on or the one that carries it on."""
-    spans, text = sentence.excerpt.sentences, sentence.excerpt.document.text
+    excerpt = sentence.excerpt
     for second in (sentence.number, sentence.number + 1):
-        if 0 < second < len(spans) and spans[second].of(text).lower().startswith(_GOES_ON):
-            return Span(spans[second - 1].start, spans[second].end)
-    return sentence.span
+        if 0 < second < len(excerpt.sentences) and excerpt.sentences[second].of(excerpt.text).lower().startswith(
+            _GOES_ON
+        ):
+            return Span(excerpt.rendering.quotations[second - 1].start, excerpt.rendering.quotations[second].end)
+    return sentence.quotation

@@ -65,7 +65,7 @@ class Candidate:
 
     @property
     def text(self) -> str:
-        return self.span.of(self.sentence.excerpt.document.text)
+        return self.span.of(self.sentence.excerpt.text)
 
     @property
     def is_name(self) -> bool:

@@ -9,12 +9,13 @@ from itertools import pairwise
 from askwell.answers import features as F
 from askwell.answers.features import Features
 from askwell.answers.query import Query
-from askwell.documents.library import Library
+from askwell.documents.known_as import aliases, file_name, in_words, subjects
 from askwell.documents.model import Document
+from askwell.documents.structure.renderings import Rendering, render
 from askwell.knowledge.knowledge import Knowledge
 from askwell.language.text.dates import YEAR
-from askwell.language.text.sentences import split_sentences
 from askwell.language.text.words import normal_words, stem
+from askwell.search.index.index import Index
 from askwell.search.ranking.bm25 import Passage
 from askwell.spans import Span
 
@@ -27,10 +28,21 @@ class Excerpt:
 
     id: int
     document: Document
-    sentences: list[Span]
+    rendering: Rendering
+    """All spans of sentences and candidates are in its text."""
     stems: list[list[str]]
     context: str
     """The title, date and headings that it stands under."""
+    names: tuple[str, ...] = ()
+    """What else its document is known by."""
+
+    @property
+    def text(self) -> str:
+        return self.rendering.text
+
+    @property
+    def sentences(self) -> list[Span]:
+        return self.rendering.sentences
 
 
 @dataclass(eq=False)
@@ -39,7 +51,7 @@ class Sentence:
     number: int
     features: Features
     referents: tuple[str, ...] = ()
-    """The names in the question that its pronouns and descriptions stand for."""
+    """The names in the question that its pronouns and descriptions stand for, and those of its document."""
     copies: list["Sentence"] = field(default_factory=list)
     """The same words elsewhere: more places to cite, but no more evidence."""
 
@@ -49,7 +61,12 @@ class Sentence:
 
     @property
     def text(self) -> str:
-        return self.span.of(self.excerpt.document.text)
+        return self.span.of(self.excerpt.text)
+
+    @property
+    def quotation(self) -> Span:
+        """In the document."""
+        return self.excerpt.rendering.quotations[self.number]
 
     @property
     def context(self) -> str:
@@ -57,18 +74,26 @@ class Sentence:
 
 
 class Excerpts:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    def __init__(self, index: Index) -> None:
+        self._index, self._library = index, index.library
         self.get = lru_cache(1024)(self._read)
         self._headings = lru_cache(256)(self._read_headings)
+        self._names = lru_cache(256)(self._read_names)
 
     def _read(self, id: int, start: int, end: int) -> Excerpt:
         document = self._library.get(id)
-        sentences = [span.shifted(start) for span in split_sentences(document.text[start:end])]
+        rendering = render(document, Span(start, end))
         above = [heading for heading, scope in self._headings(id) if scope.start < start < scope.end][-2:]
         labels = dict.fromkeys(filter(None, [document.title, document.date, *above]))
         context = " ".join(", ".join(labels).split())[:LONGEST_CONTEXT]
-        return Excerpt(id, document, sentences, [_stems(span.of(document.text)) for span in sentences], context)
+        stems = [_stems(span.of(rendering.text)) for span in rendering.sentences]
+        return Excerpt(id, document, rendering, stems, context, self._names(id))
+
+    def _read_names(self, id: int) -> tuple[str, ...]:
+        document = self._library.get(id)
+        places = [file, *self._index.catalog().folders.get(id, ())] if (file := file_name(document)) else []
+        about = [span.of(document.text) for span in subjects(document)]
+        return tuple(dict.fromkeys([*about, *aliases(document), *map(in_words, places), *places]))
 
     def _read_headings(self, id: int) -> list[tuple[str, Span]]:
         document = self._library.get(id)
@@ -99,8 +124,9 @@ def sentences_of(
             **F.PASSAGE_RANK.of(rank),
             F.DOCUMENT_VOTES: votes[passage.document],
         }
+        excerpt = excerpts.get(passage.document, passage.start, passage.end)
         referents = knowledge.referents(passage.document, Span(passage.start, passage.end)) if knowledge else []
-        sentences += _scored(query, excerpts.get(passage.document, passage.start, passage.end), search, referents)
+        sentences += _scored(query, excerpt, search, referents)
     return sentences
 
 
@@ -112,6 +138,11 @@ def _scored(query: Query, excerpt: Excerpt, search: Features, referents: list[tu
         return sum(map(query.shares.__getitem__, terms))
 
     context, found = terms_in(label_stems(excerpt.context)), [terms_in(stems) for stems in excerpt.stems]
+    known_as = []
+    for name in excerpt.names:
+        if terms := terms_in(label_stems(name)) - context:
+            known_as.append(name)
+            context |= terms
     meant = [(span, name, terms) for span, name in referents if (terms := terms_in(label_stems(name)) - context)]
     anywhere = context.union(*found, *(terms for _, _, terms in meant))
     names = {number for number, term in enumerate(query.terms) if term.is_name}
@@ -125,7 +156,11 @@ def _scored(query: Query, excerpt: Excerpt, search: Features, referents: list[tu
     for number, (stems, own) in enumerate(zip(excerpt.stems, found, strict=True)):
         before = found[number - 1] if number else set()
         after = found[number + 1] if number + 1 < len(found) else set()
-        named = {name: terms for span, name, terms in meant if excerpt.sentences[number].contains(span) and terms - own}
+        named = {
+            name: terms
+            for span, name, terms in meant
+            if excerpt.rendering.quotations[number].contains(span) and terms - own
+        }
         known = own.union(context, *named.values())
         if not known | before | after and len(found) > 1 and number:
             continue
@@ -142,12 +177,12 @@ def _scored(query: Query, excerpt: Excerpt, search: Features, referents: list[tu
             F.OPENS_PASSAGE: number == 0,
             **F.WORD_PAIRS.of(len(pairs)),
         }
-        sentences.append(Sentence(excerpt, number, features, tuple(named)))
+        sentences.append(Sentence(excerpt, number, features, (*known_as, *named)))
         if query.years:
             features |= _date_agreement(query, sentences[-1])
     return sentences
 
 
 def _date_agreement(query: Query, sentence: Sentence) -> Features:
-    years = set(YEAR.findall(f"{sentence.excerpt.context} {sentence.text}"))
+    years = set(YEAR.findall(f"{sentence.context} {sentence.text}"))
     return {F.DATES.agree: bool(years & query.years), F.DATES.differ: bool(years) and not years & query.years}

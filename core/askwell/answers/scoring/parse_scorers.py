@@ -41,8 +41,11 @@ class SentenceScorer:
                 self._matches[query.term_of[word]].append(place)
         sentence.features |= self._sentence_features()
         self.candidates: dict[Span, Candidate] = {}
-        for places in tokens.phrases:
-            self.candidate(tokens.span(places.start, places.stop))
+        rendering = sentence.excerpt.rendering
+        spans = [tokens.span(places.start, places.stop) for places in tokens.phrases]
+        for span in (*spans, *rendering.cells_in(sentence.span)):
+            if rendering.source(span):
+                self.candidate(span)
 
     def candidate(self, span: Span) -> Candidate:
         """The candidate at a span, made and scored if it is new."""

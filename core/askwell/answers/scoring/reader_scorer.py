@@ -33,7 +33,7 @@ class ReaderWindow:
 
     @property
     def text(self) -> str:
-        return self.span.of(self.sentences[0].excerpt.document.text)
+        return self.span.of(self.sentences[0].excerpt.text)
 
     def preface(self, query: Query) -> str:
         """Its title and headings, and whom its pronouns mean, if they hold words of the question that it lacks."""
@@ -50,6 +50,9 @@ def windows_around(
     """Runs of the `sentences` that cover each chosen one, with so many before it and after it."""
     numbers: defaultdict[Excerpt, set[int]] = defaultdict(set)
     for sentence in chosen:
+        if sentence.excerpt.rendering.is_table:  # A reader would take the answer from the row above.
+            yield ReaderWindow([sentence])
+            continue
         numbers[sentence.excerpt].update(range(sentence.number - before, sentence.number + after + 1))
     for excerpt, wanted in numbers.items():
         known = (one for sentence in sentences for one in (sentence, *sentence.copies) if one.excerpt is excerpt)
@@ -101,7 +104,7 @@ class WindowScores:
 
     def _best_spans(self) -> Iterator[tuple[float, Sentence, Span]]:
         """Whole words within one sentence, likeliest first."""
-        text = self.window.sentences[0].excerpt.document.text
+        rendering = self.window.sentences[0].excerpt.rendering
         firsts, lasts = np.argsort(-self._start_logits)[:8], np.argsort(-self._end_logits)[:8]
         pairs = [(first, last) for first in firsts for last in lasts if 0 <= last - first < LONGEST_ANSWER]
         scored = [(float(self._start_logits[first] + self._end_logits[last]), first, last) for first, last in pairs]
@@ -109,7 +112,8 @@ class WindowScores:
         for score, first, last in sorted(scored, reverse=True):
             span = Span(int(self._starts[first]), int(self._ends[last]))
             holder = next((sentence for sentence in self.window.sentences if sentence.span.contains(span)), None)
-            if holder and span not in seen and len(seen) < SPANS_TAKEN and _is_whole(text, span):
+            is_new = span not in seen and len(seen) < SPANS_TAKEN
+            if holder and is_new and _is_whole(rendering.text, span) and rendering.source(span):
                 seen.add(span)
                 yield score, holder, span
 

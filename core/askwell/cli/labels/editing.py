@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Literal
 from askwell.cli.arguments import LazyChoice, flag, option
 from askwell.cli.commands import Group, Invocation
 from askwell.cli.labels.filters import filter_options
-from askwell.cli.output import one_line
 from askwell.errors import AskwellError
 from askwell.questions import Correction
-from askwell.wording import counted
+from askwell.wording import counted, one_line
 
 if TYPE_CHECKING:
     from askwell.labels import Label, LabelFilter, State

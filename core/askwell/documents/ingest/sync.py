@@ -146,7 +146,7 @@ class Sync:
         else:
             if not before and (original := self._resemblance.take(reading.documents)):
                 self._writer.move(original, file.path)
-            self._writer.file(file, reading)
+            self._writer.file(file, reading, is_unchanged=bool(before and before.digest == reading.digest))
 
     def _before(self, file: ScannedFile) -> FileEntry | None:
         entry = self._known.get(file.path)

@@ -98,8 +98,8 @@ class DocumentWriter:
         if entry != before:
             self._queue(self._files.save, entry)
 
-    def file(self, found: ScannedFile, reading: ReadResult) -> None:
-        """Make a file's documents those of this reading."""
+    def file(self, found: ScannedFile, reading: ReadResult, *, is_unchanged: bool = False) -> None:
+        """Make a file's documents those of this reading. If the file `is_unchanged`, only the readers are."""
         documents = {part_of(document): document for document in reading.documents}
         repeated = list(dict.fromkeys(d.name for d in reading.documents if d != documents[part_of(d)]))
         repeats = f"of records with the same id only the last was kept: {some_of(repeated)}" if repeated else ""
@@ -107,7 +107,7 @@ class DocumentWriter:
         entry = FileEntry(found.path, "added", digest=reading.digest, problem=problem).seen_as(found)
         prints = {part: fingerprint(document) if part[:1] == ":" else "" for part, document in documents.items()}
         earlier = self._identities.in_file(found.path)
-        known = recognise(list(map(self._fingerprinted, earlier)), prints)
+        known = recognise(list(map(self._fingerprinted, earlier)), prints, is_unchanged=is_unchanged)
         self._queue(self._files.save, replace(entry, state="waiting", stamp="", problem=""))
         if earlier:
             staying = {one.identity for one in known.values()}

@@ -40,6 +40,10 @@ class Rendering:
     """Each stretch of `text` that is the document's, and where it starts there. None if `text` is the document's."""
     is_table: bool = False
 
+    def cells_in(self, sentence: Span) -> list[Span]:
+        cells = (copy for copy, _ in self.copies or ()) if self.is_table else ()
+        return [cell for cell in cells if sentence.contains(cell) and re.search(r"\w", cell.of(self.text))]
+
     def source(self, span: Span) -> Span | None:
         """Where the document has these words, if it has them together."""
         if self.copies is None:

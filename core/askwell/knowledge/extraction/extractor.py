@@ -11,17 +11,19 @@ import numpy as np
 from askwell.atomic_write import replacing
 from askwell.documents.annotations import Annotations
 from askwell.documents.library import DocumentGone, Library
+from askwell.documents.model import Document
+from askwell.documents.structure.blocks import VOID
 from askwell.knowledge.extraction.association import Association
 from askwell.knowledge.extraction.pairs import Pairs, read_pairs
 from askwell.knowledge.extraction.patterns import Argument, Statement, find_statements
 from askwell.knowledge.extraction.relation_model import Network
 from askwell.knowledge.model import Origin
-from askwell.language.parse.coreference import find_mentions
+from askwell.language.parse.coreference import Mention, find_mentions
 from askwell.language.parse.parses import Parse
 from askwell.language.parse.tree import Tree
 from askwell.learning.npz import unpack
 from askwell.search.index.index import Index
-from askwell.spans import Span
+from askwell.spans import Span, Spans
 from askwell.store.database import Store
 
 LEAST_CONFIDENCE = 0.2
@@ -44,17 +46,22 @@ def read(project: Path, documents: Sequence[tuple[int, Path]], apart: Collection
     for id, file in documents:
         reading, parts = Extraction(id, [], []), []
         try:
-            trees = _trees(annotations.library.load(id).text, annotations.of_document(id))
+            document = annotations.library.load(id)
+            trees = _trees(document.text, annotations.of_document(id))
         except DocumentGone:
             continue
+        unnamed, unstated = _passed_over(document)
         for offset, tree in trees:
-            mentions = find_mentions(tree, apart)
+            mentions = _outside(unnamed, find_mentions(tree, apart), tree, offset)
             for mention in mentions:
                 term = Argument(mention.name, mention.kind, tree.span(mention.first, mention.last).shifted(offset))
                 written = tree.phrase(mention.first, mention.last) if mention.form == "name" else None
                 reading.mentions.append((term, written))
+            mentions = _outside(unstated, mentions, tree, offset)
             for found in find_statements(tree, mentions):
                 head, tail = (replace(end, span=end.span.shifted(offset)) for end in (found.head, found.tail))
+                if any(unstated.at(end.span.start) or unnamed.at(end.span.start) for end in (head, tail)):
+                    continue
                 found = replace(found, head=head, tail=tail)
                 reading.statements.append(association.scored(found) if found.origin is Origin.PATTERN else found)
             pairs = read_pairs(tree, mentions)
@@ -97,6 +104,17 @@ def proposals(network: Network, pairs: Pairs, least: float = LEAST_CONFIDENCE) -
         mean = totals[*ends, guess.relation] / meetings[ends]
         if (confidence := min(guess.confidence, mean) if is_apart else guess.confidence) >= least:
             yield replace(guess, confidence=confidence)
+
+
+def _passed_over(document: Document) -> tuple[Spans, Spans]:
+    """Where no name is taken, and where names are but no fact is: neighbouring cells are no sentence."""
+    blocks = (block.span for block in document.blocks if block.kind in ("code", "furniture", *VOID))
+    headers = (table.row_span(row) for table in document.tables for row in range(table.header_rows))
+    return Spans([*blocks, *headers]), Spans(grid.span for grid in document.grids)
+
+
+def _outside(spans: Spans, mentions: list[Mention], tree: Tree, offset: int) -> list[Mention]:
+    return [mention for mention in mentions if not spans.at(tree.starts[mention.first] + offset)]
 
 
 def _trees(text: str, parse: Parse) -> Iterator[tuple[int, Tree]]:

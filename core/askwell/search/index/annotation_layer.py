@@ -1,15 +1,20 @@
 """Parses become a segment of the annotation layer: entities and phrases as elements, and a tag for each word."""
 
 import math
+from collections.abc import Iterator
+from datetime import date
 
 import numpy as np
 
 from askwell.documents.annotations import Annotations
+from askwell.documents.model import Document
 from askwell.language.parse.parses import TAGS
+from askwell.language.text.dates import YEAR
 from askwell.search.index.arrays import joined
 from askwell.search.index.catalog import Catalog
 from askwell.search.index.layout import Element
 from askwell.search.index.word_layer import Arrays, ElementTable
+from askwell.spans import Span, Spans
 
 ENTITY_FIELDS = {
     "PERSON": "person",
@@ -57,10 +62,15 @@ class AnnotationBuilder:
             depths[element.begin : element.end] = element.depth + 1
         elements = []
         entities = [(ENTITY_FIELDS[label], start, end) for label, start, end in parse.entities]
+        dates = dict(_dated_cells(layout.document))
+        dated = Spans(dates)
+        entities = [entity for entity in entities if not dated.at(entity[1])]
+        entities += [("date", cell.start, cell.end) for cell in dates]
         for field, start, end in sorted([*entities, *parse.phrases], key=lambda found: (found[1], -found[2])):
             begin, last = layout.words_in(start, end)
             if begin < last and field not in layout.tagged:
                 value = layout.value(field, start, end) if field in _VALUED else math.nan
+                value = dates.get(Span(start, end), value) if dates and field == "date" else value
                 elements.append(Element(field, begin, last, depths[begin], value))
         self._elements.add(len(self._tags), elements)
         self._tags.append(codes[parse.starts.searchsorted(starts, "right")])
@@ -68,3 +78,12 @@ class AnnotationBuilder:
     def arrays(self) -> Arrays:
         firsts = np.cumsum([0, *map(len, self._tags)])
         return {"tags": joined(self._tags, np.uint8), "tag_starts": firsts, **self._elements.arrays()}
+
+
+def _dated_cells(document: Document) -> Iterator[tuple[Span, float]]:
+    """A cell's column shows which day 01/02/2024 is, as its own text cannot."""
+    for table in document.tables:
+        for cell in (cell for row in range(table.header_rows, len(table)) for cell in table.cells(row)):
+            value = table.value(cell) if YEAR.search(cell.text.replace(".", " ")) else None
+            if value and isinstance(value.amount, date):
+                yield cell.span, int(f"{value.amount:%Y%m%d}")

@@ -6,26 +6,30 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
 
+from askwell.documents.known_as import ALIAS_FIELDS, file_name, in_words, subjects
 from askwell.documents.model import Document, Extent
+from askwell.documents.structure.passages import Cutter
 from askwell.language.text.dates import find_date
 from askwell.language.text.numbers import find_number
-from askwell.language.text.sentences import split_sentences
+from askwell.language.text.whole_terms import whole_terms
 from askwell.language.text.words import word_bounds
 from askwell.search.index.settings import Settings
 from askwell.spans import Span
 
-STRUCTURE = frozenset({"title", "heading", "section", "paragraph", "sentence", "page", "inlink"})
-"""Fields that any document may have. They hold prose, never a value."""
-SHORTEST_PASSAGE, LONGEST_PASSAGE = 25, 220
+_PROSE = frozenset({"title", "heading", "section", "paragraph", "sentence", "page", "inlink"})
+"""They never hold a value."""
+STRUCTURE = _PROSE | {"file", "folder", "about", "table", "quoted", "struck"}
+"""Fields that any document may have."""
+WHOLE = "="
+"""The field of whole terms, whose values are their `term_value`s. No query can name it."""
 _LONGEST_VALUE = 80
-_LONGEST_LABEL = 40
+_LONGEST_LABEL, _LONGEST_HEADER = 40, 200
 _LINE_END_HYPHEN = re.compile(r"[-\u00ad\u2010](?<=[^\W\d_].)[ \t]*\r?\n[ \t]*(?=[^\W\d_])")
-_BLANK_LINE = re.compile(r"\n[^\n]*\n|\r[^\n]*\r|[\f\u2029]")
 
 
 class Element(NamedTuple):
@@ -42,13 +46,18 @@ def field_name(key: str) -> str:
     return re.sub(r"\W+", "_", key).strip("_") or "_"
 
 
+def term_value(term: str) -> float:
+    return float(int.from_bytes(blake2b(term.encode(errors="replace"), digest_size=6).digest()))
+
+
 @dataclass(frozen=True)
 class Layout:
-    """Words are numbered through the text, and then through the title, metadata and inlinks set after it."""
+    """Words are numbered through the text, and then through the title, metadata, names and inlinks after it."""
 
     document: Document
     settings: Settings
     inlinks: Sequence[str] = ()
+    folders: Sequence[str] = ()
 
     @cached_property
     def _beside(self) -> tuple[str, list[Extent]]:
@@ -120,9 +129,13 @@ class Layout:
                 yield Element(names[field], begin, last, len(open_ends), self.value(field, start, end))
                 open_ends.append(last)
 
+    def whole_terms(self) -> Iterator[Element]:
+        for begin, end, term in whole_terms(self.text, self._word_bounds):
+            yield Element(WHOLE, begin, end, 0, term_value(term))
+
     def value(self, field: str, start: int, end: int) -> float:
         """What comparisons see in an element: its number, its first day as yyyymmdd, or NaN."""
-        if field in STRUCTURE or end - start > _LONGEST_VALUE:
+        if field in _PROSE or end - start > _LONGEST_VALUE:
             return math.nan
         if field not in self.settings.dates:
             return find_number(self.text[start:end])
@@ -132,17 +145,23 @@ class Layout:
         return period.first if period else math.nan
 
     def passages(self) -> Iterator[tuple[Span, list[tuple[int, int]]]]:
-        """Each passage, with the ranges of words that count in it: its own, the title's and the headings' above it."""
-        title = [self._label(extent) for extent in self._beside[1] if extent.field == "title"]
-        title += [self._label(self._title_in_text)] if self._title_in_text else []
-        headings = self.document.headings()
-        ahead, above = headings[::-1], list[tuple[Extent, int]]()
-        for passage in self._passage_spans({heading.start for heading, _ in headings}):
-            while ahead and ahead[-1][0].end <= passage.start:
-                above.append(ahead.pop())
-            above = [(heading, until) for heading, until in above if until > passage.start]
-            labels = dict.fromkeys([*title, *(self._label(heading) for heading, _ in above)])
-            yield passage, [self.words_in(passage.start, passage.end), *labels]
+        """Each passage, with the ranges of words that count in it: its own, the document's names and those above it."""
+        names = [one for one in self._beside[1] if one.field in ("title", "file", "folder", *ALIAS_FIELDS)]
+        names = names if file_name(self.document) else [one for one in names if one.field == "title"]
+        names += filter(None, [self._title_in_text])
+        common = [self._label(name.start, name.end) for name in (*names, *self._subjects)]
+        for passage in self._cutter.passages():
+            most = _LONGEST_HEADER if self.document.table_at(passage.span.start) else _LONGEST_LABEL
+            labels = dict.fromkeys([*common, *(self._label(span.start, span.end, most) for span in passage.above)])
+            yield passage.span, [self.words_in(passage.span.start, passage.span.end), *labels]
+
+    @cached_property
+    def _cutter(self) -> Cutter:
+        return Cutter(self.document, *self.bounds)
+
+    @cached_property
+    def _subjects(self) -> list[Extent]:
+        return [Extent("about", span.start, span.end) for span in subjects(self.document)]
 
     def _additions(self) -> Iterator[tuple[str, str]]:
         if self.document.title and not self._title_in_text:
@@ -151,6 +170,9 @@ class Layout:
             if field_name(key) not in self.tagged:
                 for value in values if isinstance(values, list) else [values]:
                     yield key, str(value)
+        if self.settings.fields is None and (file := file_name(self.document)):
+            for field, name in [("file", file), *(("folder", folder) for folder in self.folders)]:
+                yield field, " ".join(dict.fromkeys([name, in_words(name)]))
         if self.settings.fields is None or "inlink" in self.settings.fields:
             for words in self.inlinks:
                 yield "inlink", words
@@ -168,51 +190,20 @@ class Layout:
         if self._title_in_text and "title" not in self.tagged:
             yield self._title_in_text._replace(field="title")
         if "paragraph" not in self.tagged:
-            yield from (Extent("paragraph", group[0].start, group[-1].end) for group in self._paragraphs)
+            yield from (Extent("paragraph", group[0].start, group[-1].end) for group in self._cutter.paragraphs)
         if "sentence" not in self.tagged:
-            yield from (Extent("sentence", one.start, one.end) for group in self._paragraphs for one in group)
+            yield from (Extent("sentence", one.start, one.end) for group in self._cutter.paragraphs for one in group)
+        yield from self._subjects
+        spans: list[tuple[str, Span]] = [
+            (one.kind, one.span) for one in self.document.marked if one.kind in ("quoted", "struck")
+        ]
+        spans += [("table", grid.span) for grid in self.document.grids]
+        yield from (Extent(field, span.start, span.end) for field, span in spans)
         additions = self._beside[1]
         if all(extent.field != "date" for extent in additions):
             dated = (extent for extent in additions if re.search("(?i)date|year|published|created", extent.field))
             yield from [e._replace(field="date") for e in dated if find_date(self.text[e.start : e.end])][:1]
 
-    @cached_property
-    def _paragraphs(self) -> list[list[Span]]:
-        """The sentences, grouped. A line too long to have been wrapped is a paragraph too."""
-        text = self.document.text
-        groups: list[list[Span]] = []
-        end = 0
-        for sentence in split_sentences(text):
-            gap = text[end : sentence.start]
-            ends_long_line = "\n" in gap and end > 200 and "\n" not in text[end - 200 : end]
-            if not groups or ends_long_line or _BLANK_LINE.search(gap):
-                groups.append([])
-            groups[-1].append(sentence)
-            end = sentence.end
-        return groups
-
-    def _passage_spans(self, heading_starts: set[int]) -> list[Span]:
-        spans: list[Span] = []
-        size = SHORTEST_PASSAGE
-        only_headings = False
-        for piece in (piece for sentences in self._paragraphs for piece in self._even_pieces(sentences)):
-            is_heading = piece.start in heading_starts
-            if size >= SHORTEST_PASSAGE or (is_heading and not only_headings):
-                spans.append(piece)
-                size, only_headings = 0, True
-            spans[-1] = Span(spans[-1].start, piece.end)
-            begin, end = self.words_in(piece.start, piece.end)
-            size, only_headings = size + end - begin, only_headings and is_heading
-        return spans
-
-    def _even_pieces(self, sentences: list[Span]) -> Iterator[Span]:
-        begin, end = self.words_in(sentences[0].start, sentences[-1].end)
-        count = math.ceil((end - begin) / LONGEST_PASSAGE)
-        starts = (self.bounds[0][begin + (end - begin) * n // count] for n in range(1, count))
-        cuts = {bisect_left(sentences, Span(start, start)) for start in starts}
-        for first, last in pairwise(sorted({0, len(sentences), *cuts})):
-            yield Span(sentences[first].start, sentences[last - 1].end)
-
-    def _label(self, extent: Extent) -> tuple[int, int]:
-        begin, end = self.words_in(extent.start, extent.end)
-        return begin, min(end, begin + _LONGEST_LABEL)
+    def _label(self, start: int, end: int, most: int = _LONGEST_LABEL) -> tuple[int, int]:
+        first, last = self.words_in(start, end)
+        return first, min(last, first + most)

@@ -10,7 +10,7 @@ from askwell.language.text.words import normal
 from askwell.search.index.arrays import SHIFT, joined
 from askwell.search.index.extents import Extents
 from askwell.search.index.layer import Part
-from askwell.search.index.layout import Layout
+from askwell.search.index.layout import WHOLE, Layout
 from askwell.search.index.segment import Segment
 from askwell.search.index.settings import Settings
 from askwell.search.ranking.bm25 import Passage, Passages
@@ -79,7 +79,7 @@ class Snapshot:
 
     @cached_property
     def fields(self) -> frozenset[str]:
-        return frozenset(field for part in self.parts for field in part.segment.fields)
+        return frozenset(field for part in self.parts for field in part.segment.fields) - {WHOLE}
 
     def flags(self, numbers: np.ndarray) -> np.ndarray:
         """For each document, whether it is among those given."""

@@ -68,6 +68,7 @@ class WordBuilder:
         self._spelling_at.extend([spellings[text[start:end]] for start, end in zip(*layout.bounds, strict=True)])
         self._firsts.append(len(self._spelling_at))
         self._elements.add(document, layout.elements())
+        self._elements.add(document, layout.whole_terms())
         for position, word in layout.broken_words():
             self._broken.extend((first + position, spellings[word]))
         for passage, counted in layout.passages():

@@ -24,6 +24,8 @@ from askwell.search.results.results import Ranking
 
 K1, B = 1.4, 0.5
 TITLE_BONUS = 1.5
+FIELD_BONUSES = {"about": 1.5, "quoted": -0.7, "struck": -0.25}
+"""What a match counts beyond its 1. Words that a mail only quotes belong to the mail that first had them."""
 RARITY_POWER, REPEAT_POWER = 1.2, 0.8
 TOGETHER = 0.2
 WINDOWS: dict[tuple[Literal["od", "uw"], int], float] = {("od", 2): TOGETHER, ("uw", 8): 0.1}
@@ -87,15 +89,16 @@ def rank(query: PlainQuery, request: SearchRequest, matcher: Matcher, allowed: n
 
 
 def bm25(matcher: Matcher, weights: Mapping[Pattern, float], title_bonus: float = 0) -> np.ndarray:
-    """Each document's score for weighted patterns. A match in the title counts `title_bonus` more."""
+    """Each document's score for weighted patterns. With a `title_bonus`, a match counts by where it stands."""
     snapshot, patterns = matcher.snapshot, list(weights)
     found = matcher.document_counts(patterns)
     holders = np.array([len(documents) for documents, _ in found], np.int64)
     documents, counts = joined([pair[0] for pair in found]), joined([pair[1] for pair in found], np.float64)
-    if title_bonus and "title" in snapshot.fields:
-        in_titles = matcher.document_counts([Within(pattern, ("title",)) for pattern in patterns])
-        for first, (own, _), (titled, extra) in zip(holders.cumsum() - holders, found, in_titles, strict=True):
-            counts[first + own.searchsorted(titled)] += title_bonus * extra
+    bonuses = {"title": title_bonus, **FIELD_BONUSES} if title_bonus else {}
+    for field in bonuses.keys() & snapshot.fields:
+        inside = matcher.document_counts([Within(pattern, (field,)) for pattern in patterns])
+        for first, (own, _), (holding, extra) in zip(holders.cumsum() - holders, found, inside, strict=True):
+            counts[first + own.searchsorted(holding)] += bonuses[field] * extra
     worth = np.array(list(weights.values())) * bm25_idf(holders, len(snapshot)) ** RARITY_POWER
     damping = K1 * (1 - B) + snapshot.lengths * (K1 * B * len(snapshot) / max(snapshot.word_count, 1))
     counts /= counts + damping.take(documents)

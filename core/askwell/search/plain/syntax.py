@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 
 from askwell.language.text.dates import parse_date
 from askwell.language.text.numbers import find_number
+from askwell.language.text.whole_terms import whole_terms
 from askwell.language.text.words import normal_words
+from askwell.search.index.layout import WHOLE, term_value
 from askwell.search.indri.operators import phrase
 from askwell.search.indri.tree import Elements, Pattern, Prefix, Synonyms, Within, Word
 from askwell.spans import Span
@@ -66,6 +68,8 @@ class _Clause:
     words: list[Pattern]
     is_quoted: bool = False
     is_filter: bool = False
+    wholes: tuple[Pattern, ...] = ()
+    """Its terms such as `K-1`, each as one."""
 
 
 def read_plain(text: str, fields: Collection[str], stopwords: Collection[str]) -> PlainQuery:
@@ -117,12 +121,16 @@ def _clause(found: re.Match[str], name: str | None, at: Span) -> _Clause | None:
     words: list[Pattern] = [*_words(text)]
     if not words:
         return None
+    terms = [(last - first, Elements(WHOLE, (term_value(term),) * 2, term)) for first, last, term in whole_terms(text)]
+    wholes = tuple(whole for _, whole in terms)
     if found["quoted"]:
-        return _Clause(phrase(_words(text, exact=True)), words, is_quoted=True)
+        return _Clause(phrase(_words(text, exact=True)), words, is_quoted=True, wholes=wholes)
     if isinstance(last := words[-1], Word) and text.lower().endswith(f"{last.text}*") and len(last.text) > 2:
         words[-1] = Prefix(last.text, at)
+        terms, wholes = [], ()
     if not name:
-        return _Clause(phrase(words), words)
+        is_one_term = [length for length, _ in terms] == [len(words)]
+        return _Clause(wholes[0] if is_one_term else phrase(words), words, wholes=wholes)
     if bounds := _bounds(name, text):
         return _Clause(Elements(name, bounds, f"{name}:{text}"), [], is_filter=True)
     return _Clause(Within(phrase(words), (name,)), words, is_filter=True)
@@ -159,4 +167,5 @@ def _add(query: PlainQuery, group: list[_Clause]) -> None:
     elif len(group) > 1:
         query.terms.append(either)
         return
+    query.phrases += group[0].wholes if len(group) == 1 else ()
     query.terms += [word for clause in group for word in clause.words]
