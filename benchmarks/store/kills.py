@@ -166,7 +166,8 @@ def faults(work: str, path: Path, files: Path, confirmed: list[str], expected: A
         if len(saved) < 100 + len(confirmed) or any(saved.get(question) != SAID for question in confirmed):
             yield "a label was lost"
         with Project(Path(folder) / "fresh.askwell") as fresh:
-            with fresh.store.transaction():
+            with fresh.store.transaction() as db:
+                db["folders"].insert_all({"path": folder, "watched": True} for folder in project.folders())
                 for id in project.library.ids():
                     fresh.library.put(project.library.load(id))
             if results(project) != results(fresh):

@@ -5,5 +5,6 @@ from .library import Summary as Summary
 from .model import Document as Document
 from .structure.blocks import Block as Block
 from .tables.catalogue import ListedTable as ListedTable
+from .tables.cells import Cell as Cell
 from .tables.rows import STANDARD_INPUT as STANDARD_INPUT, numbered_rows as numbered_rows
-from .tables.table import Cell as Cell, Table as Table
+from .tables.table import Table as Table

@@ -94,7 +94,7 @@ def test_the_mixture_s_weights(project, manual):
     results = project.search("pump oil", best="paragraph", weights=alone)
     assert results[0].score == results[1].score
     assert next(part.value for part in results.explain(0).parts if part.label == "oil") == pytest.approx(
-        math.log((1 / 4 + 2 / 10) / 2)
+        math.log((1 / 4 + 2 / 12) / 2)  # The file's name is two of the collection's words.
     )
     with pytest.raises(AskwellError, match="Cannot weigh uncle"):
         project.search("oil", best="section", weights={"uncle": 1})

@@ -11,7 +11,8 @@ from askwell.answers.results.citations import evidence_at, sentences_around
 from askwell.documents.export_names import ShortNames
 from askwell.documents.library import Library
 from askwell.documents.model import Document
-from askwell.documents.tables.table import Cell, Table
+from askwell.documents.tables.cells import Cell
+from askwell.documents.tables.table import Table
 from askwell.spans import Span
 
 PLACES_TRIED = 2000

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from askwell.documents.model import Document
 from askwell.documents.structure.blocks import TICKED, VOID, Block
-from askwell.documents.tables.table import Cell, Table
+from askwell.documents.tables.cells import Cell
+from askwell.documents.tables.table import Table
 from askwell.language.text.dates import YEAR
 from askwell.spans import Span
 

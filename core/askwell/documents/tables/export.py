@@ -6,7 +6,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from askwell.documents.tables.table import Cell, Table
+from askwell.documents.tables.cells import Cell
+from askwell.documents.tables.table import Table
 from askwell.documents.tables.values import CURRENCY
 from askwell.errors import AskwellError
 from askwell.safe_csv import write_csv

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cached_property
 
 from askwell.documents.tables.raw import RawTable
-from askwell.documents.tables.values import shape_of
+from askwell.documents.tables.values import is_unit, shape_of
 
 DEEPEST = 5
 ROWS_SAMPLED = 60
@@ -66,24 +66,29 @@ class Headers:
         named = [column for column in table.filled(0) if column] or [0]
         if self._stands_out(0):
             return True
-        if (0, 0) in table.headers or self._is_repeated_below(0):
-            return (0, 0) in table.headers and self._contrasts(0)
-        if self._contrasts(0) or (not first[0] and self._is_corner_empty()):
+        if self._contrasts(0):
             return True
-        if any(first[column] != "words" for column in named) or self._column_stands_out(0):
+        if (0, 0) in table.headers or self._is_repeated_below(0):
+            return False
+        if not first[0] and self._is_corner_empty():
+            return True
+        allowed = ("words", "time") if self._width > 2 and _is_column_word(table.rows[0][0]) else ("words",)
+        if any(first[column] not in allowed for column in named) or self._column_stands_out(0):
             return False
         if any(len(text) > LONGEST_LABEL or _NOT_A_HEADING.fullmatch(text) for text in table.rows[0][1:]):
             return False
         known = [column for column in table.filled(0) if _is_column_word(table.rows[0][column])]
         if self._width == 2:
             return 1 in known and not table.rows[0][0].endswith(":")
-        is_like_body = any(re.search(r"\d", text) for text in table.rows[0]) or self._rows_are_alike()
+        is_like_body = "amount" in first or self._rows_are_alike()
         return 2 * len(known) >= self._width or (table.is_sheet and bool(known) and not is_like_body)
 
     def _continues(self, row: int) -> bool:
         table = self._table
         if not any(table.rows[row][1:]):
             return False
+        if all(map(is_unit, filter(None, table.rows[row][1:]))):
+            return True
         merges = [(top, size) for (top, _), size in table.merges.items() if top < row]
         if any(top + down > row for top, (down, _) in merges) or (
             self._stands_out(row) and all((row, column) in table.headers for column in table.filled(row))
@@ -93,8 +98,10 @@ class Headers:
             return False
         is_grouped = any(top == row - 1 and across > 1 for top, (_, across) in merges)
         has_gaps = not all(table.rows[row - 1][1:]) and (not table.rows[row - 1][0] or self._contrasts(row))
+        has_names = any(shapes[0] for shapes in self._shapes[row + 1 : row + 3])
+        is_under_corner = has_names and table.rows[row][0] in ("", table.rows[row - 1][0])
         is_set_apart = self._contrasts(row) or self._stands_out(row)
-        return is_set_apart and (is_grouped or has_gaps or table.rows[row][0] in ("", table.rows[row - 1][0]))
+        return is_set_apart and (is_grouped or has_gaps or is_under_corner)
 
     def _stands_out(self, row: int) -> bool:
         """Beyond its first cell, and unlike the rows further down."""
@@ -137,14 +144,15 @@ class Headers:
         return start
 
     def _is_corner_empty(self) -> bool:
-        """Over a column of names."""
-        below = [shapes[0] for shapes in self._shapes[1:]]
-        return 2 * sum(map(bool, below)) > len(below) and "amount" not in self._shapes[0][1:2] * (self._width == 2)
+        """Over a column of names, and beside headings that are all figures or none."""
+        below, beside = [shapes[0] for shapes in self._shapes[1:]], self._shapes[0][1:]
+        is_even = "amount" not in beside or (set(beside) == {"amount"} and len(beside) > 1)
+        return is_even and 2 * below.count("amount") < len(below) < 2 * sum(map(bool, below))
 
     def _is_repeated_below(self, row: int) -> bool:
         """A heading is not one of its column's values, though a long table may print its whole header again."""
         rows = self._table.rows
-        others = [cells for cells in rows[row + 2 : ROWS_SAMPLED] if cells[1:] != rows[row][1:]]
+        others = [cells for cells in rows[row + 2 : ROWS_SAMPLED] if cells[:2] != rows[row][:2]]
         words = [column for column, shape in enumerate(self._shapes[row]) if shape == "words" and column]
         return any(cells[column] == rows[row][column] for column in words for cells in others)
 

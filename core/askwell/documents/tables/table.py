@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from itertools import accumulate
 from typing import Literal
 
+from askwell.documents.tables.cells import Cell, spread_headings
 from askwell.documents.tables.headers import ROWS_SAMPLED
 from askwell.documents.tables.raw import Box, Place
 from askwell.documents.tables.values import Notation, Value, shape_of, stated_unit, value_of
@@ -40,16 +41,6 @@ class Grid:
     """For a printed table, four numbers for each place, row by row."""
     read_headers: tuple[int, int] | None = None
     """The header rows and columns that were found, if a person has corrected them."""
-
-
-@dataclass(frozen=True)
-class Cell:
-    text: str
-    span: Span
-    row: int
-    column: int
-    rows: int = 1
-    columns: int = 1
 
 
 class Table:
@@ -215,30 +206,7 @@ class Table:
 
     @cached_property
     def _header_levels(self) -> list[list[Cell]]:
-        """Where nothing is merged, a heading over other headings is written once for its group of columns."""
-        levels = [self.cells(row) for row in range(self.header_rows)]
-        for number, cells in enumerate(levels):
-            first = max(self.header_columns, 1)
-            named = [cell for cell in cells[first:] if cell.text]
-            if any(cell.columns > 1 for cell in named) or not named or len(levels) == 1:
-                continue
-            if len(named) == 1 and (number < len(levels) - 1 or any(stated_unit(named[0].text))):
-                is_centred = named[0].column <= (first + self.width) // 2
-                cells[first:] = named * (self.width - first) if is_centred else cells[first:]
-            for column in range(first + 1, self.width) if number < len(levels) - 1 else ():
-                if (
-                    not cells[column].text
-                    and cells[column - 1].rows == 1
-                    and self._is_one_group(levels, number, column)
-                ):
-                    cells[column] = cells[column - 1]
-        return levels
-
-    def _is_one_group(self, levels: list[list[Cell]], level: int, column: int) -> bool:
-        """Whether the headings below repeat, which tells groups from headings that only take two lines."""
-        below = [cell.text for cell in levels[level + 1] if cell.text]
-        is_subdivided = len(set(below)) < len(below) or all(shape_of(text) == "time" for text in below[1:])
-        return bool(levels[level + 1][column].text) and is_subdivided
+        return spread_headings([self.cells(row) for row in range(self.header_rows)], max(self.header_columns, 1))
 
     @cached_property
     def _common_units(self) -> list[tuple[str, float]]:

@@ -24,6 +24,13 @@ _TIME_UNITS = {
 }  # fmt: skip
 _TIME_UNIT = {form: unit for unit, short in _TIME_UNITS.items() for form in (unit, f"{unit}s", *short.split())}
 _CLOCK = re.compile(r"(\d{1,4}):([0-5]\d(?:\.\d+)?)(?::([0-5]\d(?:\.\d+)?))?")
+_FIGURES = re.compile(r"(?:m(?:ax|in)\.?)?[\W\d]*\d[\W\d]*(?:to[\W\d]+)?")
+"""Such as a range, a bound or a score."""
+_YEARS = re.compile(r"(?:FY ?)?(?:1\d|20)\d\d ?[-–/] ?(?:\d\d){1,2}|FY ?\d\d(?:\d\d)?|\d+(?:st|nd|rd|th)")
+_UNIT = re.compile(
+    rf"\(?(?:%|{CURRENCY}? ?['’]?(?:000s?|{'|'.join(_SHORT_SCALES)}|{_SCALE_WORD})|{CURRENCY}"
+    rf"|\w{{1,3}}/\w{{1,3}}(?: ?\^?\d)?)\)?"
+)
 _TIME_OF_DAY = re.compile(r"[ T]\d\d?:\d\d.*")
 _STATED_SCALE = re.compile(
     rf"(?i:\b(?P<word>{_SCALE_WORD})s?\b)(?<!\d )|(?P<zeros>(?<![\d,.])['’]?000['’]?s?\b(?![,.]\d))"
@@ -104,12 +111,25 @@ def _clock(found: re.Match[str], notation: Notation) -> Value:
 
 
 def shape_of(text: str) -> Literal["", "words", "time", "amount"]:
-    """A `time` is a year or a date. Those may head a column or name a row, which an `amount` seldom does."""
+    """A `time` is a year, a date or an ordinal. Those may head a column, which an `amount` seldom does."""
     if not any(map(str.isalnum, text)):
         return ""
-    if YEAR.fullmatch(text) or (len(text) <= 10 and is_ambiguous(text)):
+    if text.isalpha() or len(text) > 40:
+        return "words"
+    if YEAR.fullmatch(text) or _YEARS.fullmatch(text) or (len(text) <= 10 and is_ambiguous(text)):
         return "time"
     value = value_of(text) or value_of(text, Notation(decimal_commas=True))
     if value and value.kind == "number" and value.unit.isalpha() and len(value.unit) > 3:
         return "words"  # "10 Downing" is no more an amount than "2019 Budget".
-    return "time" if value and value.kind == "date" else "amount" if value or text.isdigit() else "words"
+    return (
+        "time"
+        if value and value.kind == "date"
+        else "amount"
+        if value or text.isdigit() or _FIGURES.fullmatch(text)
+        else "words"
+    )
+
+
+def is_unit(text: str) -> bool:
+    """Whether a cell holds only a unit, such as `$m`, `%` or `N/mm²`."""
+    return bool(_UNIT.fullmatch(text)) and text.lower() not in ("n/a", "m", "b", "k")
