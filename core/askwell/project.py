@@ -72,6 +72,8 @@ class Status:
     """Files that could not be read, or only in part."""
     missing: tuple[str, ...] = ()
     """Watched folders that are not there."""
+    outdated: int = 0
+    """Files that an earlier version read, and that the next rescan reads again."""
 
 
 class Revisions(NamedTuple):
@@ -301,7 +303,9 @@ class Project:
     def status(self) -> Status:
         waiting = len(self.annotations.pending()) if self.annotations.enabled else 0
         problems = sum(not file.is_left_out and bool(file.problem) for file in self.files())
-        return Status(len(self.library), len(self.labels), waiting, problems, self.intake.missing())
+        return Status(
+            len(self.library), len(self.labels), waiting, problems, self.intake.missing(), self.intake.outdated()
+        )
 
     def check(self, progress: Progress = silent, *, rebuild: bool = False) -> list[Fault]:
         """Verify everything, and say what was mended. Raises `ProjectDamaged` for what only `recover` can help."""

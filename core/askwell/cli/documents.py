@@ -105,6 +105,8 @@ def status(cli: Invocation) -> None:
         text += f"\n{counts.unannotated:,} not yet annotated; `annotate` finishes them."
     if counts.problems:
         text += f"\n{counted(counts.problems, 'file')} could not be read in full; `files` says why."
+    if counts.outdated:
+        text += f"\n{outdated(counts.outdated)}"
     cli.show(asdict(counts), "\n".join([text, *map(_missing, counts.missing)]))
 
 
@@ -126,6 +128,10 @@ def _finish(cli: Invocation, report: "AddReport", no_wait: bool) -> None:
         cli.warn(f"The documents can be searched, but are not yet annotated. {error}")
     if report.problems:
         raise AskwellError(f"{counted(len({path for path, _ in report.problems}), 'file')} could not be read in full.")
+
+
+def outdated(files: int) -> str:
+    return f"An earlier version read {counted(files, 'file')}, and kept no tables. `rescan` reads them again."
 
 
 def _missing(folder: str) -> str:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from askwell.cli.arguments import Place, option
 from askwell.cli.commands import Group, Invocation
+from askwell.cli.documents import outdated
 from askwell.wording import counted
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ tables = commands.add_group("tables", "List the documents' tables, or export the
 @option("--number", type=int, help="only each document's N-th table, shown in full")
 @option("--output", type=Path, help="write one table as .csv, or any number as .xlsx")
 def list_tables(cli: Invocation, *, within: tuple[str, ...], number: int | None, output: Path | None) -> None:
+    if files := cli.project.intake.outdated():
+        cli.warn(outdated(files))
     chosen = (found for found in cli.project.tables(within or None) if number in (None, found.number))
     if output:
         cli.project.export_tables(written := [found.table for found in chosen], output)

@@ -18,7 +18,7 @@ _SUBJECT_LABEL = re.compile(
     r"|(?:invoice|order|claim|case|policy|account|contract|ticket|serial|part|reference) ?(?:number|no\.?|id|#)) ?:?",
     re.IGNORECASE,
 )
-_OPENING_LINE = re.compile(rf"\s*([^\W_][^\n\r\t]{{2,{LONGEST_NAME}}}(?<![.!?,:;]))[ \r]*\n")
+_OPENING_LINE = re.compile(rf"\s*([^\W_][^\n\r\t:]{{2,{LONGEST_NAME}}}(?<![.!?,:;]))[ \r]*\n")
 _INSIDE_A_NAME = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[^\W\d_]{3})(?=\d)|(?<=\d{4})(?=[^\W\d_]{3})")
 
 

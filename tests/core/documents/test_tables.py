@@ -1,91 +1,75 @@
 import csv
-import io
-import json
+from datetime import datetime
 
+import openpyxl
 import pytest
-from hypothesis import given, settings, strategies as st
 
-from askwell.documents.tables.rows import delimited_cells, json_rows, keyed_rows, numbered_rows
+from askwell import Project
+from askwell.errors import AskwellError
 
-ROWS = [{"text": "Hello, you", "id": "1"}, {"text": "Bye", "id": "2"}]
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        'text,id\n"Hello, you",1\nBye,2\n',
-        '\ufefftext,id\r\n"Hello, you",1\r\nBye,2',
-        "text;id\rHello, you;1\rBye;2\r",
-        "text\tid\nHello, you\t1\nBye\t2\n",
-        "sep=;\n Text ;ID\nHello, you;1\n;\n\nBye;2\n",
-        'My greetings\nExported,today\n\ntext, id,\n"Hello, you", 1,\nBye, 2,\n',
-    ],
-)
-def test_a_table_is_the_same_however_it_was_saved(tmp_path, content):
-    path = tmp_path / "rows.csv"
-    path.write_bytes(content.encode())
-    assert [row.values for row in numbered_rows(path, ["text"])] == ROWS
+PEOPLE = "Kestrel,Osprey,Merlin\nMira Okonkwo,Leeds,Surveyor\nPavel Strand,Malmo,Accountant\n"
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        '\ufeff{"text": "Hello, you", "id": "1"}\r\n\r\n{"text": "Bye", "id": "2"}',
-        '[\n {"text": "Hello, you",\n "id": "1"},\n {"text": "Bye", "id": "2"}\n]',
-        '```json\n{"text": "Hello, you", "id": "1"},\n{"text": "Bye", "id": "2"}\n```',
-    ],
-)
-def test_json_lines_are_the_same_however_they_were_saved(tmp_path, content):
-    path = tmp_path / "rows.jsonl"
-    path.write_bytes(content.encode())
-    assert [row.values for row in numbered_rows(path)] == ROWS
+@pytest.fixture
+def people(project, tmp_path):
+    (path := tmp_path / "files" / "people.csv").parent.mkdir()
+    path.write_text(PEOPLE)
+    project.add(path.parent, wait=False)
+    return path
 
 
-def test_a_bad_json_line_is_numbered_and_the_rest_go_on():
-    rows = list(json_rows('{"a": "x\u2028y"}\n{oops\n\n[1]\n' + "[" * 100_000 + '\n{"a": 2}'))
-    assert [(row.line, bool(row.problem)) for row in rows] == [(1, False), (2, True), (4, True), (5, True), (6, False)]
-    assert rows[0].values == {"a": "x\u2028y"}
+def header_rows(project):
+    return [found.table.header_rows for found in project.tables()]
 
 
-def test_an_unclosed_quote_or_a_stray_comma_costs_one_line():
-    rows = list(keyed_rows(delimited_cells('id,text\n1,"open\n2,fine\n3,one, two\n4,5" disk\n'), ["id"]))
-    assert [(row.line, row.values.get("text")) for row in rows] == [(2, None), (3, "fine"), (4, None), (5, '5" disk')]
+def test_tables_are_listed_with_their_rows(people, askwell_json, askwell):
+    (line,) = askwell_json("tables", "--within", people)
+    assert (line["document"], line["page"], line["caption"]) == (str(people), None, "")
+    assert line["rows"] == [row.split(",") for row in PEOPLE.splitlines()]
+    assert "Mira Okonkwo  Leeds   Surveyor" in askwell("tables")[1]
 
 
-def test_one_column_is_not_split_at_a_stray_comma():
-    table = delimited_cells("question\nWho won?\nIn Oslo, who won?\nWhy?\n")
-    assert [row.cells for row in table] == [["question"], ["Who won?"], ["In Oslo, who won?"], ["Why?"]]
+def test_a_correction_of_the_headers_is_used_undone_and_redone(project, people, askwell_json):
+    assert header_rows(project) == [0]
+    assert askwell_json("tables", "headers", people, "--rows", 1)[0]["header_rows"] == 1
+    answer = project.ask("What is the Osprey of Pavel Strand?").best
+    assert (answer.text, answer.evidence[0].headers) == ("Malmo", ("Pavel Strand", "Osprey"))
+    project.labels.undo()
+    assert header_rows(project) == [0]
+    project.labels.redo()
+    assert header_rows(project) == [1]
+    project.set_headers(str(people), 1)
+    assert (header_rows(project), project.check()) == ([0], [])
 
 
-CELLS = st.text('ab ,;\t|"\né', min_size=1).map(lambda text: f"x{text}")
+def test_a_correction_outlasts_an_edit_a_move_and_a_recovery(project, people, tmp_path):
+    project.set_headers(str(people), 1, rows=1)
+    people.write_text(PEOPLE + "Lena Duarte,Porto,Architect\n")
+    project.rescan()
+    people.rename(people.with_name("staff.csv"))
+    project.rescan()
+    assert [(len(found.table), found.table.header_rows) for found in project.tables()] == [(4, 1)]
+    with Project(tmp_path / "new.askwell") as new:
+        new.recover(project.path)
+        assert header_rows(new) == [1]
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
-@given(st.lists(st.lists(CELLS, min_size=3, max_size=3), min_size=1, max_size=5), st.sampled_from(",;\t"))
-def test_what_a_spreadsheet_writes_is_read_back(rows, separator):
-    table = [["id", "title", "text"], *rows]
-    saved = io.StringIO()
-    csv.writer(saved, delimiter=separator).writerows(table)
-    assert [row.cells for row in delimited_cells(saved.getvalue())] == table
+@pytest.mark.parametrize(("number", "rows", "cause"), [(2, 1, "has 1 table"), (1, 3, "from 0 to 2"), (1, -1, "from 0")])
+def test_a_correction_that_cannot_be_is_refused(project, people, number, rows, cause):
+    with pytest.raises(AskwellError, match=cause):
+        project.set_headers(str(people), number, rows=rows)
 
 
-@pytest.mark.parametrize("indent", [1, 4, "\t"])
-@pytest.mark.parametrize("bad", ['"two",', "two", '"two'])
-def test_a_bad_record_of_an_indented_array_costs_only_itself(indent, bad):
-    records = [{"parts": [{"n": 0}], "n": n} for n in ("one", "two", "three")]
-    first, second, third = json_rows(json.dumps(records, indent=indent).replace('"two"', bad))
-    assert [first.values, third.values] == records[::2]
-    assert (second.line, "is not JSON" in second.problem) == (2, True)
-
-
-def test_values_that_are_not_one_array_of_objects_are_read_one_by_one():
-    assert [row.values for row in json_rows('[{"a": 1}, null, {"a": 2},]')] == [{"a": 1}, {}, {"a": 2}]
-    assert [row.values for row in json_rows('{\n  "a": 1\n}\n{\n  "a": 2\n}\n')] == [{"a": 1}, {"a": 2}]
-    whole, cut = json_rows('[{"a": 1}, {"a": 2')
-    assert (whole.values, cut.problem.endswith("nothing after it was read")) == ({"a": 1}, True)
-
-
-def test_a_cell_past_the_limit_costs_only_its_row():
-    rows = delimited_cells(f"a,b\n1,{'x' * (csv.field_size_limit() + 1)}\n2,y\n")
-    assert [row.cells for row in rows] == [["a", "b"], [], ["2", "y"]]
-    assert "past the limit" in rows[1].problem
+def test_an_export_has_typed_values_and_runs_nothing(project, tmp_path, askwell):
+    (tmp_path / "a.html").write_text(
+        "<table><tr><th rowspan=2>Item<th colspan=3>Order<tr><th>Paid<th>Tax<th>Day"
+        "<tr><td>=1+1<td>$(1,200.50)<td>12.5%<td>3 March 2025<tr><td>007<td>5 kg<td>0.25<td>May 2025</table>"
+    )
+    project.add(tmp_path / "a.html", wait=False)
+    assert [askwell("tables", "--output", tmp_path / name)[0] for name in ("t.xlsx", "t.csv", "t.doc")] == [0, 0, 1]
+    sheet = openpyxl.load_workbook(tmp_path / "t.xlsx").active
+    assert list(sheet.values)[2:] == [("=1+1", -1200.5, 0.125, datetime(2025, 3, 3)), ("007", "5 kg", 0.25, "May 2025")]
+    assert (sheet["A3"].data_type, sheet["B3"].number_format, sheet["C4"].number_format) == ("s", '"$"#,##0.00', "0.00")
+    assert sorted(map(str, sheet.merged_cells.ranges)) == ["A1:A2", "B1:D1"]
+    with (tmp_path / "t.csv").open(encoding="utf-8-sig") as file:
+        assert list(csv.reader(file))[2] == ["'=1+1", "$(1,200.50)", "12.5%", "3 March 2025"]

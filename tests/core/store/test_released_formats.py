@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from askwell import Project
+from askwell.documents import Document
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The project was written with POSIX paths")
 WRITTEN_IN = "/tmp/askwell-format-1"
@@ -50,6 +51,8 @@ SAID = [True, False], "Norvik Lines", ("engineer", 1.0, "labelled")
 
 def test_every_command_shows_what_it_did(old, askwell_json):
     for command, before in json.loads(old.with_name("shown.json").read_text()):
+        for hit in before[0]["results"] if command[0] == "search" else ():
+            del hit["score"]  # The names of the files are among the collection's words now.
         now = as_before(askwell_json(*command), before)
         assert now == [{key: value for key, value in line.items() if key != "elapsed_ms"} for line in before], command
     assert askwell_json("check")[0]["sound"]
@@ -108,3 +111,57 @@ def test_a_damaged_one_is_recovered(old, tmp_path):
         report = new.recover(old)
         assert (report.documents, report.labels, report.incomplete) == (8, 2, ())
         assert (said_of_the_graph(new), list(new.saved_searches.all())) == (SAID, ["ships"])
+
+
+@pytest.fixture
+def flattened(tmp_path):
+    """A project of format 2, whose tables are sentences. It has not yet been told that its folder is here."""
+    with tarfile.open(Path(__file__).parent / "released" / "format-2.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    with Project(tmp_path / "old.askwell") as project:
+        yield project
+
+
+def confirmed(project, question):
+    best = project.ask(question, reader=False).best
+    return best.verdict and (best.text, best.evidence[0].quotation, best.evidence[0].headers)
+
+
+def test_format_2_is_usable_before_its_files_are_read_again(flattened):
+    assert not list(flattened.tables())
+    assert confirmed(flattened, "What was Europe's revenue in 2022?")[0] == "4.6"
+    assert Path(flattened.search("Malmo")[0].document).name == "staff.md"
+    assert [fault.what for fault in flattened.check() if "index" not in fault.what] == []
+
+
+def test_verdicts_find_their_place_in_the_text_that_is_read_again(flattened, tmp_path):
+    flattened.relocate("/tmp/askwell-format-2/notes", tmp_path / "notes")
+    assert [found.table.row(0) for found in flattened.tables()] == [
+        ["Region", "2021", "2022"],
+        ["Name", "Office", "Line"],
+    ]
+    assert confirmed(flattened, "What was Europe's revenue in 2022?") == ("4.6", "Europe\t4.1\t4.6", ("Europe", "2022"))
+    assert confirmed(flattened, "Who works in Malmo?") == ("Pavel", "Pavel\tMalmo\t52", ("Name",))
+    assert confirmed(flattened, "Where are the keys kept?")[0] == "the green hut"
+    assert not flattened.search("private").total
+    flattened.knowledge.mine()
+    assert flattened.knowledge.browse.fact("Helen Marsh", "place of birth", "Glasgow").verdict
+    assert (flattened.status().outdated, flattened.rescan().changed) == (0, False)
+
+
+def test_a_document_whose_file_is_gone_keeps_its_text(flattened):
+    before = flattened.document("/tmp/askwell-format-2/alone.csv")
+    flattened.rescan()
+    assert flattened.document(before.name) == before
+    assert confirmed(flattened, "How many ships has Oslo?")[0] == "30"
+
+
+def test_a_file_that_an_earlier_edition_read_is_read_again_though_it_has_not_changed(project, tmp_path, askwell):
+    (tmp_path / "a.csv").write_text("Port,Ships\nBergen,12\nOslo,30\n")
+    project.add(tmp_path / "a.csv", wait=False)
+    project.library.put(Document(name := str(tmp_path / "a.csv"), "Port Oslo: Ships is 30.", path=name))
+    assert not project.rescan().changed
+    with project.store.transaction() as db:
+        db.execute("UPDATE files SET edition = 0")
+    assert "`rescan` reads them again" in askwell("status")[1]
+    assert (project.rescan().replaced, len(list(project.tables()))) == (1, 1)

@@ -83,6 +83,10 @@ class FileRegistry:
             FROM files WHERE (state != 'removed' OR problem != '') AND NOT gone ORDER BY path""")
         return [FileState(*row) for row in rows]
 
+    def outdated(self) -> list[str]:
+        rows = self._store.rows("SELECT * FROM files WHERE edition < ? AND NOT gone", [EDITION])
+        return [row[0] for row in rows if FileEntry(*row).is_outdated]
+
     def save(self, entry: FileEntry) -> None:
         self._write("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", vars(entry).values())
 

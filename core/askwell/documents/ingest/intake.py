@@ -101,6 +101,10 @@ class Intake:
         away = filter(is_missing, self.folders())
         return tuple(folder for folder in away if not os.path.lexists(folder) or self._files.names_within(folder))
 
+    def outdated(self) -> int:
+        """How many files that are still there were last read by an earlier version."""
+        return sum(Path(path).is_file() for path in self._files.outdated())
+
     def _rescan(self, moves: Mapping[str, str], progress: Progress) -> AddReport:
         report = Sync(self._library, self._leaving, progress, asked=False).run(self.folders(), moves=moves)
         return replace(report, missing=self.missing())

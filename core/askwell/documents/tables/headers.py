@@ -27,6 +27,9 @@ class Headers:
         """The table is a rectangle, with no empty row or column."""
         self._table, self._width = table, len(table.rows[0])
         self._shapes = [list(map(shape_of, row)) for row in table.rows[:ROWS_SAMPLED]]
+        for row in range(2, len(self._shapes)):
+            if table.rows[row] == table.rows[0] and "amount" not in self._shapes[row]:  # The header, printed again.
+                self._shapes[row] = [""] * self._width
 
     @cached_property
     def rows(self) -> int:
