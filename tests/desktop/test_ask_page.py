@@ -252,7 +252,7 @@ def test_no_question_waits_for_the_readers_download(page, press, settle, session
 
 def test_markup_stays_text(page, press):
     press("What is the <b>R&D</b> budget for <NAME-1>?")
-    assert "<b>R&D</b> budget for <NAME-1>" in page.inspector.document.text.toPlainText()
+    assert "<b>R&D</b> budget for <NAME-1>" in page.inspector.document.text.shown_text()
     rich = [label.text() for label in page.findChildren(QLabel) if label.textFormat() != Qt.TextFormat.PlainText]
     assert any("&lt;NAME-1&gt;" in text for text in rich)
     assert not any("<NAME-1>" in text or "<i>" in text for text in rich)

@@ -39,7 +39,7 @@ def test_failures_come_first_with_their_cause_and_the_list_narrows(page, window,
     page.filter.setText("GOOD")
     settle()
     assert listed(page) == [("good.txt", "Ready")]
-    assert page.preview.document.text.toPlainText() == "The office opened in 1990."
+    assert page.preview.document.text.shown_text() == "The office opened in 1990."
 
 
 def test_removing_asks_first_and_leaves_the_file(page, qtbot, settle, folder, project):
@@ -58,7 +58,7 @@ def test_a_changed_folder_is_followed(page, qtbot, settle, folder):
     page.table.selectRow(1)
     qtbot.keyClick(page, Qt.Key.Key_F5)
     settle()
-    assert page.preview.document.text.toPlainText() == "The office closed in 2020."
+    assert page.preview.document.text.shown_text() == "The office closed in 2020."
 
 
 @pytest.fixture
@@ -93,7 +93,7 @@ def test_a_password_can_be_given_later(page, window, qtbot, settle, locked):
     page.table.selectRow(listed(page).index(("locked.pdf", "Locked")))
     qtbot.keyClicks(page.preview.password, "sesame\r")
     settle()
-    assert page.preview.document.text.isVisible() and "nine keys" in page.preview.document.text.toPlainText()
+    assert page.preview.document.text.isVisible() and "nine keys" in page.preview.document.text.shown_text()
 
 
 def test_a_text_that_is_not_english_is_pointed_out(page, window, settle, folder):

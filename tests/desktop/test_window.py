@@ -222,6 +222,16 @@ def test_every_control_has_a_name(window):
     ] == []
 
 
+def test_a_message_too_long_for_the_status_bar_can_be_read_in_full(window, qtbot):
+    bar, message = window.activity, "Added <b>3</b> files, " + "and one more, " * 40 + "and the last."
+    window.session.notified.emit(message)
+    assert bar.currentMessage().endswith("…") and bar.read_all.isVisible()
+    bar.read_all.click()
+    assert window.findChild(QMessageBox).informativeText().count("and one more") == 40
+    window.session.notified.emit("Saved")
+    assert bar.currentMessage().strip() == "Saved" and not bar.read_all.isVisible()
+
+
 def test_the_manual_and_the_sheet_have_every_key(window):
     keys, manual = window.menus.show_shortcuts().keys, MANUAL.read_text("utf-8")
     assert keys["Everywhere"]["Undo"] == ["Ctrl+Z"]

@@ -1,7 +1,5 @@
 """One answer, or one passage near the question, as a card."""
 
-import html
-import re
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,11 +8,13 @@ from PySide6.QtGui import QFocusEvent, QFontMetrics
 from PySide6.QtWidgets import QHBoxLayout
 
 from askwell.answers import Answer, Evidence
-from askwell.wording import counted
+from askwell.spans import Span
+from askwell.wording import counted, one_line
 from askwell_desktop import theme
 from askwell_desktop.widgets.bars import Bar
 from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Panel, Part, Text, column, row, set_role
 from askwell_desktop.widgets.painting import percent
+from askwell_desktop.widgets.quotations import as_markup, header_path, pieces, shortened
 
 QUOTED_AROUND = 110
 """Characters on each side of an answer."""
@@ -37,7 +37,7 @@ class Finding:
 
     @property
     def text(self) -> str:
-        return " ".join((self.answer.text if self.answer else self.evidence[0].quotation).split())
+        return one_line(self.answer.text) if self.answer else self.evidence[0].shown
 
 
 class Card(Panel):
@@ -66,6 +66,8 @@ class Card(Panel):
         else:
             body = [Text(finding.text, "large" if leads else "strong", wrap=True)]
             body += [_quotation(one, QUOTED_AROUND, "muted") for one in first if quotes]
+        if answer and first and first[0].headers:
+            body.insert(1, Text(header_path(first[0].headers), "heading", wrap=True))
         if answer and answer.provenance:
             body.append(Text(answer.provenance, "warning" if answer.origin == "inferred" else "small", wrap=True))
         if narrow:  # With a line to itself, the date is never cut off.
@@ -102,17 +104,8 @@ class Card(Panel):
 
 
 def _quotation(evidence: Evidence, around: int, role: str) -> Text:
-    text, start, end = (
-        evidence.quotation,
-        evidence.start - evidence.quotation_start,
-        evidence.end - evidence.quotation_start,
-    )
-    before, after = text[:start], text[end:]
-    if len(before) > around:
-        before = "…" + re.sub(r"^\S*", "", before[-around:])
-    if len(after) > around:
-        after = re.sub(r"\S*$", "", after[:around]) + "…"
-    label = Text(f"{html.escape(before)}<b>{html.escape(text[start:end])}</b>{html.escape(after)}", role, wrap=True)
+    answer = Span(evidence.start, evidence.end).shifted(-evidence.quotation_start)
+    label = Text(as_markup(shortened(pieces(evidence.quotation, [answer]), around)), role, wrap=True)
     label.setTextFormat(Qt.TextFormat.RichText)
     label.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
     return label

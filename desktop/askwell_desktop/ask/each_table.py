@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from askwell.answers import Answer
-from askwell.wording import counted
+from askwell.wording import counted, one_line
 from askwell_desktop import preferences
 from askwell_desktop.ask.cards import Finding
 from askwell_desktop.session.session import Session
@@ -19,7 +19,7 @@ from askwell_desktop.widgets.rows import RowsModel, rows_view
 Row = tuple[str, Answer | None]
 COLUMNS = {
     "Document": lambda row: _title(*row),
-    "Answer": lambda row: " ".join(row[1].text.split()) if row[1] else "–",
+    "Answer": lambda row: one_line(row[1].text) if row[1] else "–",
     "Sure": lambda row: percent(row[1].confidence) if row[1] else "",
 }
 

@@ -6,15 +6,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QTabWidget
 
-from askwell.answers import Answer, Answers, Evidence, Verdict
+from askwell.answers import Answer, Answers, Verdict
 from askwell.spans import Span
 from askwell_desktop.ask.asker import Asker
 from askwell_desktop.ask.cards import Finding
 from askwell_desktop.ask.details import Details
 from askwell_desktop.ask.reasons import AnswerReasons
 from askwell_desktop.widgets.basics import Button, Panel, add_action, column, configured, row, scrolling
-from askwell_desktop.widgets.document_view import DocumentView
-from askwell_desktop.widgets.marks import Mark
+from askwell_desktop.widgets.document.view import DocumentView
+from askwell_desktop.widgets.marks import Mark, evidence_marks
 from askwell_desktop.widgets.type_picker import TypePicker
 
 EVIDENCE, WHY, DETAILS = range(3)
@@ -98,8 +98,8 @@ class Inspector(QTabWidget):
         document, span = self.document.document, self.document.selection()
         if document and span:
             self.asker.judge(Verdict(span.of(document.text), True, document.name, span.start, span.end))
-            self.document.text.select(Span(span.end, span.end))
-            self.document.end_finding()
+            self.document.deselect()
+            self.document.finder.end()
             self.confirmed.emit()
 
     def _show_evidence(self) -> None:
@@ -111,7 +111,7 @@ class Inspector(QTabWidget):
             self.document.clear(self.finding.answer.provenance if self.finding and self.finding.answer else "")
             return
         evidence = places[self._place]
-        wanted = evidence.document, _marks(evidence, answers=self.finding.answer is not None)
+        wanted = evidence.document, evidence_marks(evidence, answers=self.finding.answer is not None)
         if wanted != self._shown:  # Ranking again must not take the reader's place or selection away.
             self._shown = wanted
             self.document.open(*wanted, Span(evidence.start, evidence.end))
@@ -128,9 +128,3 @@ class Inspector(QTabWidget):
 
     def _next_tab(self) -> None:
         self.setCurrentIndex((self.currentIndex() + 1) % self.count())
-
-
-def _marks(evidence: Evidence, *, answers: bool) -> list[Mark]:
-    quoted = Span(0, len(evidence.quotation)).shifted(evidence.quotation_start)
-    marks = [Mark(quoted, "context"), *map(Mark, evidence.matches)]
-    return [*marks, Mark(Span(evidence.start, evidence.end), "answer")] if answers else marks

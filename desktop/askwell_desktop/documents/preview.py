@@ -8,7 +8,7 @@ from askwell.documents import Document, FileState, Summary
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import Button, Panel, Text, column, configured, row
 from askwell_desktop.widgets.chooser import Choice, Chooser
-from askwell_desktop.widgets.document_view import DocumentView
+from askwell_desktop.widgets.document.view import DocumentView
 
 KEY = "file preview"
 
@@ -49,15 +49,16 @@ class Preview(QWidget):
 
     def _load(self) -> None:
         file, project = self.file, self.session.project
+        shown = self.document.document
 
-        def first_document(_: object) -> Document:
+        def document(_: object) -> Document:
+            """The record in sight while the file still has it, or else the first."""
             assert file
-            return project.document(project.documents(file.path)[0].name)
+            names = [summary.name for summary in project.documents(file.path)]
+            return project.document(shown.name if shown and shown.name in names else names[0])
 
         if file and file.documents:
-            self.session.run(
-                first_document, self.document.show_document, key=KEY, failed=lambda _: self.document.clear()
-            )
+            self.session.run(document, self.document.show_document, key=KEY, failed=lambda _: self.document.clear())
         else:
             self.session.jobs.cancel(KEY)
             self.document.clear("Nothing was read from this file." if file else "")

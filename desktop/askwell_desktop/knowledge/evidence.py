@@ -11,8 +11,9 @@ from askwell.spans import Span
 from askwell_desktop import theme
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import column, configured
-from askwell_desktop.widgets.document_view import DocumentView
+from askwell_desktop.widgets.document.view import DocumentView
 from askwell_desktop.widgets.marks import Mark
+from askwell_desktop.widgets.quotations import as_markup, pieces
 
 
 class EvidenceView(QTextBrowser):
@@ -80,10 +81,5 @@ def _step(step: Fact | str) -> str:
 
 
 def _marked(quotation: Quotation) -> str:
-    parts, done = [], 0
-    for mark in (span.shifted(-quotation.start) for span in quotation.marks):
-        if mark.start >= done:
-            bold = f"<b style='background: {theme.colours().answer_soft}'>{escape(mark.of(quotation.text))}</b>"
-            parts += [escape(quotation.text[done : mark.start]), bold]
-            done = mark.end
-    return "".join(parts) + escape(quotation.text[done:])
+    marks = (span.shifted(-quotation.start) for span in quotation.marks)
+    return as_markup(pieces(quotation.text, marks), f"background: {theme.colours().answer_soft}")

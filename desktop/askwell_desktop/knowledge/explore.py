@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from askwell.knowledge import Fact, Knowledge, Quotation, is_pattern
+from askwell.wording import one_line
 from askwell_desktop.knowledge.evidence import EvidenceView
 from askwell_desktop.knowledge.facts import side_by_side, single_rows
 from askwell_desktop.session.session import Session
@@ -50,7 +51,7 @@ def _rows(knowledge: Knowledge, query: str) -> Found:
 def _sentences(knowledge: Knowledge, query: str) -> Found:
     matches = knowledge.entailed(query, 50)
     return ("Sentence", "Fit"), [
-        _Result((" ".join(m.quotation.text.split()), percent(m.score)), m.chain, [m.quotation]) for m in matches
+        _Result((one_line(m.quotation.text), percent(m.score)), m.chain, [m.quotation]) for m in matches
     ]
 
 

@@ -2,16 +2,21 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import PurePath
 
 from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from askwell.documents import Document
 from askwell.search import DIVIDERS, Hit, Results, Snippet
+from askwell.wording import one_line
 from askwell_desktop import theme
+from askwell_desktop.widgets.marks import Mark, cell_marks, focal_span
 from askwell_desktop.widgets.offsets import Offsets
 from askwell_desktop.widgets.painting import draw_box, draw_text
+from askwell_desktop.widgets.quotations import header_path, pieces
 from askwell_desktop.widgets.rows import Index, RowsModel
 
 SNIPPET_LINES = 4
@@ -24,13 +29,19 @@ class ResultRow:
     snippet: Snippet
     divider: str
     """What to write on a line above it."""
-    chain: tuple[str, ...]
+    notes: tuple[str, ...]
+    """Lines under the snippet: the headers of a match in a table, and the facts that imply a result."""
 
     @classmethod
     def all_of(cls, results: Results) -> list["ResultRow"]:
         kinds = ["match", *(hit.kind for hit in results)]
         return [
-            cls(hit, results.snippet(rank), DIVIDERS[hit.kind] if hit.kind != kinds[rank] else "", results.chain(rank))
+            cls(
+                hit,
+                snippet := results.snippet(rank),
+                DIVIDERS[hit.kind] if hit.kind != kinds[rank] else "",
+                (*_headers(results.document(rank), snippet), *results.chain(rank)),
+            )
             for rank, hit in enumerate(results)
         ]
 
@@ -45,6 +56,12 @@ class ResultRow:
         return " · ".join(filter(None, ["" if file == self.title else file, page]))
 
 
+def _headers(document: Document, snippet: Snippet) -> list[str]:
+    marks = [Mark(match) for match in snippet.matches if snippet.shown.contains(match)]
+    headers = [one.cell.text for one in cell_marks(document, marks, focal_span(marks, None)) if one.is_header]
+    return [header_path(headers)] if headers else []
+
+
 class ResultList(QListView):
     def __init__(self) -> None:
         super().__init__(resizeMode=QListView.ResizeMode.Adjust)
@@ -54,7 +71,7 @@ class ResultList(QListView):
         self.setLayoutMode(QListView.LayoutMode.Batched)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.entries = RowsModel[ResultRow]({"Result": lambda entry: f"{entry.title}: {entry.snippet.text}"})
+        self.entries = RowsModel[ResultRow]({"Result": lambda entry: f"{entry.title}: {one_line(entry.snippet.text)}"})
         self.marked: Collection[str] = ()
         """The documents that the person marked as relevant."""
         self.setModel(self.entries)
@@ -72,7 +89,7 @@ class _Delegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         entry = self._view.entries.rows[index.row()]
-        lines = 1 + len(entry.chain) + _laid_out(entry.snippet, self._text_width()).lineCount()
+        lines = 1 + len(entry.notes) + _laid_out(entry.snippet, self._text_width()).lineCount()
         return QSize(0, (lines + 2 * bool(entry.divider)) * _line_height() + 2 * PADDING + 9)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -116,7 +133,7 @@ def _draw_entry(painter: QPainter, box: QRect, entry: ResultRow, is_marked: bool
     text = _laid_out(entry.snippet, box.width())
     painter.setPen(QColor(colours.muted))
     text.draw(painter, QPointF(line.left(), line.bottom() + 4))
-    for below, step in enumerate(entry.chain, 1 + text.lineCount()):
+    for below, step in enumerate(entry.notes, 1 + text.lineCount()):
         draw_text(painter, line.translated(0, below * line.height() + 3), step, theme.font("small"), colours.accent)
 
 
@@ -125,16 +142,17 @@ def _line_height() -> int:
 
 
 def _laid_out(snippet: Snippet, width: int) -> QTextLayout:
-    text = "".join(" " if character.isspace() else character for character in snippet.text)
+    cut = pieces(snippet.text, snippet.marks)
+    text, ends = "".join(cut), list(accumulate(map(len, cut)))
     look, offsets, colours = QTextCharFormat(), Offsets(text), theme.colours()
     look.setFontWeight(QFont.Weight.DemiBold)
     look.setForeground(QColor(colours.text))
     look.setBackground(QColor(colours.constant_soft))
     marks = []
-    for span in snippet.marks:
+    for start, end in zip(ends[::2], ends[1::2], strict=False):
         mark = QTextLayout.FormatRange()
-        mark.start, mark.format = offsets.to_qt(span.start), look
-        mark.length = offsets.to_qt(span.end) - mark.start
+        mark.start, mark.format = offsets.to_qt(start), look
+        mark.length = offsets.to_qt(end) - mark.start
         marks.append(mark)
     layout = QTextLayout(text, theme.font())
     layout.setFormats(marks)

@@ -13,7 +13,7 @@ from askwell.spans import Span
 from askwell_desktop.search.score_parts import ScoreParts
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import Button, Panel, Text, add_action, row
-from askwell_desktop.widgets.document_view import DocumentView
+from askwell_desktop.widgets.document.view import DocumentView
 from askwell_desktop.widgets.marks import Mark
 
 _JOB = "search result"

@@ -67,14 +67,21 @@ class Session(Runner):
             self.documents.add(paths)
 
     def rewrite(self, change: Callable[[], Result], told: Callable[[Result], str]) -> None:
-        """An `edit` that may reach the graph too. `told` words its result for the status bar."""
+        """An `edit` that may reach the graph and tables' headers too. `told` words its result for the status bar."""
 
-        def done(result: Result) -> None:
+        def work() -> tuple[Result, bool]:
+            before = self.project.revisions.documents
+            return change(), self.project.revisions.documents != before
+
+        def done(outcome: tuple[Result, bool]) -> None:
+            result, changed_documents = outcome
             self.notified.emit(told(result))
             self.rewritten.emit()
+            if changed_documents:
+                self.documents_changed.emit()
             self.mining.follow()
 
-        self.edit(change, done)
+        self.edit(work, done)
 
     def undo(self) -> None:
         self.rewrite(self.project.labels.undo, lambda step: f"Undone: {step}" if step else "Nothing to undo")

@@ -16,6 +16,7 @@ from askwell_desktop.shell.pages import PAGES, PageStack
 from askwell_desktop.widgets import dialogs, maintenance
 from askwell_desktop.widgets.activity import ActivityBar
 from askwell_desktop.widgets.basics import add_action, caption
+from askwell_desktop.widgets.document.table_export import export_tables
 from askwell_desktop.widgets.shortcut_sheet import ShortcutSheet
 
 ZOOM_STEP = 0.1
@@ -37,6 +38,7 @@ class Menus(QObject):
         file.addSeparator()
         add_action(file, "Add files…", "Ctrl+O", self.add_files)
         add_action(file, "Add a folder…", "Ctrl+D", self.add_folder)
+        add_action(file, "Export all tables…", "", self.export_tables)
         file.addSeparator()
         add_action(file, "Check the project", "", partial(maintenance.check, session, window))
         add_action(
@@ -69,6 +71,7 @@ class Menus(QObject):
         add_action(view, "Smaller text", "Ctrl+-", lambda: theme.set_zoom(theme.zoom() - ZOOM_STEP))
         add_action(view, "Usual text size", "Ctrl+0", lambda: theme.set_zoom(1))
         view.addSeparator()
+        add_action(view, "Read the last status message", "Ctrl+Shift+I", activity.show_in_full)
         self._list_appearances(view.addMenu("Appearance"))
 
         add_action(help, "Keyboard shortcuts", ["F1", "Ctrl+/"], self.show_shortcuts)
@@ -83,6 +86,10 @@ class Menus(QObject):
     def add_folder(self) -> None:
         if folder := dialogs.folder_to_open(self.window, "Add a folder"):
             self.session.add_documents([folder])
+
+    def export_tables(self) -> None:
+        found = (listed.table for listed in self.session.project.tables())  # Read as they are written.
+        export_tables(self.session, self.window, f"{self.session.name} tables", found)
 
     def open_sample(self) -> None:
         from askwell import sample

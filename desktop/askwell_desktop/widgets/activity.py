@@ -4,14 +4,16 @@ import time
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from askwell_desktop.session.jobs import Job
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Text, column, configured, row
+from askwell_desktop.widgets import dialogs
+from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Text, column, configured, row, tooltip
 
 REFRESH_MS = 200
-MESSAGE_MS = 6000
+MESSAGE_MS, MS_PER_CHARACTER = 6000, 80
 QUIET_SECONDS = 0.3
 """A job that ends sooner is never shown, so nothing flickers."""
 BAR_STEPS = 1000
@@ -28,16 +30,46 @@ class ActivityBar(QStatusBar):
         self._bar = configured(QProgressBar(), accessibleName="Progress of background work")
         self._bar.setFixedWidth(130)
         self._work = Panel(row(self.text, self._bar, self.stop, spacing=10))
-        self.addPermanentWidget(Panel(row(STRETCH, self._work, self.pause, spacing=4, margins=(0, 0, 6, 0))))
+        self.read_all = Button("Read all", self.show_in_full, "status", tip="Ctrl+Shift+I")
+        controls = Panel(row(STRETCH, self.read_all, self._work, self.pause, spacing=4, margins=(0, 0, 6, 0)))
+        self.addPermanentWidget(controls)
+        self.message = ""
+        """The last one, which can still be read after it has left the bar."""
+        self._fading = QTimer(self, singleShot=True)
+        self._fading.timeout.connect(self.clearMessage)
+        self.messageChanged.connect(lambda shown: None if shown else self.read_all.hide())
+        self.read_all.hide()
         self.setMinimumHeight(self.sizeHint().height())
         self._timer = QTimer(self, interval=REFRESH_MS)
         self._timer.timeout.connect(self._refresh)
         self._refresh()
         session.jobs.changed.connect(self._refresh)
-        session.notified.connect(lambda text: self.showMessage(f"  {text}", MESSAGE_MS))
+        session.notified.connect(self.say)
+
+    def say(self, message: str) -> None:
+        self.message = message
+        self.setToolTip(tooltip(message))
+        self._fading.start(max(MESSAGE_MS, MS_PER_CHARACTER * len(message)))
+        self._fit_message()
+
+    def show_in_full(self) -> None:
+        dialogs.tell(self.window(), "The last status message", self.message or "There has been none yet.")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.currentMessage():
+            self._fit_message()
 
     def pause_or_resume(self) -> None:
         self._jobs.resume() if self._jobs.paused else self._jobs.pause()
+
+    def _fit_message(self) -> None:
+        line, metrics = "  " + " ".join(self.message.split()), self.fontMetrics()
+        room = self.width() - sum(part.sizeHint().width() for part in (self._work, self.pause) if part.isVisible()) - 40
+        is_cut = metrics.horizontalAdvance(line) > room
+        self.read_all.setVisible(is_cut)
+        room -= self.read_all.sizeHint().width()
+        self.showMessage(metrics.elidedText(line, Qt.TextElideMode.ElideRight, max(room, 40)) if is_cut else line)
 
     def _refresh(self) -> None:
         paused = self._jobs.paused
@@ -57,11 +89,13 @@ class ActivityBar(QStatusBar):
             self.text.setText(str(job.pace) + (f"  (and {len(running) - 1} more)" if len(running) > 1 else ""))
             self._bar.setMaximum(BAR_STEPS if total else 0)
             self._bar.setValue(BAR_STEPS * done // total if total else 0)
+        if self.currentMessage():
+            self._fit_message()
 
     def _stop(self) -> None:
         if self._shown:
             self._shown.cancel()
-            self.showMessage(f"  Stopped: {self._shown.title}", MESSAGE_MS)
+            self.say(f"Stopped: {self._shown.title}")
             self._refresh()
 
 

@@ -1,5 +1,6 @@
 """Messages and file choices. No message blocks: background work goes on reporting behind it."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -81,10 +82,11 @@ def folder_to_open(parent: QWidget, title: str) -> Path | None:
 
 
 def file_to_save(parent: QWidget, title: str, suggested: str, kinds: str = "") -> Path | None:
-    """A name typed without an ending gets that of `suggested`."""
+    """A name typed without an ending gets that of the kind chosen, or else of `suggested`."""
     dialog = QFileDialog(parent, title, _last_folder(), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(suggested).suffix)
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(re.sub(r".*?\*\.(\w+).*", r"\1", kind)))
     dialog.selectFile(suggested)
     return _noted(dialog.selectedFiles()[0]) if dialog.exec() else None
 

@@ -3,12 +3,24 @@
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
+from askwell_desktop.theme import Colours
+
 
 def draw_box(painter: QPainter, box: QRect | QRectF, fill: str, outline: str = "", radius: float = 7) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QPen(QColor(outline)) if outline else Qt.PenStyle.NoPen)
     painter.setBrush(QColor(fill))
     painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+
+
+def draw_cell_frame(painter: QPainter, box: QRectF, colours: Colours, *, is_header: bool) -> None:
+    pen = QPen(
+        QColor(colours.warning), 1 if is_header else 2, Qt.PenStyle.DashLine if is_header else Qt.PenStyle.SolidLine
+    )
+    pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+    painter.setPen(pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(box)
 
 
 def draw_text(

@@ -7,13 +7,14 @@ from PySide6.QtCore import Qt
 
 from askwell.answers import Answer, Answers, Verdict
 from askwell.labels import Task
-from askwell.spans import Span
+from askwell.wording import one_line
 from askwell_desktop.label.editors.base import Editor, key_for
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.document_view import DocumentView
+from askwell_desktop.widgets.document.view import DocumentView
 from askwell_desktop.widgets.forms import ValueList
-from askwell_desktop.widgets.marks import Mark
+from askwell_desktop.widgets.marks import evidence_marks
 from askwell_desktop.widgets.painting import percent
+from askwell_desktop.widgets.quotations import header_path
 
 ANSWERS_SHOWN = 6
 
@@ -58,9 +59,7 @@ class AnswersEditor(Editor):
             self.document.clear()
             return
         evidence = answers[place].evidence[0]
-        marks = [Mark(Span(0, len(evidence.quotation)).shifted(evidence.quotation_start), "context")]
-        marks += [*map(Mark, evidence.matches), Mark(Span(evidence.start, evidence.end), "answer")]
-        self.document.open(evidence.document, marks)
+        self.document.open(evidence.document, evidence_marks(evidence))
 
     def verdicts(self) -> list[Verdict]:
         """The chosen answer is right, and those ranked above it are wrong."""
@@ -79,8 +78,13 @@ class AnswersEditor(Editor):
         if not answers:
             self.caption.setText("NO ANSWERS IN THIS PROJECT'S DOCUMENTS")
             return
-        cells = [*((answer.text, percent(answer.confidence)) for answer in answers), ("None of these", "")]
+        cells = [*((_with_headers(answer), percent(answer.confidence)) for answer in answers), ("None of these", "")]
         self.rows.fill((place, [key_for(place), *texts, ""]) for place, texts in enumerate(cells))
         self.rows.setColumnWidth(3, self.fontMetrics().horizontalAdvance("n") * 11)
         judged = [place for place, answer in enumerate(answers) if answer.verdict]
         self.pick(judged[0] if judged else 0 if found.answered else len(answers))
+
+
+def _with_headers(answer: Answer) -> str:
+    headers = header_path(answer.evidence[0].headers) if answer.evidence else ""
+    return one_line(answer.text) + (f"  ({headers})" if headers else "")

@@ -1,0 +1,1 @@
+"""The view of a document that every page shares."""

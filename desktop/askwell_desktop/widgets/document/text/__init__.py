@@ -1,0 +1,1 @@
+"""A document's stored text, set as headings, lists and grids."""
