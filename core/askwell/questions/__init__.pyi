@@ -1,4 +1,5 @@
 from .analysis import (
+    FORMS as FORMS,
     Analysis as Analysis,
     Clue as Clue,
     Correction as Correction,

@@ -1,10 +1,20 @@
 """How a question was read, and a person's corrections to that reading."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from askwell.language.parse.dependencies import Dependencies
 from askwell.spans import Span
+
+FORMS = {
+    "fact": "A name, number, date or short phrase",
+    "yes-no": "Yes or no",
+    "passage": "An explanation, a procedure or what a document says",
+    "list": "Several things of one kind",
+    "comparison": "Two or more things side by side",
+    "table": "A computation over a table's rows",
+}
+"""The forms that an answer can take. Weights have an output for each, in this order."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +53,7 @@ class Correction:
     answer_type: str | None = None
     ground_constants: tuple[Span, ...] | None = None
     sense: str | None = None
+    form: str | None = None
 
 
 @dataclass(frozen=True)
@@ -100,3 +111,11 @@ class Analysis:
     informer_probability: float = 1.0
     clues: tuple[Clue, ...] = ()
     """The features that weighed most for the answer type, heaviest first."""
+    form: str = "fact"
+    """Which of `FORMS` the answer should take."""
+    form_probabilities: tuple[tuple[str, float], ...] = ()
+    """Every form, likeliest first. A corrected form comes first with probability 1."""
+    asked: Span = field(default=Span(0, 0))
+    """The sentence or clause that asks, without the asker's situation: the whole question, if it has only one."""
+    sides: tuple[Span, ...] = ()
+    """For a comparison, the things compared, if the question names them."""

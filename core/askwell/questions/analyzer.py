@@ -1,6 +1,6 @@
 """Reading a question with the shipped weights and a user's adapters."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -11,21 +11,23 @@ from askwell.language.wordnet import wordnet
 from askwell.learning.adapter import Adapter, TrainingExample
 from askwell.learning.linear import CandidateRows, Classes, FeatureRows, Weights, keys_of
 from askwell.learning.npz import Arrays
+from askwell.learning.trainer import softmax
 from askwell.load_once import once
 from askwell.progress import Progress, silent
 from askwell.questions import ground_constants
-from askwell.questions.analysis import Analysis, Clue, Correction
+from askwell.questions.analysis import FORMS, Analysis, Clue, Correction
 from askwell.questions.answer_type.classifier import STANDARD_TYPES, Classifier, Types
 from askwell.questions.answer_type.senses import senses_of
 from askwell.questions.answer_type.type_features import Marked
 from askwell.questions.featurized_pool import Predictions, Prepared, QuestionPool, QuestionPreparer, stack_typed
+from askwell.questions.form.sides import sides_of
 from askwell.questions.informer import crf
 from askwell.questions.shipped_weights import Shipped, shipped
-from askwell.questions.syntax.parsing import Parsed, parse, places_of, span_of, tokenize, unit
+from askwell.questions.syntax.parsing import Parsed, asked_span, asking_part, parse, places_of, span_of, tokenize, unit
 from askwell.questions.syntax.relation import focus_of, lexical_type, relation_of
 from askwell.spans import Span
 
-L2 = {"spans": 3.0, "types": 1.0, "ground": 1.0}
+L2 = {"spans": 3.0, "types": 1.0, "ground": 1.0, "forms": 1.0}
 """The strength of the L2 penalty that keeps each adapter near the shipped weights."""
 CLUES = 8
 UNCORRECTED = Correction()
@@ -63,17 +65,17 @@ class Analyzer:
 
     def analyze(self, question: str, correction: Correction = UNCORRECTED) -> Analysis:
         """Read a question. Each part that the correction gives overrules the models."""
-        parsed = parse(question)
-        prepared, tokens = self.preparer.one(parsed), parsed.tokens
+        whole = parse(question)
+        parsed, prepared = self._read_part(whole, correction.informer)
+        tokens = parsed.tokens
         span, informer, certainty = correction.informer, places_of(tokens, correction.informer), 1.0
         if not span or not informer:
             (informer,), (certainty,) = self._informers(QuestionPool([prepared]))
             span = span_of(tokens, informer)
         marked = Marked(parsed, informer, _sense(correction))
         chances = self.classifier.probabilities(*stack_typed([prepared.typed(informer, marked.sense, parsed)]))[0]
-        ranked = sorted(zip(self.types, chances.tolist(), strict=True), key=lambda pair: -pair[1])
-        if chosen := correction.answer_type:
-            ranked = [(chosen, 1.0), *((code, 0.0) for code, _ in ranked if code != chosen)]
+        ranked = _ranked(self.types, chances, correction.answer_type)
+        forms = _ranked(FORMS, self._form_probabilities(self.preparer.one(whole)), correction.form)
         answer_type = ranked[0][0] if ranked else ""
         senses, focus = senses_of(tokens[informer.start : informer.stop]), focus_of(parsed, informer)
         constants = correction.ground_constants
@@ -82,8 +84,8 @@ class Analyzer:
             tokenize(question),
             span,
             answer_type,
-            tuple(ranked),
-            self._ground_constants(parsed, informer) if constants is None else constants,
+            ranked,
+            self._ground_constants(whole, places_of(whole.tokens, span)) if constants is None else constants,
             correction,
             sense=marked.sense or self.classifier.likeliest_sense(senses, answer_type),
             senses=senses,
@@ -92,11 +94,15 @@ class Analyzer:
             relation=relation_of(parsed, informer, focus),
             informer_probability=float(certainty),
             clues=self.classifier.clues(marked, answer_type)[:CLUES] if answer_type in self.types else (),
+            form=forms[0][0],
+            form_probabilities=forms,
+            asked=asked_span(whole),
+            sides=sides_of(asking_part(whole).tokens) if forms[0][0] == "comparison" else (),
         )
 
     def explain(self, analysis: Analysis, answer_type: str, against: str | None = None) -> tuple[Clue, ...]:
         """Every feature's part in the log-odds of a type against another, or against the average type."""
-        parsed = parse(analysis.question)
+        parsed, _ = self._read_part(parse(analysis.question), analysis.informer)
         marked = Marked(parsed, places_of(parsed.tokens, analysis.informer), _sense(analysis.correction))
         return self.classifier.clues(marked, answer_type, against)
 
@@ -137,6 +143,7 @@ class Analyzer:
             "spans": crf.Spans,
             "types": lambda lengths: Classes(sum(lengths), len(types)),
             "ground": lambda lengths: Classes(sum(lengths), 2),
+            "forms": lambda lengths: Classes(sum(lengths), len(FORMS)),
         }
         adapters = {}
         for done, (name, adapter) in enumerate(self.adapters.items()):
@@ -176,6 +183,18 @@ class Analyzer:
         same = np.array([[theirs == ours for ours in self.types] for theirs in self.base.types], np.float32)
         return Weights(weights.keys, weights.sparse @ same, weights.dense @ same)
 
+    def _read_part(self, question: Parsed, informer: Span | None) -> tuple[Parsed, Prepared]:
+        """The part that asks, or the whole question if a person marked the informer elsewhere."""
+        part = asking_part(question)
+        if len(places_of(part.tokens, informer)) < len(places_of(question.tokens, informer)):
+            return question, Prepared(question, self.weights, whole=True)
+        return part, self.preparer.one(question)
+
+    def _form_probabilities(self, question: Prepared) -> np.ndarray:
+        rows, scores = question.formed()
+        learned = self.adapters["forms"].weights
+        return softmax(scores + learned.scores(rows)[0] if learned else scores)
+
     def _informers(self, pool: QuestionPool) -> tuple[list[range], np.ndarray]:
         learned = self.adapters["spans"].weights
         return pool.spans.best(pool.span_scores + learned.scores(pool.span_rows) if learned else pool.span_scores)
@@ -195,7 +214,13 @@ class Analyzer:
         return tuple(question.tokens[place].span for place, one in zip(places, odds, strict=True) if one >= least)
 
     def _training_examples(self, question: Prepared, label: Correction) -> dict[str, TrainingExample]:
-        examples, tokens = {}, question.tokens
+        examples = {}
+        if label.form:
+            right = np.array([form == label.form for form in FORMS])
+            examples["forms"] = TrainingExample(*question.formed(), right, question.vector)
+        if len(question.tokens) < len(question.all_tokens):
+            _, question = self._read_part(parse(question.text), label.informer)
+        tokens = question.tokens
         marked = places_of(tokens, label.informer)
         informer = marked or question.informer
         rows, scores = question.typed(informer, _sense(label))
@@ -209,6 +234,7 @@ class Analyzer:
             new_word = () if self.weights.types.lookup(head).any() else tuple(head.tolist())
             examples["types"] = TrainingExample(rows, self.classifier.inherited(scores)[0], right, topic, new_word)
         if label.ground_constants is not None:
+            tokens, informer = question.all_tokens, places_of(question.all_tokens, span_of(tokens, informer))
             places, rows, scores = self._ground_rows(Parsed.of(question.text, tokens), informer)
             chosen = np.array([any(map(tokens[place].span.overlaps, label.ground_constants)) for place in places])
             if places:
@@ -216,6 +242,12 @@ class Analyzer:
                     rows, scores.ravel(), np.column_stack([~chosen, chosen]).ravel(), topic
                 )
         return examples
+
+
+def _ranked(names: Iterable[str], chances: np.ndarray, chosen: str | None) -> tuple[tuple[str, float], ...]:
+    """Likeliest first, or a person's choice first and certain."""
+    ranked = sorted(zip(names, chances.tolist(), strict=True), key=lambda pair: -pair[1])
+    return ((chosen, 1.0), *((name, 0.0) for name, _ in ranked if name != chosen)) if chosen else tuple(ranked)
 
 
 def _sense(correction: Correction) -> str | None:

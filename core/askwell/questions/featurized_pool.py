@@ -13,19 +13,25 @@ from askwell.progress import Progress, silent
 from askwell.questions.analysis import Correction
 from askwell.questions.answer_type.type_features import Marked
 from askwell.questions.feature_sets import SPANS, TYPES
+from askwell.questions.form.classifier import form_rows
 from askwell.questions.informer import crf
 from askwell.questions.informer.span_features import span_rows
 from askwell.questions.shipped_weights import Shipped
-from askwell.questions.syntax.parsing import Parsed, parse_all
+from askwell.questions.syntax.parsing import Parsed, asking_part, parse_all
 from askwell.spans import Span
 
 REMEMBERED = 8192
 
 
 class Prepared:
-    """A question's features and shipped scores, without the token vectors that take most of the memory."""
+    """A question's features and shipped scores, without the token vectors that take most of the memory.
 
-    def __init__(self, question: Parsed, shipped: Shipped) -> None:
+    They are those of the part that asks, unless the question is taken `whole`.
+    """
+
+    def __init__(self, question: Parsed, shipped: Shipped, whole: bool = False) -> None:
+        self.all_tokens = question.tokens
+        question = question if whole else asking_part(question)
         self.text, self.tokens, self.vector = question.text, question.tokens, question.vector
         rows = span_rows(question, SPANS.families)
         self.span_rows, self.span_scores = rows.without_vectors(), shipped.spans.scores(rows)
@@ -43,6 +49,11 @@ class Prepared:
             rows = Marked(question or Parsed.of(self.text, self.tokens), informer, sense).rows(TYPES.families)
             self._typed[informer, sense] = rows, self._shipped.types.scores(FeatureRows.stack([rows]))
         return self._typed[informer, sense]
+
+    def formed(self) -> tuple[FeatureRows, np.ndarray]:
+        """The form features, and the shipped weights' score for each form."""
+        rows = form_rows(self.tokens, self.vector)
+        return rows, self._shipped.forms.scores(rows)[0]
 
 
 class QuestionPreparer:

@@ -23,6 +23,8 @@ class Shipped:
     """An output for each of `scheme.TYPES`, in order."""
     ground: Weights
     """Two outputs: not a ground constant, and a ground constant."""
+    forms: Weights
+    """An output for each of `FORMS`, in order."""
     commonness: Weights
     tree: DecisionTree
     confusions: np.ndarray
@@ -30,15 +32,16 @@ class Shipped:
 
     @classmethod
     def load(cls, readings: Path = WEIGHTS / "readings.npz") -> "Shipped":
-        arrays = unpack(readings) | unpack(WEIGHTS / "ground.npz")
-        names = "spans", "types", "ground", "commonness"
-        spans, types, ground, commonness = (Weights.load(arrays, name) for name in names)
-        return cls(spans, types, ground, commonness, DecisionTree.load(arrays), arrays["confusions"])
+        arrays = unpack(readings) | unpack(WEIGHTS / "ground.npz") | unpack(WEIGHTS / "forms.npz")
+        names = "spans", "types", "ground", "forms", "commonness"
+        spans, types, ground, forms, commonness = (Weights.load(arrays, name) for name in names)
+        return cls(spans, types, ground, forms, commonness, DecisionTree.load(arrays), arrays["confusions"])
 
     @cached_property
     def stamp(self) -> int:
         """Changes whenever the weights do."""
-        return crc32(np.concatenate([part.dense.ravel() for part in (self.spans, self.types, self.ground)]).data)
+        parts = self.spans, self.types, self.ground, self.forms
+        return crc32(np.concatenate([part.dense.ravel() for part in parts]).data)
 
 
 shipped = once(Shipped.load)

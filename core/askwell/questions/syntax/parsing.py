@@ -14,6 +14,7 @@ from askwell.language.models.neural import Embedding, encoder
 from askwell.language.parse.dependencies import Dependencies
 from askwell.language.parse.pipeline import nlp
 from askwell.questions.analysis import Token, dependencies_of
+from askwell.questions.syntax.asking import asked_places
 from askwell.questions.syntax.head_word import QuestionOutline, outline
 from askwell.questions.syntax.normalization import normal_forms
 from askwell.spans import Span
@@ -108,6 +109,24 @@ def parse(question: str) -> Parsed:
     typed = _typed(question)
     embedding = encoder().start_embedding(_encoded_text(_tokens(typed, _normalized(typed))))
     return Parsed.of(question, tokenize(question), embedding.result())
+
+
+def asked_span(question: Parsed) -> Span:
+    """The part that asks, with its closing mark."""
+    tokens, end = question.tokens, len(question.text)
+    places = asked_places(tokens, marked="?" in question.text[tokens[-1].span.end :])
+    start = tokens[places[0]].span.start if places.start else 0
+    return Span(start, tokens[places[-1]].span.end if places.stop < len(tokens) else end)
+
+
+def asking_part(question: Parsed) -> Parsed:
+    """The part that asks, parsed as if it stood alone. Its spans still point into the whole question."""
+    start = (span := asked_span(question)).start
+    if span.end - start == len(question.text):
+        return question
+    part = parse(question.text[start : span.end])
+    tokens = (replace(token, span=Span(token.span.start + start, token.span.end + start)) for token in part.tokens)
+    return replace(part, text=question.text, tokens=tuple(tokens))
 
 
 def parse_all(questions: Sequence[str]) -> Iterator[Parsed]:
