@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from askwell.documents.readers.formatting import STRIKE_OFF, STRIKE_ON
 from askwell.documents.readers.outline import single_line
 
 _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-‐]\n([^\W\d_]+)")
@@ -23,6 +24,7 @@ class LineJoiner:
         self._document_text = document_text
 
     def join(self, lines: str) -> str:
+        lines = lines.replace(f"{STRIKE_OFF}\n{STRIKE_ON}", "\n")
         return _HYPHEN_AT_END.sub("", _BROKEN.sub(self._mend, lines)).replace("\n", " ")
 
     @cached_property

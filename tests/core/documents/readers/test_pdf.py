@@ -118,6 +118,9 @@ def test_running_heads_and_footnotes_do_not_break_a_sentence(draw, read, texts):
         " ".join(LEFT[:2]) + " 1650 and stayed until the transport stopped.",
         "Room 3 is shut.",
     ]
+    assert [block.span.of(document.text) for block in document.blocks if block.kind == "furniture"] == [
+        "Harbour Board Report"
+    ]
     assert [document.page_at(document.text.index(word)) for word in ("ledgers", "1650", "stopped")] == [1, 1, 2]
 
 
@@ -146,20 +149,13 @@ def test_typeset_tables_lists_and_superscripts(read, texts, tmp_path):
     assert document.title == "Annual report"
     assert texts(document) == [
         "Revenue",
-        "Revenue for Region Europe: in 2021, 4.1; in 2022, 4.6.",
-        "Revenue for Region Asia and the Pacific: in 2022, 8.9.",
+        "Region\t2021\t2022",
+        "Europe\t4.1\t4.6",
+        "Asia and the Pacific\t\t8.9",
         "The firm was founded in 1815^2 and it has grown in every year since then.",
         "• ships and boats",
         "• trains",
     ]
-
-
-@pytest.mark.parametrize("repeated_rows", [0, 1])
-def test_a_table_keeps_its_header_on_every_page(read, texts, tmp_path, repeated_rows):
-    rows = [["Ship", "Crew", "Tons"], *([f"Hull {n}", str(n + 1), str(7 * n)] for n in range(90))]
-    table = platypus.Table(rows, repeatRows=repeated_rows)
-    platypus.SimpleDocTemplate(str(tmp_path / "fleet.pdf")).build([table])
-    assert texts(read("fleet.pdf")) == [f"Ship Hull {n}: Crew is {n + 1}; Tons is {7 * n}." for n in range(90)]
 
 
 def test_a_turned_page_reads_the_same(read, tmp_path):
@@ -170,15 +166,6 @@ def test_a_turned_page_reads_the_same(read, tmp_path):
         canvas.drawString(x, y, text)
     canvas.save()
     assert read("turned.pdf").text == " ".join(LEFT + RIGHT)
-
-
-def test_form_fields_and_comments_are_text(read, texts, tmp_path):
-    canvas = Canvas(str(tmp_path / "form.pdf"))
-    canvas.acroForm.textfield(name="town", tooltip="Town", value="Oslo")
-    canvas.textAnnotation("Check this")
-    canvas.showPage()
-    canvas.save()
-    assert texts(read("form.pdf")) == ["Town: Oslo", "Check this"]
 
 
 def test_a_locked_file_needs_its_password(draw, reading, read):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from askwell.documents.readers.pdf.lines import Line
+from askwell.documents.readers.pdf.page.lines import ASCENT, Line
 
 LINES_IN_A_MARGIN = 4
 _NUMBER = re.compile(r"\d{1,4}")
@@ -33,17 +33,23 @@ def without_margins(pages: Sequence[Sequence[Line]], body_size: float) -> Iterat
 
 def _margin_lines(lines: Sequence[Line], body_size: float) -> list[Line]:
     """The outermost lines at the top and the bottom, where a gap parts them from the rest."""
-    downward = sorted(lines, key=lambda line: -line.baseline)
-    steps = [step for above, below in pairwise(downward) if (step := above.baseline - below.baseline) > 0]
-    # The rows of a table stand well apart too, but all alike.
+    downward = sorted(lines, key=lambda line: line.baseline)
+    steps = [step for above, below in pairwise(downward) if (step := below.baseline - above.baseline) > 0]
+    # Double-spaced lines stand well apart too, but all alike.
     gap = max(1.6 * body_size, min(3 * body_size, 1.3 * median(steps or [0])))
     margin = []
     for inward in (downward, downward[::-1]):
         depths = range(1, min(LINES_IN_A_MARGIN, len(inward) - 1) + 1)
-        apart = (n for n in depths if abs(inward[n - 1].baseline - inward[n].baseline) > gap)
+        apart = (n for n in depths if _step(inward[n - 1], inward[n]) > gap)
         outer = inward[: max(apart, default=0)]
         margin += [line for line in outer if abs(line.baseline - inward[0].baseline) < 1.6 * body_size]
-    return [line for line in margin if line.size <= 1.25 * body_size]
+    return [line for line in margin if line.size <= 1.25 * body_size and line.bottom - line.top < 5 * body_size]
+
+
+def _step(one: Line, other: Line) -> float:
+    """From baseline to baseline, where the lower may be a table, with several."""
+    above, below = sorted((one, other), key=lambda line: line.baseline)
+    return below.top + ASCENT * below.size - above.baseline
 
 
 def _keys(line: Line, page: int, body_size: float) -> Iterator[Key]:

@@ -1,22 +1,18 @@
 """From a PDF's pages to an outline."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
-from ctypes import POINTER, c_ushort, cast, create_string_buffer
-from dataclasses import dataclass, field
 
 import pypdfium2
 from pypdfium2 import raw
 
 from askwell.documents.decoding import Unreadable
 from askwell.documents.readers import ocr
-from askwell.documents.readers.hyphens import LineJoiner
-from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.pdf.columns import Grid
-from askwell.documents.readers.pdf.lines import Line, PageText
-from askwell.documents.readers.pdf.margins import without_margins
-from askwell.documents.readers.pdf.paragraphs import Paragraph, blocks_of, runs_on
+from askwell.documents.readers.pdf.layout import Inset, lines_of
+from askwell.documents.readers.pdf.page.forms import annotations_of
+from askwell.documents.readers.pdf.page.lines import Line
+from askwell.documents.readers.pdf.tables.table import Table
+from askwell.documents.readers.pdf.typesetter import Page, Typesetter
 from askwell.documents.readers.source import Findings, Loss, Source
 from askwell.language.text.dates import iso_date
 from askwell.wording import some_of
@@ -25,38 +21,32 @@ STAMP_CHARACTERS = 60
 """A scanned page may carry this much real text, such as a stamp or a page number."""
 SCAN_PIXELS = 3300
 """The longer side of a page as Tesseract gets it: about 300 to the inch."""
-HEADING_CHARACTERS = 150
 _PROPERTIES = ("Title", "Author", "Keywords", "CreationDate")
-_REMARK_KEYS = {raw.FPDF_ANNOT_TEXT: b"Contents", raw.FPDF_ANNOT_FREETEXT: b"Contents", raw.FPDF_ANNOT_WIDGET: b"V"}
-
-
-@dataclass
-class _Page:
-    lines: list[Line]
-    asides: list[str]
-    """Comments, filled-in fields, running heads, footnotes and scanned text: all that is not in the flow."""
-    blocks: list[Paragraph | Grid] = field(default_factory=list)
 
 
 def read(source: Source) -> Findings:
-    pages, unread = [], []
+    pages, unread = list[Page](), []
     title, fields = "", {}
     with closing(_open(source)) as pdf:
         with source.part("its properties"):
             title, author, keywords, created = map(pdf.get_metadata_value, _PROPERTIES)
             fields = {"author": author, "keywords": keywords, "saved": iso_date(created)}
+        with source.part("its form"):
+            pdf.init_forms()
         for index in range(len(pdf)):
-            pages.append(found := _Page([], []))  # A page that is lost keeps its number.
+            open_table = _last_table(pages[-1].lines) if pages else None
+            pages.append(found := Page([], []))  # A page that is lost keeps its number.
             with source.part(f"page {index + 1}"), closing(pdf[index]) as page:
-                found.lines += PageText(page).lines()
-                found.asides += _remarks(page)
+                annotations = annotations_of(page)
+                found.lines, found.unseen = lines_of(page, annotations, open_table)
+                found.asides += annotations.remarks
                 if _is_scan(page, found.lines):
                     if ocr.has_tesseract():
                         found.asides += ocr.recognize(source, _picture_of(page))
                     else:
                         unread.append(str(index + 1))
             source.still_working()
-    yield _Typesetter(pages).outline().document(source, title, fields)
+    yield Typesetter(pages).outline().document(source, title, fields)
     if unread:
         where = "" if len(unread) == len(pages) else f" on page {some_of(unread)}"
         yield Loss(f"it has no text{where}, only pictures; {ocr.ADVICE}")
@@ -75,6 +65,11 @@ def _open(source: Source) -> pypdfium2.PdfDocument:
     raise source.locked()
 
 
+def _last_table(lines: Sequence[Line]) -> Table | None:
+    tables = [(it.baseline, it.content) for it in lines if isinstance(it, Inset) and isinstance(it.content, Table)]
+    return max(tables, key=lambda table: table[0])[1] if tables else None
+
+
 def _is_scan(page: pypdfium2.PdfPage, lines: Sequence[Line]) -> bool:
     if sum(len(line.text) for line in lines) > STAMP_CHARACTERS:
         return False
@@ -87,99 +82,3 @@ def _picture_of(page: pypdfium2.PdfPage) -> bytes:
     """The page as a PGM file."""
     bitmap = page.render(SCAN_PIXELS / max(page.get_size()), grayscale=True)
     return b"P5 %d %d 255\n" % (bitmap.width, bitmap.height) + bitmap.to_numpy().tobytes()
-
-
-def _remarks(page: pypdfium2.PdfPage) -> Iterator[str]:
-    """The comments on a page, and what was typed into its form fields."""
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, index)
-        key = _REMARK_KEYS.get(raw.FPDFAnnot_GetSubtype(annotation))
-        if key and (text := _annotation_text(annotation, key)) not in ("", "Off"):
-            label = _annotation_text(annotation, b"TU") or _annotation_text(annotation, b"T")
-            yield f"{label}: {text}" if label else text
-        raw.FPDFPage_CloseAnnot(annotation)
-
-
-def _annotation_text(annotation: raw.FPDF_ANNOTATION, key: bytes) -> str:
-    buffer = create_string_buffer(raw.FPDFAnnot_GetStringValue(annotation, key, None, 0))
-    raw.FPDFAnnot_GetStringValue(annotation, key, cast(buffer, POINTER(c_ushort)), len(buffer))
-    return buffer.raw[:-2].decode("utf-16-le", "replace")
-
-
-def _text_of(paragraph: Paragraph) -> str:
-    return "\n".join(line.text for line in paragraph)
-
-
-class _Typesetter:
-    """Decides, with the whole document in view, what is heading, body, running head and footnote."""
-
-    def __init__(self, pages: Sequence[_Page]) -> None:
-        self._pages = pages
-        lines = [line for page in pages for line in page.lines]
-        characters: Counter[tuple[float, bool]] = Counter()
-        for line in lines:
-            characters[round(line.size * 2) / 2, line.bold] += len(line.text)
-        self._body_size, self._body_is_bold = max(characters, key=characters.__getitem__, default=(10.0, False))
-        texts = [line.text for line in lines] + [aside for page in pages for aside in page.asides]
-        self._joiner = LineJoiner("\n".join(texts))
-        for page, (own, heads) in zip(pages, without_margins([p.lines for p in pages], self._body_size), strict=True):
-            page.blocks = list(blocks_of(own))
-            page.asides[:0] = [*self._take_footnotes(page.blocks), *heads]
-
-    def outline(self) -> Outline:
-        outline = Outline()
-        asides: list[str] = []
-        carried, continuing = "", False
-        for page, following in zip(self._pages, [*self._pages[1:], None], strict=True):
-            outline.new_page()
-            asides += page.asides
-            for block in page.blocks:
-                if isinstance(block, list):
-                    outline.table(block)
-                    continue
-                text, level = carried + _text_of(block), self._heading_level(block)
-                goes_on = not level and block is page.blocks[-1] and self._goes_on(block, following)
-                if goes_on and not continuing:  # Notes go before a paragraph that would carry them to the next page.
-                    self._write_asides(outline, asides)
-                text, carried = _hold_back_broken_word(text) if goes_on else (text, "")
-                if continuing:
-                    outline.continue_paragraph(self._joiner.join(text))
-                elif level:
-                    outline.heading(self._joiner.join(text), level)
-                else:
-                    outline.paragraph(self._joiner.join(text))
-                continuing = goes_on
-            if not continuing:
-                self._write_asides(outline, asides)
-        return outline
-
-    def _write_asides(self, outline: Outline, asides: list[str]) -> None:
-        while asides:
-            outline.paragraph(self._joiner.join(asides.pop(0)))
-
-    @staticmethod
-    def _goes_on(paragraph: Paragraph, following: _Page | None) -> bool:
-        opening = following.blocks[0] if following and following.blocks else None
-        return isinstance(opening, tuple) and runs_on(paragraph, opening[0])
-
-    def _take_footnotes(self, blocks: list[Paragraph | Grid]) -> list[str]:
-        """Remove and return the paragraphs in small type that end a page."""
-        notes: list[str] = []
-        while len(blocks) > 1 and isinstance(last := blocks[-1], tuple) and last[0].size < 0.92 * self._body_size:
-            notes.insert(0, _text_of(last))
-            blocks.pop()
-        return notes
-
-    def _heading_level(self, paragraph: Paragraph) -> int:
-        """Lower for larger type; 0 for a paragraph that is no heading."""
-        text, line = _text_of(paragraph), paragraph[0]
-        stands_out = line.size > 1.12 * self._body_size or (line.bold and not self._body_is_bold)
-        if stands_out and len(text) <= HEADING_CHARACTERS and not text.endswith(".") and any(map(str.isalpha, text)):
-            return max(1, round(100 * self._body_size / line.size))
-        return 0
-
-
-def _hold_back_broken_word(text: str) -> tuple[str, str]:
-    """Part a page's last paragraph from a word that a hyphen breaks, which is to start the next page."""
-    *rest, word = text.rsplit(maxsplit=1)
-    return (rest[0], word + "\n") if rest and word.endswith("-") else (text, "")

@@ -1,0 +1,1 @@
+"""What one page draws: its text, its rules and shading, and what was filled in or remarked on it."""
