@@ -40,7 +40,7 @@ SCAN = FileFormat("Scan", ".tif .tiff", "ocr.read", isolated=True)
 FORMATS = (
     TEXT,
     FileFormat("Markdown", ".md .markdown", "markup.markdown.read"),
-    FileFormat("HTML", ".html .htm .xhtml", "markup.html.read"),
+    FileFormat("HTML", ".html .htm .xhtml", "markup.html.reader.read"),
     FileFormat("CSV", ".csv .tsv .tab", "records.read_delimited"),
     FileFormat("JSON Lines", ".jsonl .ndjson .json", "records.read_json"),
     FileFormat("TREC text", ".trectext .trec .sgml", "markup.tagged.read_trec"),
@@ -52,7 +52,7 @@ FORMATS = (
     FileFormat("OpenDocument", ".odt .odp .ods", "office.opendocument.read", isolated=True),
     FileFormat("RTF", ".rtf", "office.rtf.read", isolated=True),
     FileFormat("EPUB", ".epub", "markup.epub.read", isolated=True),
-    FileFormat("Mail", ".eml .mbox", "mail.read", isolated=True),
+    FileFormat("Mail", ".eml .mbox", "mail.mime.read", isolated=True),
     FileFormat("Old Office", ".doc .ppt .xls", "office.libreoffice.read", isolated=True),
     SCAN,
 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from askwell.documents.decoding import Unreadable, unzipped
-from askwell.documents.readers.markup.html import page_text, write_html
+from askwell.documents.readers.markup.html.reader import page_text, write_html
 from askwell.documents.readers.office.packages import open_package, parse_xml
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Findings, Source

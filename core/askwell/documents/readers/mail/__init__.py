@@ -1,0 +1,1 @@
+"""Mail: each message is a document, and so is each attachment that has a reader."""
