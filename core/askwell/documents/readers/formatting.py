@@ -1,23 +1,21 @@
-"""What the readers of marked-up formats share: list numbers, superscripts, struck-out words, forms, shading, links."""
+"""What the readers of marked-up formats share: list numbers, superscripts, struck-out words, forms and links."""
 
 import os
 import re
-from collections import Counter
-from collections.abc import Collection, Sequence
 from urllib.parse import unquote, urlsplit
 
 from askwell.documents.readers.source import Source
 from askwell.documents.structure.blocks import TICKED, UNTICKED
-from askwell.documents.tables.raw import RawCell, RawTable
 
 SPAN_LIMIT = 1000
 STRIKE_ON, STRIKE_OFF = "\ufdd0", "\ufdd1"
 """Unicode keeps these for a program's own use. They never reach the stored text."""
 ENTRY_ON, ENTRY_OFF = "\ufdd2", "\ufdd3"
 _NUMBER = re.compile(rf"{STRIKE_ON}?[-−+]?\d")
+_ROMAN = ((100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"))
 _FORM_FIELD = re.compile(rf"([^{ENTRY_ON}{ENTRY_OFF}]{{1,150}}){ENTRY_ON}([^{ENTRY_ON}{ENTRY_OFF}]*){ENTRY_OFF}")
 _LABEL = re.compile(r"(?=.*\w)(?:.*[:?\t][\s*]*|\s*(?:\S+\s+){0,2}\S+\s*)", re.DOTALL)
-_BLANK_COLOURS = frozenset({"", "auto", "none", "transparent", "inherit", "white", "fff", "ffffff", "ffffffff"})
+_PAGE_NUMBER = re.compile(r"\W*(?:(?:page|slide)\W*)?(?:\d{1,4}\W*)?(?:(?:of\W*)?\d{0,4}\W*)?", re.IGNORECASE)
 _SYMBOL_FONTS = {
     "wingdings": dict.fromkeys("xýþ", TICKED) | dict.fromkeys("opqr¨", UNTICKED) | {"ü": "✓", "û": "✗", "à": "→"},
     "wingdings 2": dict.fromkeys("QRST", TICKED) | dict.fromkeys("£*", UNTICKED) | {"P": "✓", "O": "✗"},
@@ -29,10 +27,6 @@ _SYMBOL_FONTS = {
         )
     ),
 }
-
-ShadedCell = tuple[RawCell, str]
-"""A cell and the colour behind it."""
-_ROMAN = ((100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"))
 
 
 def count(attribute: str | None) -> int:
@@ -65,6 +59,10 @@ def struck(text: str) -> str:
     return f"{STRIKE_ON}{text}{STRIKE_OFF}" if text.strip() else text
 
 
+def is_page_number(line: str) -> bool:
+    return len(words := " ".join(line.split())) <= 30 and bool(_PAGE_NUMBER.fullmatch(words))
+
+
 def box(is_ticked: bool) -> str:
     return f" {TICKED if is_ticked else UNTICKED} "
 
@@ -93,26 +91,6 @@ def form_fields(line: str) -> list[tuple[str, str]]:
         fields.append((field[1], field[2]))
         position = field.end()
     return [] if line[position:].strip() else fields
-
-
-def shade(colour: str | None) -> str:
-    """Empty for a background that does not show."""
-    name = (colour or "").strip("# ").lower()
-    return "" if name in _BLANK_COLOURS else name
-
-
-def bands(rows: Sequence[Collection[str]]) -> set[str]:
-    """Of the shades past each row's first cell, those that only stripe the table, and so set no row apart."""
-    counts = Counter(colour for colours in rows for colour in colours)
-    return {""} | {colour for colour, times in counts.items() if times > 2 and 5 * times >= 2 * len(rows)}
-
-
-def shaded_table(rows: Sequence[Sequence[ShadedCell]]) -> RawTable:
-    """From rows as `RawTable.spread` takes them. A shaded cell stands out as a bold one does."""
-    plain = bands([{colour for _, colour in row[1:]} for row in rows])
-    return RawTable.spread(
-        [cell if colour in plain else cell._replace(is_bold=True) for cell, colour in row] for row in rows
-    )
 
 
 def link_target(source: Source, address: str) -> str:

@@ -90,10 +90,10 @@ MAKERS = {"a.docx": word_file, "a.pptx": slides, "a.xlsx": workbook}
         ("a.pptx", "ppt/charts/chart", "Alpha Beta Gamma Note"),
         ("a.pptx", "ppt/slideLayouts/slideLayout2.xml", "Alpha Beta Gamma Oslo Note"),
         ("a.pptx", "ppt/slideMasters/slideMaster1.xml", "Alpha Beta Gamma Oslo Note"),
-        ("a.xlsx", "xl/worksheets/sheet2.xml", "Alpha Gamma Note"),
+        ("a.xlsx", "xl/worksheets/sheet2.xml", "Alpha Note Gamma"),
         ("a.xlsx", "xl/comments/comment1.xml", "Alpha Beta Gamma"),
-        ("a.xlsx", "xl/styles.xml", "Alpha Beta Gamma Note"),
-        ("a.xlsx", "docProps/core.xml", "Alpha Beta Gamma Note"),
+        ("a.xlsx", "xl/styles.xml", "Alpha Note Beta Gamma"),
+        ("a.xlsx", "docProps/core.xml", "Alpha Note Beta Gamma"),
     ],
 )
 def test_a_part_of_an_office_file(reading, name, part, left, damage):
@@ -117,8 +117,8 @@ def test_a_picture_costs_nothing_and_the_main_text_costs_all(reading, damage):
     [
         ("a.docx", "word/numbering.xml", b'start w:val="1"', b'start w:val="x"', "Alpha Note Head", "a paragraph"),
         ("a.pptx", "ppt/slides/slide2.xml", b"p:spTree", b"p:other", "Alpha Gamma Oslo Note", "slide 2"),
-        ("a.xlsx", "xl/worksheets/sheet2.xml", b"<v>12<", b"<v>x<", "Alpha Gamma Note", "sheet S2"),
-        ("a.xlsx", "docProps/core.xml", b'W3CDTF">', b'W3CDTF">x', "Alpha Beta Gamma Note", ""),
+        ("a.xlsx", "xl/worksheets/sheet2.xml", b"<v>12<", b"<v>x<", "Alpha Note Gamma", "sheet S2"),
+        ("a.xlsx", "docProps/core.xml", b'W3CDTF">', b'W3CDTF">x', "Alpha Note Beta Gamma", ""),
     ],
 )
 def test_a_wrong_value_in_an_office_file(reading, name, part, right, wrong, left, place):

@@ -17,7 +17,7 @@ def test_a_message_gives_its_headers_and_one_form_of_its_body(read, texts):
     mail.add_alternative("<p>Come at <b>five</b>.<p>Bring cake.", subtype="html")
     document = read("a.eml", mail.as_bytes())
     assert document.title == "Tea at the café"
-    assert document.fields == {"from": "Office <office@example.org>", "date": "2023-07-04"}
+    assert document.fields == {"from": "Office <office@example.org>", "date": "2023-07-04", "thread": document.title}
     assert texts(document)[3:] == ["Come at five.", "Bring cake."]
 
 
@@ -81,7 +81,18 @@ def test_an_odd_header_is_kept_as_written(reading, read, texts, header, encoding
 @pytest.mark.parametrize(
     ("mail", "text"),
     [
-        (b"Subject: Two\n\nCaf\xc3\xa9 at five?\n> The caf\xe9 is shut.", "Café at five?\n> The café is shut."),
+        (b"Subject: Two\n\nCaf\xc3\xa9 at five?\n> The caf\xe9 is shut.", "Café at five?\n\nThe café is shut."),
+        (b"Content-Type: text/plain; charset=iso-8859-1\n\nCaf\xc3\xa9", "Café"),
+        (b"Content-Type: text/plain; charset=gb2312\n\n" + "朱镕基".encode("gbk"), "朱镕基"),
+        (b"Content-Type: text/plain; charset=ks_c_5601-1987\n\n" + "똠방각하".encode("cp949"), "똠방각하"),
+        (b"Content-Type: text/plain; charset=shift_jis\n\n" + "①会議".encode("cp932"), "①会議"),
+        (b"Content-Type: text/plain; charset=iso-2022-jp\n\n" + "会議".encode("iso-2022-jp"), "会議"),
+        (b"Subject: =?gb2312?B?1uzpRrv5?= =?iso-8859-1?Q?=93a=94?=\n\n", "朱镕基“a”"),
+        (b"Content-Type: multipart/mixed\n\n--x\nContent-Transfer-Encoding: base64\n\nQXQgZml2ZQ==\n--x--", "At five"),
+        (b"Content-Type: multipart/mixed; boundary=y\n\n--x\nContent-Type: text/html\n\n<b>At</b> five", "At five"),
+        (b"Content-Type: multipart/mixed; boundary=x\n\nAt five\n--x\nContent-Type: image/png\n\n\n--x--", "At five"),
+        (b"Content-Type: multipart/mixed; boundary=x\n\nAt five\n--x--", "At five"),
+        (b"Content-Type: text/plain; format=flowed; delsp=yes\n\nAt fi \nve", "At five"),
         (b"Content-Type: text/plain; charset=iso-8859-1\n\n\x93Caf\xe9\x94", "“Café”"),
         (b"Content-Type: text/plain; charset=unknown-8bit\n\nCaf\xe9 at five", "Café at five"),
         (b"Content-Type: text/plain; charset=base64\n\nAt five", "At five"),

@@ -2,7 +2,6 @@ import datetime
 import io
 import shutil
 import subprocess
-import zipfile
 
 import docx
 import openpyxl
@@ -19,9 +18,11 @@ from pptx.enum.chart import XL_CHART_TYPE
 from askwell.documents import limits
 from askwell.documents.readers import BY_SUFFIX
 from askwell.documents.readers.office import libreoffice
+from tests.core.documents.readers.markup.building import zipped
 
 TABLE = [["Region", "2021", "2022"], ["Europe", "4.1", "4.6"]]
-ROW = "Revenue for Region Europe: in 2021, 4.1; in 2022, 4.6."
+ROWS = ["\t".join(row) for row in TABLE]
+GRID = "\n".join(ROWS)
 WORD = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
     'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
@@ -34,14 +35,6 @@ OPEN_NAMES = " ".join(
 def open_rows(padding=""):
     rows = ("".join(f"<table:table-cell><text:p>{cell}</text:p></table:table-cell>" for cell in row) for row in TABLE)
     return "".join(f"<table:table-row>{row}{padding}</table:table-row>" for row in rows)
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as package:
-        for name, content in members.items():
-            package.writestr(name, content)
-    return buffer.getvalue()
 
 
 def fill(table):
@@ -57,7 +50,7 @@ def run(text, properties=""):
 @pytest.fixture
 def report(tmp_path):
     document = docx.Document()
-    document.core_properties.created = datetime.datetime(2023, 4, 5)
+    document.core_properties.modified = datetime.datetime(2023, 4, 5)
     document.sections[0].header.paragraphs[0].text = "Harbour Board"
     document.sections[0].footer.paragraphs[0].text = "Page 1 of 9"
     document.add_heading("Annual report", 0)
@@ -72,8 +65,8 @@ def report(tmp_path):
 
 def test_word_headings_tables_lists_and_header(report, read, texts):
     document = read(report.name)
-    assert texts(document) == ["Annual report", "Revenue", ROW, "Plans", "1. Dredge", "2. Paint", "Harbour Board"]
-    assert texts(document, "section")[1] == f"Revenue\n\n{ROW}"
+    assert texts(document) == ["Annual report", "Revenue", *ROWS, "Plans", "1. Dredge", "2. Paint", "Harbour Board"]
+    assert texts(document, "section")[1] == f"Revenue\n\n{GRID}"
     assert (document.title, document.fields["date"]) == ("Annual report", "2023-04-05")
 
 
@@ -96,16 +89,18 @@ def test_word_shows_insertions_notes_and_boxes_but_no_deletions(read, texts, tmp
     assert texts(read("draft.docx")) == ["It cost 10^3 crowns.", "Before tax.", "Boxed.", "Done.", "Really?"]
 
 
-def test_word_merged_cells(read, texts, tmp_path):
+def test_word_merged_cells(read, tmp_path):
     document = docx.Document()
     table = document.add_table(3, 3)
     fill_in = {(0, 0): "Region", (0, 1): "Revenue", (1, 1): "2021", (1, 2): "2022", (2, 0): "Asia", (2, 2): "9"}
     table.cell(0, 0).merge(table.cell(1, 0))
     table.cell(0, 1).merge(table.cell(0, 2))
     for place, text in fill_in.items():
-        table.cell(*place).text = text
+        table.cell(*place).paragraphs[0].add_run(text).bold = place[0] < 2
     document.save(tmp_path / "merged.docx")
-    assert texts(read("merged.docx"))[-1] == "Region Asia: Revenue 2022 is 9."
+    (found,) = read("merged.docx").tables
+    assert found.rows == [["Region", "Revenue", ""], ["", "2021", "2022"], ["Asia", "", "9"]]
+    assert (found.header_rows, found.grid.merges) == (2, ((0, 0, 2, 1), (0, 1, 1, 2)))
 
 
 def test_slides_are_pages_with_tables_charts_and_notes(read, texts, tmp_path):
@@ -121,8 +116,8 @@ def test_slides_are_pages_with_tables_charts_and_notes(read, texts, tmp_path):
     second.shapes.add_chart(XL_CHART_TYPE.PIE, 0, 0, 9, 9, data)
     deck.save(tmp_path / "talk.pptx")
     assert texts(read("talk.pptx"), "page") == [
-        f"Revenue\n\n{ROW}\n\nAt the bottom.\n\nSpeak slowly.",
-        "Staff\n\nStaff for Oslo: People is 30.\n\nStaff for Rome: People is 12.",
+        f"Revenue\n\n{GRID}\n\nAt the bottom.\n\nSpeak slowly.",
+        "Staff\n\n\tPeople\nOslo\t30\nRome\t12",
     ]
 
 
@@ -137,10 +132,8 @@ def test_sheets_show_values_as_formatted(read, texts, tmp_path):
     book.create_sheet("Secret").append(["hidden"])
     book["Secret"].sheet_state = "hidden"
     book.save(tmp_path / "book.xlsx")
-    row = (
-        "Sales for Region Europe: Share is 12.5%; Sum is $1,234,568; Cost is -3.00 €; Since is 2020-01-31; Rate is 0.3."
-    )
-    assert texts(read("book.xlsx")) == ["Sales", row, "Estimated."]
+    row = "Europe\t12.5%\t$1,234,568\t-3.00 €\t2020-01-31\t0.3"
+    assert texts(read("book.xlsx")) == ["Sales", "Region\tShare\tSum\tCost\tSince\tRate", row, "Estimated."]
 
 
 def test_opendocument(read, texts):
@@ -152,7 +145,7 @@ def test_opendocument(read, texts):
         <text:note-citation>1</text:note-citation><text:note-body><text:p>Before tax.</text:p></text:note-body>
         </text:note> again.</text:p></text:list-item></text:list>
         </office:text></office:body></office:document-content>"""
-    assert texts(read("a.odt", zipped({"content.xml": content}))) == ["Revenue", ROW, "It rose again.", "Before tax."]
+    assert texts(read("a.odt", zipped({"content.xml": content}))) == ["Revenue", *ROWS, "It rose again.", "Before tax."]
 
 
 def test_opendocument_lists_and_headings_are_numbered(read, texts):
@@ -191,7 +184,7 @@ def test_an_opendocument_sheet_is_read_without_its_padding(read, texts):
         <table:table table:name="Sheet1">{open_rows(padding)}
         <table:table-row table:number-rows-repeated="1048570">{padding}</table:table-row></table:table>
         </office:spreadsheet></office:body></office:document-content>"""
-    assert texts(read("Revenue.ods", zipped({"content.xml": content}))) == [ROW]
+    assert texts(read("Revenue.ods", zipped({"content.xml": content}))) == ROWS
 
 
 def test_rtf(read, texts):
@@ -202,7 +195,7 @@ def test_rtf(read, texts):
         + r"\pard Caf\'e9 \{1\} {\deleted shut}{\*\footnote{\b In} May.}opened \u-10179?\u-8704?.\par}"
     )
     document = read("a.rtf", content)
-    assert texts(document) == ["Revenue", ROW, "Café {1} opened 😀.", "Board", "In May."]
+    assert texts(document) == ["Revenue", *ROWS, "Café {1} opened 😀.", "In May.", "Board"]
     assert texts(read("a.doc", content), "heading") == ["Revenue"]
 
 
@@ -223,7 +216,7 @@ def test_epub_chapters_follow_the_spine(read, reading, texts):
 
 
 @pytest.mark.parametrize(
-    "suffix", [".pdf", ".docx", ".pptx", ".xlsx", ".odt", ".epub", ".rtf", ".tif", ".xml", ".trec"]
+    "suffix", [".pdf", ".docx", ".pptx", ".xlsx", ".odt", ".epub", ".rtf", ".msg", ".tif", ".xml", ".trec"]
 )
 @pytest.mark.parametrize("content", [b"", b"just words", zipped({"other.txt": "words"})], ids=["empty", "text", "zip"])
 def test_a_file_that_is_not_what_it_says_gives_a_cause(reading, suffix, content):

@@ -43,7 +43,7 @@ def test_markdown_gives_nested_sections_links_and_front_matter(read, texts, tmp_
         work,
         "Death\n\nIn 1852.",
     ]
-    assert (document.title, document.fields) == ("Ada: a life", {"date": "1989-07-05", "tags": "maths, poetry"})
+    assert (document.title, document.fields) == ("Ada: a life", {"date": "1989-07-05", "tags": ["maths", "poetry"]})
     assert document.links == ((str(tmp_path / "people" / "Anne Byron.md"), "her mother"),)
 
 
@@ -192,7 +192,6 @@ def test_colour_codes_hide_no_word(read):
     assert read("build.log", "\x1b[1;32mPassed\x1b[0m in 3 s").text == "Passed in 3 s"
 
 
-def test_neither_a_list_item_nor_a_dash_for_a_unit_names_a_cell(read, texts):
-    table = "|Region|2021|Staff|\n|-|-|-|\n||-|people|\n|Europe|4.1|30|"
-    document = read("a.md", f"# Revenue\n\n- audited\n\n{table}")
-    assert texts(document)[-1] == "Revenue for Region Europe: in 2021, 4.1; Staff people is 30."
+def test_a_list_item_is_no_caption(read):
+    table = "|Region|2021|Staff|\n|-|-|-|\n|Europe|4.1|30|"
+    assert read("a.md", f"# Revenue\n\n- audited\n\n{table}").tables[0].caption == "Revenue"

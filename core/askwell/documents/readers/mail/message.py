@@ -17,7 +17,8 @@ from askwell.documents.readers.source import Findings, Loss, Source
 SHOWN_HEADERS = ("From", "To", "Cc", "Date")
 ID_HEADERS = ("Message-ID", "References", "In-Reply-To")
 HEADERS = ("Subject", *SHOWN_HEADERS, *ID_HEADERS)
-_PREFIX = r"(?:re|fwd?|aw|wg|sv|vs|vb|tr|rv|res|enc|rif|r|i|antw|odp|doorst|回复|回覆|答复|转发|轉寄)(?:\[\d+\]|\(\d+\))? ?[:：]"
+_PREFIX_WORDS = "re|fwd?|aw|wg|sv|vs|vb|tr|rv|res|enc|rif|r|i|antw|odp|doorst|回复|回覆|答复|转发|轉寄"
+_PREFIX = rf"(?:{_PREFIX_WORDS})(?:\[\d+\]|\(\d+\))? ?[:：]"
 # A mailing list puts its tag before or after the prefix, and a company's server adds a warning.
 _PREFIXES = re.compile(rf"^(?:{_PREFIX}\s*|\[[^\]]*\]\s*(?={_PREFIX})|\[ext(?:ernal)?\]:?\s*)+|\s*\(fwd\)$", re.I)
 _ID = re.compile(r"<[^<>\s]+>")
@@ -62,7 +63,9 @@ def attachment(source: Source, filename: str, data: bytes, charset: str, place: 
         return
     if charset and not format.isolated and format.name != "XML":  # The others are binary, or declare their own.
         data = decode_declared(data, charset).encode()
-    yield from attached(source, format.read(replace(source, path=path, data=data, depth=source.depth + 1)), place, label)
+    yield from attached(
+        source, format.read(replace(source, path=path, data=data, depth=source.depth + 1)), place, label
+    )
 
 
 def attached(source: Source, findings: Findings, place: str, label: str) -> Findings:

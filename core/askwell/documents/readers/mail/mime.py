@@ -59,8 +59,12 @@ def read(source: Source) -> Findings:
         source.still_working()
 
 
+def parsed(data: bytes) -> MIMEPart:
+    return message_from_bytes(data, policy=_POLICY)
+
+
 def _message(source: Source, data: bytes, name: str, of_message: str) -> Findings:
-    message = message_from_bytes(data, policy=_POLICY)
+    message = parsed(data)
     outline, body, attachments = Outline(), list[Line](), []
     for part in _shown_parts(message):
         if part.get_filename() or not _is_body(part):
@@ -106,7 +110,8 @@ def _shown_parts(part: MIMEPart) -> list[MIMEPart]:
     shown = [shown for parts in inner for shown in parts]
     has_body = any(_is_body(one) and not one.get_filename() for one in shown)
     if part.preamble and not has_body and "MIME" not in part.preamble:  # The boundary above the text is missing.
-        shown.insert(0, _parsed(part.preamble.encode(errors="surrogateescape").lstrip()))
+        text = part.preamble.encode(errors="surrogateescape").lstrip()
+        shown.insert(0, parsed(text if text.lower().startswith(b"content-") else b"\n" + text))
     return shown
 
 
@@ -114,11 +119,7 @@ def _with_boundary(part: MIMEPart) -> MIMEPart:
     """A multipart that names no boundary, or the wrong one, is split at the one that it has."""
     if part.is_multipart() or not (found := _BOUNDARY.search(data := _bytes_of(part))):
         return part
-    return _parsed(b'Content-Type: %b; boundary="%b"\n\n%b' % (part.get_content_type().encode(), found[1], data))
-
-
-def _parsed(data: bytes) -> MIMEPart:
-    return message_from_bytes(data if data.lower().startswith(b"content-") else b"\n" + data, policy=_POLICY)
+    return parsed(b'Content-Type: %b; boundary="%b"\n\n%b' % (part.get_content_type().encode(), found[1], data))
 
 
 def _text_of(source: Source, part: MIMEPart, label: str) -> str:

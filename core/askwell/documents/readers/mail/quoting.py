@@ -86,7 +86,7 @@ def write_body(outline: Outline, lines: Sequence[Line], sender: Span | None) -> 
             level, depth = writers[line.depth].level + 1, line.depth
             if following > depth and not any(near[found.lines :]):
                 depth += 1
-            elif is_first or (depth > previous_depth and not writers[depth].name):
+            elif is_first or (depth and (depth > previous_depth or not said) and not writers[depth].name):
                 level -= 1  # Apple Mail puts it inside the quotation that it introduces.
             writers = {outer: writers[outer] for outer in range(depth)} | {depth: _Writer(level, name)}
             said, at, previous_depth = [], at + found.lines, depth

@@ -1,70 +1,44 @@
-"""What Word, PowerPoint and Excel files have in common: their properties, charts and diagrams."""
+"""What Word, PowerPoint and Excel files have in common: their properties, and parts that name each other."""
 
-from typing import IO, Any
+import posixpath
+from typing import IO
+from urllib.parse import unquote
 from zipfile import ZipFile
 
-from askwell.documents.readers.formatting import raised
 from askwell.documents.readers.office.packages import Element, parse_xml
-from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.source import Source
-from askwell.documents.tables.raw import RawTable
+from askwell.documents.readers.office.salvage import target_of
 from askwell.language.text.dates import iso_date
 
-DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
-CHART = "{http://schemas.openxmlformats.org/drawingml/2006/chart}"
-DIAGRAM = "{http://schemas.openxmlformats.org/drawingml/2006/diagram}"
 RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
-GRAPHICS = (f"{CHART}chart", f"{DIAGRAM}relIds")
+COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
+TRUE = ("1", "true", "on")
 _PROPERTIES = "docProps/core.xml"
 
 
 def properties(file: IO[bytes]) -> tuple[str, dict[str, str]]:
-    """The title that a file states, and its fields."""
+    """The title that a file states, and its fields. The date on which it was created is often its template's."""
     package = ZipFile(file)
-    if _PROPERTIES not in package.namelist():
-        return "", {}
-    stated = parse_xml(package.read(_PROPERTIES))
-    title, author, keywords, created = (
-        stated.findtext(f"{{*}}{name}", "") for name in ("title", "creator", "keywords", "created")
+    stated = parse_xml(package.read(_PROPERTIES) if _PROPERTIES in package.namelist() else b"<none/>")
+    title, author, keywords, modified, created = (
+        stated.findtext(f"{{*}}{name}", "") for name in ("title", "creator", "keywords", "modified", "created")
     )
-    return title, {"author": author, "keywords": keywords, "saved": iso_date(created)}
+    return title, {"author": author, "keywords": keywords, "saved": iso_date(modified or created)}
 
 
-def drawn_paragraphs(element: Element) -> list[str]:
-    """The text of a shape, a table cell or a diagram."""
-    return ["".join(map(_run_text, paragraph)) for paragraph in element.iter(f"{DRAWING}p")]
+def related(package: ZipFile, part: str, kind: str) -> dict[str, str]:
+    """The names of the parts of one kind that a part refers to, by their ids. The package itself is the part ""."""
+    folder, name = posixpath.split(part)
+    relations, names = posixpath.join(folder, "_rels", f"{name}.rels"), package.NameToInfo
+    if relations not in names:
+        return {}
+    found = (one for one in parse_xml(package.read(relations)) if one.get("Type", "").endswith(f"/{kind}"))
+    targets = {one.get("Id"): target_of(relations, one) for one in found if one.get("TargetMode") != "External"}
+    return {id: target if target in names else unquote(target) for id, target in targets.items()}
 
 
-def _run_text(run: Element) -> str:
-    if run.tag == f"{DRAWING}br":
-        return "\n"
-    if run.get("type") == "slidenum":
-        return ""
-    text, style = run.findtext(f"{DRAWING}t") or "", run.find(f"{DRAWING}rPr")
-    return raised(text) if style is not None and style.get("baseline", "0")[0] not in "0-" else text
-
-
-def write_graphic(outline: Outline, source: Source, reference: Element, part: Any) -> None:
-    """Add the chart or diagram that one of the `GRAPHICS` elements of a `part` refers to."""
-    relation = part.rels.get(reference.get(f"{RELATION}id") or reference.get(f"{RELATION}dm"))
-    if relation is not None and not relation.is_external:
-        with source.part("a chart or diagram"):
-            _write_graphic(outline, parse_xml(relation.target_part.blob))
-
-
-def _write_graphic(outline: Outline, graphic: Element) -> None:
-    labels = drawn_paragraphs(graphic)
-    for label in labels:
-        outline.paragraph(label)
-    series = list(graphic.iter(f"{CHART}ser"))
-    if series:
-        categories = _points(series[0], "cat")
-        values = [_points(one, "val") for one in series]
-        header = ["", *(" ".join(_points(one, "tx").values()) for one in series)]
-        rows = [[name, *(column.get(index, "") for column in values)] for index, name in categories.items()]
-        outline.table(RawTable.headed(header, rows))
-
-
-def _points(series: Element, kind: str) -> dict[str, str]:
-    points = series.iterfind(f"{CHART}{kind}//{CHART}pt")
-    return {point.get("idx"): point.findtext(f"{CHART}v", "") for point in points}
+def choose_content(root: Element) -> None:
+    """Of content that is there in two forms, keep the newer. For an equation, the older is only a picture."""
+    for both in list(root.iter(COMPATIBILITY + "AlternateContent")):
+        for chosen in list(both[0]) if len(both) else []:
+            both.addprevious(chosen)
+        both.getparent().remove(both)

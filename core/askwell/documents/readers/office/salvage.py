@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 from contextlib import suppress
 from urllib.parse import unquote
 from zipfile import ZipFile
@@ -14,10 +15,14 @@ from askwell.documents.readers.source import Source
 
 _STAND_IN = b"<damaged/>"
 _NO_RELATIONS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
+_STRICT_NAME = re.compile(rb"""(?<==["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
 
 
 def salvaged(source: Source) -> io.BytesIO:
-    """The file without its password, with a stand-in for each part that is damaged or missing, which is named."""
+    """The file without its password, with a stand-in for each part that is damaged or missing, which is named.
+
+    Strict Open XML gets the usual namespaces, which are all that sets its text apart.
+    """
     source = unlocked(source)
     package = open_package(source)
     names, replaced = set(package.namelist()), {}
@@ -29,7 +34,7 @@ def salvaged(source: Source) -> io.BytesIO:
         elif name.endswith(".rels"):
             relations = parse_xml(package.read(name))
             for relation in relations.xpath("*[not(@TargetMode = 'External')]"):
-                if (target := _target(name, relation)) in names or unquote(target) in names:
+                if (target := target_of(name, relation)) in names or unquote(target) in names:
                     continue
                 if not _is_xml(target):
                     relations.remove(relation)
@@ -37,11 +42,15 @@ def salvaged(source: Source) -> io.BytesIO:
                 elif target not in replaced:
                     replaced[target] = _STAND_IN
                     source.lose(f"its part {target} is missing")
-    if not replaced:
+    is_strict = "_rels/.rels" in names - replaced.keys() and _STRICT_NAME.search(package.read("_rels/.rels"))
+    if not (replaced or is_strict):
         return io.BytesIO(source.data)
     with ZipFile(copy := io.BytesIO(), "w") as mended:
         for name in dict.fromkeys([*package.namelist(), *replaced]):
-            mended.writestr(name, replaced.get(name) or package.read(name))
+            data = replaced.get(name) or package.read(name)
+            if is_strict and _is_xml(name):
+                data = _STRICT_NAME.sub(rb"http://schemas.openxmlformats.org/\1/2006/", data)
+            mended.writestr(name, data)
     return copy
 
 
@@ -69,6 +78,6 @@ class _NoTree:
         pass
 
 
-def _target(relations_name: str, relation: Element) -> str:
+def target_of(relations_name: str, relation: Element) -> str:
     folder = posixpath.dirname(posixpath.dirname(relations_name))
     return posixpath.normpath(posixpath.join("/", folder, relation.get("Target", ""))).lstrip("/")

@@ -2,7 +2,7 @@
 
 import re
 
-from askwell.documents.readers.formatting import shade
+from askwell.documents.readers.markup.cells import shade
 from askwell.documents.readers.office.packages import Element
 
 UNSEEN = frozenset(

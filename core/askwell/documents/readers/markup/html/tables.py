@@ -5,7 +5,8 @@ from itertools import groupby
 
 from lxml import etree
 
-from askwell.documents.readers.formatting import count, shaded_table
+from askwell.documents.readers.formatting import count
+from askwell.documents.readers.markup.cells import shaded_table
 from askwell.documents.readers.markup.html.looks import Looks, is_hidden
 from askwell.documents.readers.office.packages import Element
 from askwell.documents.tables.raw import RawCell, RawTable

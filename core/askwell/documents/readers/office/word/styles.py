@@ -1,9 +1,10 @@
-"""What Word works out from styles: which paragraphs are headings, and the numbers in front of them."""
+"""What Word works out from styles: headings, lists and their numbers, and the look of runs and tables."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from askwell.documents.readers.formatting import numeral
+from askwell.documents.readers.markup.cells import shade
 from askwell.documents.readers.office.packages import Element
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -20,6 +21,10 @@ def is_on(switch: Element | None) -> bool:
     return switch is not None and switch.get(W + "val") not in ("0", "false", "off")
 
 
+def fill_of(shading: Element | None) -> str:
+    return "" if shading is None else shade(shading.get(W + "fill"))
+
+
 def _by_id(trees: Sequence[Element], tag: str, attribute: str) -> dict[str, Element]:
     return {element.get(W + attribute): element for tree in trees for element in tree.iterfind(W + tag)}
 
@@ -31,6 +36,7 @@ class Styles:
         self._schemes = _by_id(numbering, "abstractNum", "abstractNumId")
         self._counters: dict[str, dict[int, int]] = {}
         self._started: set[str] = set()
+        self._run_looks: dict[str, dict[str, Element]] = {}
 
     def heading_level(self, paragraph: Element) -> int:
         """1 for the title, 2 for Heading 1 and so on; 0 for any other paragraph."""
@@ -44,16 +50,41 @@ class Styles:
                 return int(name[-1]) + 1
         return 0
 
+    def name(self, paragraph: Element) -> str:
+        style = self._styles.get(value_of(paragraph, f"pPr/{W}pStyle"))
+        return "" if style is None else value_of(style, "name").lower()
+
+    def run_look(self, run: Element, paragraph_style: str) -> dict[str, Element]:
+        """Each of a run's properties, by its name: its own, or else its style's, or else its paragraph's style's."""
+        look, own = self._look_of(paragraph_style), run.find(W + "rPr")
+        if own is None:
+            return look
+        return look | self._look_of(value_of(own, "rStyle")) | {one.tag.removeprefix(W): one for one in own}
+
+    def sets_apart(self, table: Element, part: str) -> bool:
+        """Whether a table's style makes its `firstRow` or its `firstCol` bold or shaded."""
+        return any(
+            is_on(look.find(f"{W}rPr/{W}b")) or fill_of(look.find(f"{W}tcPr/{W}shd"))
+            for style in self._lineage(value_of(table, f"tblPr/{W}tblStyle"))
+            for look in style.iterfind(f"{W}tblStylePr[@{W}type='{part}']")
+        )
+
+    def list_level(self, paragraph: Element) -> int | None:
+        """None outside a list. Each of the styles "List Bullet 2" and so on is a list of its own, of one level."""
+        list_id, level = self._list_of(paragraph)
+        if list_id == "0":
+            return None
+        named = re.fullmatch(r"list \w+ (\d)", self.name(paragraph))
+        return int(level) or (int(named[1]) - 1 if named else 0)
+
     def number(self, paragraph: Element) -> str:
         """Count a paragraph of a numbered list, and return its label, such as `2.1 `."""
-        holders = (holder.find(f"{W}pPr/{W}numPr") for holder in self._inheritance(paragraph))
-        stated = [holder for holder in holders if holder is not None]
-        list_id, level = (next(filter(None, (value_of(s, name) for s in stated)), "0") for name in ("numId", "ilvl"))
+        list_id, level = self._list_of(paragraph)
         scheme_id = value_of(self._lists[list_id], "abstractNumId") if list_id in self._lists else ""
         if scheme_id not in self._schemes:
             return ""
-        levels = _by_id([self._schemes[scheme_id]], "lvl", "ilvl")
-        if level not in levels or value_of(levels[level], "numFmt") == "bullet":
+        levels = _by_id([self._schemes[scheme_id], *self._lists[list_id].iterfind(W + "lvlOverride")], "lvl", "ilvl")
+        if level not in levels or value_of(levels[level], "numFmt") in ("bullet", "none"):
             return ""
         counters = self._count(list_id, scheme_id, int(level), int(value_of(levels[level], "start") or 0))
 
@@ -75,14 +106,28 @@ class Styles:
         self._counters[scheme_id] = counters
         return counters
 
+    def _list_of(self, paragraph: Element) -> tuple[str, str]:
+        holders = (holder.find(f"{W}pPr/{W}numPr") for holder in self._inheritance(paragraph))
+        stated = [holder for holder in holders if holder is not None]
+        list_id, level = (next(filter(None, (value_of(s, name) for s in stated)), "0") for name in ("numId", "ilvl"))
+        return list_id, level
+
+    def _look_of(self, style_id: str) -> dict[str, Element]:
+        if style_id not in self._run_looks:
+            styles = reversed(list(self._lineage(style_id)))
+            settings = (one for style in styles for one in style.iterfind(f"{W}rPr/*"))
+            self._run_looks[style_id] = {one.tag.removeprefix(W): one for one in settings}
+        return self._run_looks[style_id]
+
     def _inheritance(self, paragraph: Element) -> Iterator[Element]:
-        """A paragraph, its style, and the styles that one is based on."""
-        if paragraph.find(W + "pPr") is None:
-            return
-        yield paragraph
-        style = self._styles.get(value_of(paragraph, f"pPr/{W}pStyle"))
+        if paragraph.find(W + "pPr") is not None:
+            yield paragraph
+            yield from self._lineage(value_of(paragraph, f"pPr/{W}pStyle"))
+
+    def _lineage(self, style_id: str) -> Iterator[Element]:
+        """A style, and those that it is based on."""
         for _ in range(LEVELS):
-            if style is None:
+            if (style := self._styles.get(style_id)) is None:
                 return
             yield style
-            style = self._styles.get(value_of(style, "basedOn"))
+            style_id = value_of(style, "basedOn")
