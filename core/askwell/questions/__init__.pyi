@@ -12,6 +12,7 @@ from .answer_type.scheme import TYPES as TYPES, AnswerType as AnswerType, plain_
 from .followups.rewriting import (
     DEFAULT_STRATEGY as DEFAULT_STRATEGY,
     STRATEGIES as STRATEGIES,
+    readings as readings,
     resolve as resolve,
     topic as topic,
 )

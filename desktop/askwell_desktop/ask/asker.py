@@ -114,11 +114,11 @@ class Asker(QObject):
         def work(progress: Progress) -> Any:
             analysis = self.project.analyze(*asked)
             tell(self._take_reading, analysis)
-            question, glimpse = analysis.question, partial(tell, self.glimpsed.emit)
+            glimpse = partial(tell, self.glimpsed.emit)
             if each:
-                return self.project.ask_each(question, within, reader=reader, progress=progress)
+                return self.project.ask_each(analysis.question, within, reader=reader, progress=progress)
             return self.project.ask(
-                question, within=within, reader=reader, on_partial=glimpse if glimpses else None, progress=progress
+                *asked, within=within, reader=reader, on_partial=glimpse if glimpses else None, progress=progress
             )
 
         done = self.tabled.emit if each else self._take_answers
@@ -131,6 +131,8 @@ class Asker(QObject):
         self.read.emit(analysis)
 
     def _take_answers(self, found: Answers) -> None:
+        if self.analysis and found.analysis.question != self.analysis.question:
+            self._take_reading(found.analysis)  # Read as a follow-up, it found a better answer.
         turn = Turn(found.analysis.question, found.best.text if found.best else None)
         if self._latest and (turn != self._latest or not self._recorded):
             self._latest, self._recorded = turn, True

@@ -3,7 +3,7 @@ from hypothesis import given, settings, strategies as st
 
 from askwell.errors import AskwellError
 from askwell.questions.analysis import Turn
-from askwell.questions.followups.rewriting import STRATEGIES, resolve, topic
+from askwell.questions.followups.rewriting import STRATEGIES, readings, resolve, topic
 
 HAMLET = [Turn("Who wrote Hamlet?", "William Shakespeare")]
 MARRIAGE = [Turn("Who did he marry?", "Marie Curie")]
@@ -46,7 +46,54 @@ CAPITAL = [Turn("What is the capital of Peru?", "Lima")]
     ],
 )
 def test_references_are_resolved(question, target, history, resolved):
-    assert resolve(question, target, history) == resolved
+    sure, possible = readings(question, target, history)
+    assert (possible or sure) == resolved
+    assert resolve(question, target, history) == sure
+
+
+LYME = [Turn("What is Lyme disease?")]
+
+
+@pytest.mark.parametrize(
+    ("question", "resolved"),
+    [
+        ("Is it treatable?", "Is Lyme disease treatable?"),
+        ("What is the first sign of it?", "What is the first sign of Lyme disease?"),
+        ("What year was it discovered?", "What year was Lyme disease discovered?"),
+        ("What about malaria?", "What is malaria?"),
+    ],
+)
+def test_a_question_that_cannot_stand_is_surely_rewritten(question, resolved):
+    assert readings(question, None, LYME) == (resolved, None)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What are the side effects?",
+        "When is the final exam?",
+        "Does it matter if I am late?",
+        "What does it say about pets?",
+        "I lost my badge. How do I replace it?",
+        "Which team lost their first game?",
+        "How many guests were there on Friday?",
+        "Is this course hard?",
+    ],
+)
+def test_a_question_that_could_stand_is_asked_as_typed(question):
+    assert readings(question, None, LYME)[0] == question
+
+
+def test_a_doubtful_reading_is_only_offered_unless_a_topic_is_set():
+    question, rewritten = "What are the symptoms?", "What are the symptoms of Lyme disease?"
+    assert readings(question, None, LYME) == (question, rewritten)
+    assert readings(question, "Lyme disease", LYME) == (rewritten, None)
+    assert readings(question, None) == (question, None)
+
+
+def test_an_ellipsis_does_not_repeat_a_doubtful_reading():
+    history = [*LYME, Turn("What was the budget in 2019?")]
+    assert readings("And in 2020?", None, history)[0] == "What was the budget in 2020?"
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,17 @@ def resolve(question: str, target: str | None, history: Sequence[Turn] = (), str
     return STRATEGIES[strategy](check(question), target, history) if target or history else question
 
 
+def readings(question: str, target: str | None, history: Sequence[Turn] = ()) -> tuple[str, str | None]:
+    """The sure reading, to ask; and any other that is possible, to prefer only if it finds a clearly better answer.
+
+    The sure one is the question as typed, unless that cannot stand. Under a `target` the person has said that their
+    questions belong together, so nothing is in doubt.
+    """
+    sure = resolve(question, target, history)
+    possible = Conversation(None, history).resolve(question)[0] if history and not _plain(target) else sure
+    return sure, None if possible in (sure, question) else possible
+
+
 def topic(history: Sequence[Turn]) -> str | None:
     """What a conversation is now about, to show while the user has set no topic."""
     subject = Conversation(None, history).subject
@@ -44,7 +55,8 @@ def _replace_pronouns(question: str, target: str | None, history: Sequence[Turn]
 
 
 def _resolve_references(question: str, target: str | None, history: Sequence[Turn]) -> str:
-    return Conversation(target, history).resolve(question)[0]
+    conversation = Conversation(target, history)
+    return conversation.resolve(question)[0] if target else conversation.resolve_surely(question)
 
 
 STRATEGIES: dict[str, Callable[[str, str | None, Sequence[Turn]], str]] = {

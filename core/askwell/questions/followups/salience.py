@@ -6,8 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from askwell.language.text.dates import YEAR
-from askwell.language.text.words import PRONOUNS, STOPWORDS, normal_words, stem
+from askwell.language.text.words import PRONOUNS, normal_words, stem
 from askwell.questions.analysis import Token, Turn
+from askwell.questions.followups.cues import (
+    asks_for_more,
+    is_counted,
+    is_keyword_query,
+    is_title,
+    prominence,
+    wants_description,
+)
 from askwell.questions.followups.ellipsis import asked_again
 from askwell.questions.followups.noun_phrases import NounPhrase, is_quantity, mentions, needs_topic, whole
 from askwell.questions.followups.references import (
@@ -19,7 +27,8 @@ from askwell.questions.followups.references import (
     with_ending,
     with_topic,
 )
-from askwell.questions.syntax.head_word import BE, VAGUE_HEADS, head_word
+from askwell.questions.followups.standing_alone import dangles
+from askwell.questions.syntax.head_word import BE, head_word
 from askwell.questions.syntax.parsing import MAX_CHARACTERS, span_of, tokenize
 from askwell.spans import Span
 
@@ -74,18 +83,18 @@ class Conversation:
             if turn.question.strip():
                 self._hear(turn.question[:MAX_CHARACTERS], (turn.answer or "").strip()[:LONGEST_ANSWER])
 
+    def resolve_surely(self, question: str) -> str:
+        """The question with only what it cannot stand without: its ellipsis filled, or its dangling pronouns."""
+        if self._previous and (again := asked_again(question, self._previous, self._answer)):
+            return again
+        edits, used = self._pronouns(question, only_dangling=True)
+        return self._completed(question, self._dated(question, rewritten(question, edits)), used) if used else question
+
     def resolve(self, question: str) -> tuple[str, list[Referent]]:
         """The question standing alone, and what it referred to."""
         if self._previous and (again := asked_again(question, self._previous, self._answer)):
             return again, []
-        tokens, edits, used = tokenize(question), dict[Span, str](), list[Referent]()
-        pronouns = [(token, outward_pronoun(question, place)) for place, token in enumerate(tokens)]
-        for token, pronoun in pronouns:
-            if pronoun == "there" and not self._leans(question, NEEDS_TOPIC / 4):
-                continue
-            if pronoun and (referent := self._antecedent(pronoun, token)) and referent not in used:
-                edits[token.span] = standing_for(token, referent.text)
-                used.append(referent)
+        tokens, (edits, used) = tokenize(question), self._pronouns(question)
         for mention in mentions(question):
             pointed = is_pointed_at(tokens, mention)
             span = span_of(tokens, range(mention.places.start - pointed, mention.places.stop))
@@ -94,25 +103,46 @@ class Conversation:
             if (referent := self._described(question, mention, pointed)) and referent not in used:
                 edits[span] = referent.text
                 used.append(referent)
-        resolved = rewritten(question, edits)
-        if self._year and not YEAR.search(question):
-            resolved = _THAT_TIME.sub(f"in {self._year}", resolved, count=1)
-        if self.subject and self._lacks_subject(resolved, used, any(pronoun for _, pronoun in pronouns)):
+        resolved = self._dated(question, rewritten(question, edits))
+        has_pronoun = any(outward_pronoun(question, place) for place in range(len(tokens)))
+        if self.subject and self._lacks_subject(resolved, used, has_pronoun):
             resolved, used = with_topic(resolved, self.subject.text), [*used, self.subject]
-        if used and self._answer and self._answer not in resolved and _asks_for_more(tokens):
-            resolved = with_ending(resolved, f"besides {self._answer}")
-        return resolved, used
+        return self._completed(question, resolved, used), used
+
+    def _pronouns(self, question: str, only_dangling: bool = False) -> tuple[dict[Span, str], list[Referent]]:
+        """What to write for each pronoun that points outside the question, and the referents that they stand for."""
+        edits, used = dict[Span, str](), list[Referent]()
+        for place, token in enumerate(tokenize(question)):
+            pronoun = outward_pronoun(question, place)
+            if not pronoun or (pronoun == "there" and not self._leans(question, NEEDS_TOPIC / 4)):
+                continue
+            if only_dangling and not dangles(question, place, pronoun):
+                continue
+            if (referent := self._antecedent(pronoun, token)) and referent not in used:
+                edits[token.span] = standing_for(token, referent.text)
+                used.append(referent)
+        return edits, used
+
+    def _dated(self, question: str, resolved: str) -> str:
+        known = self._year and not YEAR.search(question)
+        return _THAT_TIME.sub(f"in {self._year}", resolved, count=1) if known else resolved
+
+    def _completed(self, question: str, resolved: str, used: Sequence[Referent]) -> str:
+        more = used and self._answer and self._answer not in resolved and asks_for_more(tokenize(question))
+        return with_ending(resolved, f"besides {self._answer}") if more else resolved
 
     def _hear(self, question: str, answer: str) -> None:
         resolved, used = self.resolve(question)
         opens = not self._previous
-        self._previous = resolved[:MAX_CHARACTERS]
-        source = question if used else self._previous
+        source = question if used else resolved[:MAX_CHARACTERS]
+        # An ellipsis repeats the last question, and must not turn a guess about that into a certainty.
+        sure = resolved if self._has_topic or resolved == question else self.resolve_surely(question)
+        self._previous = sure[:MAX_CHARACTERS]
         tokens = tokenize(source)
         asked = head_word(tokens)
         found = [one for one in mentions(source) if not is_pointed_at(tokens, one)]
-        asked = next((one.places[-1] for one in found if _is_counted(tokens, one)), asked)
-        found.sort(key=lambda mention: _prominence(tokens, mention, asked), reverse=True)
+        asked = next((one.places[-1] for one in found if is_counted(tokens, one)), asked)
+        found.sort(key=lambda mention: prominence(tokens, mention, asked), reverse=True)
         central = [one for one in found[:3] if one.is_name or asked not in one.places]
         new = [self._introduced(source, one, used) for one in central]
         if not new and not used and (introduction := _INTRODUCTION.fullmatch(question.rstrip("?.! "))):
@@ -122,7 +152,7 @@ class Conversation:
             self.subject = new[0]
         noun = tokens[asked].lemma if asked is not None else next((one.head for one in found if not one.is_name), None)
         answers = self._in_answer(answer, noun)
-        if _wants_description(tokens, asked):
+        if wants_description(tokens, asked):
             answers = [one for one in answers if one.mention.is_name]
         picks_one = any(token.lemma in ("who", "whom", "what", "which") for token in tokens[:3])
         if picks_one and len(answer.split()) <= SHORT_ANSWER:
@@ -161,7 +191,7 @@ class Conversation:
             return []
         found = [mention for mention in mentions(answer) if mention.is_name and mention.words]
         clause = any(token.tag in ("VBD", "VBP", "VBZ") for token in tokenize(answer))
-        if len(answer.split()) <= SHORT_ANSWER and not clause and (mentions(answer) or _is_title(answer)):
+        if len(answer.split()) <= SHORT_ANSWER and not clause and (mentions(answer) or is_title(answer)):
             found = [whole(answer.rstrip(".,;") or answer)]
         referents = [referent for referent in map(self._known, found) if referent is not self._fixed][:3]
         if referents and noun:
@@ -229,42 +259,7 @@ class Conversation:
 
     def _leans(self, question: str, least: float) -> bool:
         """Whether a question needs the conversation. One that brings a name of its own seldom does."""
-        if _INTRODUCTION.fullmatch(question.rstrip("?.! ")) or _is_keyword_query(question):
+        if _INTRODUCTION.fullmatch(question.rstrip("?.! ")) or is_keyword_query(question):
             return False
         new_name = any(one.is_name and self._known(one) not in self._salient for one in mentions(question))
         return needs_topic(question) > (NEEDS_TOPIC_DESPITE_NAME if new_name or _CODE.search(question) else least)
-
-
-def _is_title(answer: str) -> bool:
-    return answer[0].isupper() and not set(normal_words(answer)) <= {"yes", "no", *STOPWORDS}
-
-
-def _is_keyword_query(question: str) -> bool:
-    """As "tesla death year" is. Two words, such as "death year", seldom say of what."""
-    words = normal_words(question)
-    return len(words) > 2 and STOPWORDS.isdisjoint(words)
-
-
-def _is_counted(tokens: Sequence[Token], mention: NounPhrase) -> bool:
-    return mention.places.start > 0 and tokens[mention.places.start - 1].lemma in ("many", "much")
-
-
-def _wants_description(tokens: Sequence[Token], asked: int | None) -> bool:
-    """The answer to "Who is Ada Lovelace?" or "How do I reset it?" is no new thing to refer to."""
-    words = [token.form.lower() for token in tokens]
-    defines = asked is None and not BE.isdisjoint(words[1:2]) and not any(one.tag[0] == "V" for one in tokens[2:])
-    return words[0] in ("how", "why") or (words[0] in ("who", "what") and defines)
-
-
-def _asks_for_more(tokens: Sequence[Token]) -> bool:
-    """As "Who else played?" does, unless it says besides what."""
-    words = {token.text.lower() for token in tokens}
-    return bool(words & {"else", "other", "another"}) and not words & {"besides", "than", "aside", "each"}
-
-
-def _prominence(tokens: Sequence[Token], mention: NounPhrase, asked: int | None) -> tuple[bool, bool, bool, int]:
-    """Orders a question's mentions by how likely each is to be what the question is about."""
-    head = tokens[mention.places[-1]]
-    relational = any(token.lemma == "of" for token in tokens[mention.places.stop :][:1]) or head.lemma in VAGUE_HEADS
-    central = not relational and (mention.is_name or asked not in mention.places)
-    return central, central and head.dependency in ("nsubj", "nsubjpass", "poss"), mention.is_name, len(mention.words)
