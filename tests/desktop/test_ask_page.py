@@ -154,6 +154,17 @@ def test_a_follow_up_is_resolved_shown_and_can_be_rephrased(page, press, qtbot):
     assert page.asker.analysis.question == OPENED
 
 
+def test_the_form_is_corrected_by_keyboard_learned_and_undone(page, press, project):
+    press(BORN)
+    assert page.reading.form.text().startswith("fact")
+    press(Key.Key_F, CONTROL | SHIFT)
+    press("passage")
+    assert page.reading.form.text().startswith("passage") and project.labels.correction(BORN).form == "passage"
+    assert project.models.analyzer().adapters["forms"].weights
+    press(Key.Key_Z, CONTROL)
+    assert page.asker.analysis.form == "fact"
+
+
 def test_a_new_question_cancels_the_old(page, settle, project):
     shown = []
     page.asker.answered.connect(lambda found: shown.append(found.analysis.question))

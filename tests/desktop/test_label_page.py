@@ -44,7 +44,7 @@ def shown(page):
 def test_one_key_accepts_and_the_suggestion_is_kept(page, press, project):
     press(Key.Key_Return)
     label = project.labels.get(CITY)
-    assert label.correction == label.suggested == Correction(Span(12, 16), "LOC:city")
+    assert label.correction == label.suggested == Correction(Span(12, 16), "LOC:city", form="fact")
     assert (shown(page), project.models.versions.in_use) == (DATE, 1)
 
 
@@ -55,9 +55,19 @@ def test_keys_move_the_span_and_choose_find_or_make_a_type(page, press, project)
     second = page.workbench.reading.rows.values[1]
     press("2", Key.Key_Return, "mountx", Key.Key_Backspace, Key.Key_Return, Key.Key_Return)
     press("Old Author", Key.Key_Return, Key.Key_Return)
-    assert project.labels.correction(CITY) == Correction(Span(2, 16), second)
+    assert project.labels.correction(CITY) == Correction(Span(2, 16), second, form="fact")
     assert [project.labels.correction(q).answer_type for q in (DATE, WRITER)] == ["LOC:mount", "Old Author"]
     assert (shown(page), "Old Author" in project.labels.scheme.types()) == (None, True)
+
+
+def test_keys_choose_the_form_and_undo_takes_it_back(page, press, project):
+    second = page.workbench.reading.forms.values[1]
+    press(Key.Key_Down, Key.Key_Down, Key.Key_Up, modifier=Modifier.ShiftModifier)
+    press(Key.Key_Return)
+    label = project.labels.get(CITY)
+    assert (label.suggested.form, label.correction.form, label.correction.answer_type) == ("fact", second, "LOC:city")
+    press(Key.Key_Z, modifier=Modifier.ControlModifier)
+    assert (project.labels.get(CITY), shown(page)) == (None, CITY)
 
 
 def test_a_click_sets_the_span_to_a_whole_word(page, press, project, qtbot):

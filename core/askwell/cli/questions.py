@@ -1,6 +1,6 @@
 """analyze, and the inspect commands that look inside the question models."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -38,7 +38,7 @@ def analyze(
     sense: str | None,
 ) -> None:
     from askwell.language import describe_sense
-    from askwell.questions import DEFAULT_STRATEGY, resolve
+    from askwell.questions import DEFAULT_STRATEGY, readings, resolve
 
     if sense and not describe_sense(sense):
         raise AskwellError(f"WordNet has no sense {sense}. `analyze --json` lists the informer's senses.")
@@ -46,11 +46,14 @@ def analyze(
     def respond(line: Json) -> tuple[Json, str]:
         topic, history = conversation(line, target)
         history = history or [Turn(*turn) for turn in after]
-        resolved = resolve(line["question"], topic, history, strategy or DEFAULT_STRATEGY)
+        if strategy in (None, DEFAULT_STRATEGY):
+            resolved, possible = readings(line["question"], topic, history)
+        else:
+            resolved, possible = resolve(line["question"], topic, history, strategy), None
         analysis = cli.project.analyze(resolved)
         if sense:
             analysis = cli.project.models.analyzer().analyze(resolved, replace(analysis.correction, sense=sense))
-        return _analysis_json(analysis), "" if batch else _analysis_text(analysis)
+        return _analysis_json(analysis) | {"possible": possible}, "" if batch else _analysis_text(analysis, possible)
 
     cli.project.models.analyzer().warm_up(cli.progress)
     run_lines(cli, "question", question, batch, respond)
@@ -68,6 +71,10 @@ def _analysis_json(analysis: Analysis) -> Json:
             {"answer_type": code, "probability": round(chance, 4)}
             for code, chance in analysis.type_probabilities[:ALTERNATIVES]
         ],
+        "form": analysis.form,
+        "forms": [{"form": form, "probability": round(chance, 4)} for form, chance in analysis.form_probabilities],
+        "asked": asdict(analysis.asked),
+        "sides": list(map(asdict, analysis.sides)),
         "focus": analysis.focus and asdict(analysis.focus),
         "lexical_type": analysis.lexical_type,
         "sense": analysis.sense,
@@ -77,18 +84,24 @@ def _analysis_json(analysis: Analysis) -> Json:
     }
 
 
-def _analysis_text(analysis: Analysis) -> str:
+def _likely(ranked: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
+    return [pair for rank, pair in enumerate(ranked[:ALTERNATIVES]) if not rank or pair[1] >= 0.01]
+
+
+def _analysis_text(analysis: Analysis, possible: str | None) -> str:
     from askwell.language import describe_sense
 
     question, informer, relation = analysis.question, analysis.informer, analysis.relation
-    likely = [
-        pair for rank, pair in enumerate(analysis.type_probabilities[:ALTERNATIVES]) if not rank or pair[1] >= 0.01
-    ]
+    likely = _likely(analysis.type_probabilities)
     roles = (
         f"{role.name}: {'?' if role.asked else role.span.of(question)}" for role in (relation.roles if relation else ())
     )
     parts = {
         "Answer type": ", ".join(f"{code} ({plain_name(code)}) {chance:.0%}" for code, chance in likely),
+        "Form": ", ".join(f"{form} {chance:.0%}" for form, chance in _likely(analysis.form_probabilities)),
+        "Asked": analysis.asked.of(question) != question and analysis.asked.of(question),
+        "Sides": "; ".join(side.of(question) for side in analysis.sides),
+        "Could also mean": possible,
         "Ground constants": ", ".join(span.of(question) for span in analysis.ground_constants),
         "Focus": analysis.focus and analysis.focus.of(question),
         "Lexical type": analysis.lexical_type,

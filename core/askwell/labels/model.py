@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal, get_args
 
 from askwell.errors import AskwellError
-from askwell.questions.analysis import Analysis, Correction
+from askwell.questions.analysis import FORMS, Analysis, Correction
 from askwell.questions.syntax.parsing import check
 from askwell.spans import Span
 
@@ -46,7 +46,7 @@ def loosely(code: str) -> str:
 
 
 def suggestion(reading: Analysis | Correction) -> Correction:
-    return Correction(reading.informer, reading.answer_type, reading.ground_constants, reading.sense)
+    return Correction(reading.informer, reading.answer_type, reading.ground_constants, reading.sense, reading.form)
 
 
 def over(new: Correction, old: Correction) -> Correction:
@@ -69,6 +69,8 @@ def validate(question: str, correction: Correction = NOTHING) -> None:
         raise AskwellError("The question holds bytes that are not text.")
     if correction.answer_type is not None:
         validate_code(correction.answer_type)
+    if correction.form not in (None, *FORMS):
+        raise AskwellError(f"An answer's form is one of {', '.join(FORMS)}, not {correction.form!r:.40}.")
     for span in filter(None, [correction.informer, *(correction.ground_constants or ())]):
         if not 0 <= span.start < span.end <= len(question) or span.of(question).isspace():
             raise AskwellError(f"The span {span.start}-{span.end} is empty or lies outside the question.")
@@ -102,6 +104,7 @@ def correction_to_json(correction: Correction) -> dict[str, Any]:
         "informer": correction.informer and span_to_json(correction.informer),
         "ground_constants": None if constants is None else [span_to_json(span) for span in constants],
         "informer_sense": correction.sense,
+        "answer_form": correction.form,
     }
     return {key: value for key, value in parts.items() if value is not None}
 
@@ -117,4 +120,5 @@ def correction_from_json(parts: dict[str, Any]) -> Correction:
         None if answer_type is None else " ".join(str(answer_type).split()) or None,
         None if constants is None else tuple(map(span_from_json, constants)),
         str(parts.get("informer_sense") or "") or None,
+        str(parts.get("answer_form") or "").strip().lower() or None,
     )

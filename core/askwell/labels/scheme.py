@@ -160,7 +160,7 @@ class Scheme:
             # A label that said nothing else sends its question back to the queue.
             connection.execute(
                 """UPDATE labels SET state = 'skipped' WHERE state = 'labelled'
-                   AND coalesce(answer_type, informer_start, ground_constants, sense) IS NULL"""
+                   AND coalesce(answer_type, informer_start, ground_constants, sense, form) IS NULL"""
             )
 
     def _replace(self, codes: Sequence[str], new: SchemeType) -> None:

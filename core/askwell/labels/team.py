@@ -165,8 +165,9 @@ def _unused(file: Path, taken: set[Path]) -> Path:
 
 def _differ(labels: Sequence[Label]) -> bool:
     parts = [
-        (one.state, one.correction.answer_type, one.correction.informer, one.correction.ground_constants)
+        (one.state, said.answer_type, said.form, said.informer, said.ground_constants)
         for one in labels
+        for said in [one.correction]
     ]
     return any(len(set(said) - {None}) > 1 for said in zip(*parts, strict=True))
 

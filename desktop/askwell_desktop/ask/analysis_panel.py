@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QToolTip
 
-from askwell.questions import Analysis, Correction
+from askwell.questions import FORMS, Analysis, Correction
 from askwell_desktop import preferences
 from askwell_desktop.ask.asker import Asker
 from askwell_desktop.widgets.basics import (
@@ -17,6 +17,8 @@ from askwell_desktop.widgets.basics import (
     text_box,
     tooltip,
 )
+from askwell_desktop.widgets.chooser import Choice, Chooser
+from askwell_desktop.widgets.painting import percent
 from askwell_desktop.widgets.question_view import QuestionView
 from askwell_desktop.widgets.type_picker import TypePicker
 
@@ -25,7 +27,7 @@ MOST_WORDS_WITH_ARCS = 40
 HOW_TO_CORRECT = (
     "The boxed words say what kind of thing to find: drag over other words to move the box.\n\n"
     "The underlined words should stand near the answer: click a word to change that.\n\n"
-    "Click the type to pick another. Askwell answers again at once, and learns from it."
+    "Click the type or the form to pick another. Askwell answers again at once, and learns from it."
 )
 
 
@@ -34,6 +36,7 @@ class AnalysisPanel(Panel):
         super().__init__(role="card")
         self.asker = asker
         self.words, self.type = QuestionView(), TypePicker()
+        self.form = Button("", self.choose_form, "chip", tip="The answer's form")
         self.resolved = text_box("The question standing alone")
         self.resolved.setProperty("role", "inline")
         self.informer, self.constants = ElidedLabel(role="informer"), ElidedLabel(role="constant")
@@ -60,7 +63,8 @@ class AnalysisPanel(Panel):
         )
         self._hint = Button("Misread?", self._explain, "quiet", icon="info", tip="How to correct the reading")
         tools = row(self.reset, self._hint, self._arcs, spacing=2)
-        summary = row(search, Text("TYPE", "heading"), self.type, STRETCH, tools, spacing=7)
+        form = row(Text("FORM", "heading"), self.form, spacing=7, margins=(6, 0, 0, 0))
+        summary = row(search, Text("TYPE", "heading"), self.type, form, STRETCH, tools, spacing=7)
         self.setLayout(column(self._follow_up, self.words, summary, spacing=4, margins=(10, 8, 8, 7)))
 
         self.words.informer_chosen.connect(lambda span: asker.correct(informer=span, sense=None))
@@ -70,12 +74,16 @@ class AnalysisPanel(Panel):
         asker.read.connect(self.show_analysis)
         add_action(self, "Go to the question's words", "Ctrl+R", self.words.take_keyboard)
         add_action(self, "Pick another answer type", "Ctrl+T", self.type.open)
+        add_action(self, "Pick another form of answer", "Ctrl+Shift+F", self.choose_form)
 
     def show_analysis(self, analysis: Analysis) -> None:
         question, session = analysis.question, self.asker.session
         self.words.show_analysis(analysis)
         self._show_arcs()
         self.type.show_analysis(analysis)
+        self.form.setText(f"{analysis.form}  ▾")
+        self.form.setAccessibleName(f"The answer's form: {analysis.form}")
+        self.form.setToolTip(tooltip(FORMS.get(analysis.form, "")))
         names_it = any(one.tag.startswith("NN") and one.span.overlaps(analysis.informer) for one in analysis.tokens)
         self.informer.setText(analysis.informer.of(question) if names_it else self.type.name_of(analysis.answer_type))
         self.constants.setText(", ".join(span.of(question) for span in analysis.ground_constants))
@@ -86,6 +94,13 @@ class AnalysisPanel(Panel):
             self.resolved.setText(question)
         self._follow_up.setVisible(question.split() != self.asker.typed.split())
         session.run(lambda _: session.project.labels.scheme.types(), self.type.show_scheme, key="scheme")
+
+    def choose_form(self) -> None:
+        """List the forms, likeliest first."""
+        if analysis := self.asker.analysis:
+            ranked = analysis.form_probabilities
+            choices = [Choice(form, form, FORMS[form], percent(chance) if chance else "") for form, chance in ranked]
+            Chooser(self.form, "Find a form of answer", choices, lambda form: self.asker.correct(form=form))
 
     def _explain(self) -> None:
         QToolTip.showText(self._hint.mapToGlobal(self._hint.rect().bottomLeft()), tooltip(HOW_TO_CORRECT), self._hint)

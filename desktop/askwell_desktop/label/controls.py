@@ -25,6 +25,8 @@ class EditorStack(QStackedWidget):
         self._add_key("Show all types again", "Esc", lambda editor: editor.type_in(""))
         self._add_key("Previous in the list", "Up", lambda editor: editor.step(-1))
         self._add_key("Next in the list", "Down", lambda editor: editor.step(1))
+        self._add_key("Previous form of answer", "Shift+Up", lambda editor: editor.step_form(-1))
+        self._add_key("Next form of answer", "Shift+Down", lambda editor: editor.step_form(1))
         for side, by in {"Left": -1, "Right": 1}.items():
             for what, (modifier, start, end) in SPAN_MOVES.items():
                 self._add_key(f"Move the {what} {side.lower()}", modifier + side, _shifting(by * start, by * end))

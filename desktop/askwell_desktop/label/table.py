@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
 
 from askwell.errors import AskwellError
-from askwell.labels import EVERYTHING, STATES, UNLABELLED, LabelFilter, LabelRow, LabelTable
+from askwell.labels import EVERYTHING, NOTHING, STATES, UNLABELLED, LabelFilter, LabelRow, LabelTable
 from askwell.progress import Progress
 from askwell.wording import counted
 from askwell_desktop.session.session import Session
@@ -17,7 +17,7 @@ from askwell_desktop.widgets.chooser import Choice, Chooser
 from askwell_desktop.widgets.forms import Form, Tab, choices, line, local_time, menu_button, refill
 from askwell_desktop.widgets.rows import DISPLAY, Index, RowsModel, rows_view
 
-COLUMNS = {"Question": 0, "Informer": 17, "Type": 15, "State": 17, "Person": 11, "Saved": 19}
+COLUMNS = {"Question": 0, "Informer": 17, "Type": 15, "Form": 12, "State": 17, "Person": 11, "Saved": 19}
 """With their widths in letters; the question takes the rest."""
 PAGE = 100
 SHARES = {"train": "", "check": "set aside", "test": "test"}
@@ -58,19 +58,19 @@ class Entries(RowsModel[int]):
 def _cells(entry: LabelRow) -> list[str]:
     question, label = " ".join(entry.question.split()), entry.label
     if label is None:
-        return [question, "", "", SHARES[entry.share], "", ""]
+        return [question, "", "", "", SHARES[entry.share], "", ""]
     said = label.correction
     state = ", ".join(filter(None, [label.state, SHARES[entry.share]]))
     question += f"   # {label.comment}" * bool(label.comment)
     informer = said.informer.of(entry.question) if said.informer else ""
-    return [question, informer, said.answer_type or "", state, label.person, local_time(label.at)]
+    return [question, informer, said.answer_type or "", said.form or "", state, label.person, local_time(label.at)]
 
 
 def _notes(entry: LabelRow) -> list[str]:
     if not entry.label:
         return []
-    shown = entry.label.suggested
-    parts = [f"“{shown.informer.of(entry.question)}”" if shown.informer else None, shown.answer_type] if shown else []
+    shown = entry.label.suggested or NOTHING
+    parts = [f"“{shown.informer.of(entry.question)}”" if shown.informer else None, shown.answer_type, shown.form]
     return [entry.label.comment, f"Suggested: {', '.join(filter(None, parts)) or 'nothing'}"]
 
 

@@ -38,6 +38,27 @@ def test_a_label_is_built_up_changed_and_undone(askwell, askwell_json):
     assert [step["undone"] for step in askwell_json("labels", "log")] == [True, False, False]
 
 
+def test_a_form_is_set_wins_for_its_question_and_is_undone(askwell, askwell_json):
+    question = CITY["question"]
+    assert askwell_json("labels", "set", question, "--form", "list")[0]["answer_form"] == "list"
+    assert askwell_json("analyze", question)[0]["forms"][0] == {"form": "list", "probability": 1}
+    assert askwell("labels", "list")[1].split()[-1] == "(list)"
+    askwell("labels", "undo")
+    assert askwell_json("analyze", question)[0]["form"] != "list"
+
+
+def test_the_question_may_follow_the_ground_constants(askwell, askwell_json):
+    (row,) = askwell_json("labels", "set", "--constants", "city", "largest", CITY["question"])
+    assert (row["question"], len(row["ground_constants"])) == (CITY["question"], 2)
+    assert askwell_json("labels", "set", "--constants", CITY["question"])[0]["ground_constants"] == []
+    assert askwell("labels", "set", "--form", "list")[0] == 2
+
+
+def test_a_question_that_the_models_are_sure_of_is_not_called_uncertain(askwell_json, write_jsonl):
+    askwell_json("labels", "import", write_jsonl("raw.jsonl", [{"question": "When did the bridge open?"}]))
+    assert "the models are sure of it" in askwell_json("labels", "next")[0]["reason"]
+
+
 def test_an_answer_is_judged_and_withdrawn(askwell_json, write_jsonl, project):
     askwell_json("add", write_jsonl("d.jsonl", [{"id": "d", "text": "Tokyo is the largest city."}]), "--no-wait")
     askwell_json("labels", "judge", CITY["question"], "tokyo", "wrong")

@@ -3,6 +3,7 @@ import json
 import re
 import zipfile
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings, strategies as st
@@ -68,8 +69,8 @@ def test_every_format_gives_back_what_it_can_hold_and_adds_nothing_twice(new_exc
 @pytest.mark.parametrize("format", ["jsonl", "csv", "doccano", "prodigy", "label-studio", "spacy", "brat"])
 def test_every_source_row_and_all_of_a_label_reach_another_project(exchange, new_exchange, tmp_path, format):
     exchange.import_text(f"ID,Question,Customer State,text,label\n7,{DUNE},Ohio,=1+1,x\n8,{DUNE},-5,b,y\n")
-    whole = Correction(Span(2, 5), "HUM:ind", (Span(12, 16),), "person.n.01")
-    exchange.labels.save(DUNE, Label(whole, comment="sure", suggested=Correction(Span(6, 11), "HUM:gr")))
+    whole = Correction(Span(2, 5), "HUM:ind", (Span(12, 16),), "person.n.01", "list")
+    exchange.labels.save(DUNE, Label(whole, comment="sure", suggested=Correction(Span(6, 11), "HUM:gr", form="fact")))
     exchange.export(tmp_path / "out", format)
     other = new_exchange()
     other.import_file(tmp_path / "out")
@@ -77,6 +78,30 @@ def test_every_source_row_and_all_of_a_label_reach_another_project(exchange, new
     assert [record.fields for record in records(other.labels)] == [
         {"id": "7", "Customer State": "Ohio", "text": "=1+1", "label": "x"},
         {"id": "8", "Customer State": "-5", "text": "b", "label": "y"},
+    ]
+
+
+@pytest.mark.parametrize("format", [name for name in FORMATS if name not in ("conll", "uiuc")])
+@pytest.mark.parametrize("said", [Correction(form="yes-no"), replace(DUNE_LABEL, form="passage")])
+def test_a_form_reaches_another_project_with_or_without_the_rest_of_a_label(exchange, new_exchange, format, said):
+    Library(exchange.labels.store).put(Document("dune", CONTEXT))
+    exchange.labels.judge(DUNE, Verdict("Frank Herbert", True, "dune", 22, 35))
+    other = new_exchange()
+    other.import_file(exported(exchange, format, DUNE, said))
+    assert other.labels.correction(DUNE) == said
+
+
+@pytest.mark.parametrize("format", ["conll", "uiuc"])
+def test_a_format_without_forms_does_not_erase_one(exchange, format):
+    exchange.import_file(exported(exchange, format, DUNE, said := replace(DUNE_LABEL, form="list")))
+    assert exchange.labels.correction(DUNE) == said
+
+
+def test_an_unknown_form_is_reported_and_a_column_called_form_is_the_users_own(exchange):
+    report = exchange.import_text("question,answer_form,form\nWho?,essay,P45\nWhy?, Passage ,P60\n")
+    assert len(report.problems) == 1 and "not 'essay'" in report.problems[0]
+    assert [(one.said.form, one.fields) for one in records(exchange.labels) if one.label] == [
+        ("passage", {"form": "P60"})
     ]
 
 

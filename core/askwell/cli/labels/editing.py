@@ -3,6 +3,8 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Literal
 
+import click
+
 from askwell.cli.arguments import LazyChoice, flag, option
 from askwell.cli.commands import Group, Invocation
 from askwell.cli.labels.filters import filter_options
@@ -20,10 +22,11 @@ commands = Group("Labelling")
 
 
 def described(question: str, said: Correction, state: str = "labelled") -> str:
-    """The answer type or the state, then the question with its informer span in brackets."""
+    """The answer type or the state, then the question with its informer span in brackets, then any form."""
     if span := said.informer:
         question = f"{question[: span.start]}[{span.of(question)}]{question[span.end :]}"
-    return f"{(said.answer_type or '-') if state == 'labelled' else f'({state})':16} {one_line(question)}"
+    form = f"  ({said.form})" if said.form else ""
+    return f"{(said.answer_type or '-') if state == 'labelled' else f'({state})':16} {one_line(question)}{form}"
 
 
 def _show_label(cli: Invocation, question: str, label: "Label | None") -> None:
@@ -57,18 +60,20 @@ def next_questions(cli: Invocation, *, queue: str | None, count: int) -> None:
 
 @commands.add("set", "Label a question; parts not given stay as they are.", missing="create")
 @option("--type", help="an answer type, such as LOC:city")
+@option("--form", type=LazyChoice("questions:FORMS"), help="the form that the answer should take")
 @option("--informer", metavar="WORDS", help="the span's words, or its offsets as START:END")
 @option("--constants", several=True, bare="", metavar="[WORD]...", help="all the ground constants")
 @option("--sense", help="the informer's WordNet sense")
 @option("--state", type=STATE)
 @option("--comment")
-@flag("--accept", help="take the models' span and type where none is given")
+@flag("--accept", help="take the models' span, type and form where none is given")
 @flag("--settle", help="as the last word on a difference or a review")
 def set_label(
     cli: Invocation,
-    question: str,
+    question: str = "",
     *,
     type: str | None,
+    form: str | None,
     informer: str | None,
     constants: tuple[str, ...] | None,
     sense: str | None,
@@ -79,11 +84,16 @@ def set_label(
 ) -> None:
     from askwell.labels import find_words
 
+    if not question and constants:  # `--constants` takes every word that follows it, and so took the question.
+        question, constants = constants[-1], constants[:-1]
+    if not question:
+        raise click.UsageError("Missing argument 'QUESTION'.", click.get_current_context())
     said = Correction(
         None if informer is None else find_words(question, informer),
         type and cli.project.labels.scheme.get(type).code,
         None if constants is None else tuple(sorted(find_words(question, word) for word in constants)),
         sense,
+        form,
     )
     _show_label(cli, question, cli.project.queue.amend(question, said, state, comment, accept=accept, settle=settle))
 

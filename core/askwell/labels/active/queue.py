@@ -33,6 +33,7 @@ MOST_CANDIDATES = 4000
 GROWTH = 100
 RESTACK = 0.02
 """The share of the sample that must be new before it is worth stacking again."""
+SURE = 0.95
 
 _DEALT = "q.id IN (SELECT question FROM assignments)"
 _OPEN = f"l.id IS NULL AND NOT {_DEALT}"
@@ -105,10 +106,11 @@ class Queue:
                     "That question is to be labelled without suggestions. Give its --type and --informer."
                 )
             label = replace(label, suggested=suggestion(task.suggested))
-            said = over(said, Correction(task.suggested.informer, task.suggested.answer_type or None))
+            reading = task.suggested
+            said = over(said, Correction(reading.informer, reading.answer_type or None, form=reading.form))
         if said == NOTHING and state in (None, "labelled") and not comment:
             raise AskwellError(
-                "Say something about the question: --type, --informer, --constants, --state or --comment."
+                "Say something about the question: --type, --form, --informer, --constants, --state or --comment."
             )
         state = state or (label.state if said == label.correction and label.at else "labelled")
         comment = label.comment if comment is None else comment
@@ -212,6 +214,9 @@ def _reason(pick: sampling.Pick, predictions: Predictions, names: Sequence[str])
         doubts.append("it could be " + " or ".join(f"{names[place]} ({chances[place]:.0%})" for place in order))
     if span_chance < 0.75:
         doubts.append(f"the span is unsure ({span_chance:.0%})")
-    doubt = " and ".join(doubts) or f"it is among the least certain left ({chances[order[0]]:.0%} {names[order[0]]})"
+    if not doubts:
+        chance, part = min((chances[order[0]], f"of {names[order[0]]}"), (span_chance, "of the span"))
+        doubts = [f"it is among the least certain left ({chance:.0%} sure {part})"] * bool(chance < SURE)
+    doubt = " and ".join(doubts) or "it adds variety, though the models are sure of it"
     alike = f" {pick.alike:,} more {'is' if pick.alike == 1 else 'are'} like it." * bool(pick.alike)
     return f"Picked because {doubt}.{alike}"

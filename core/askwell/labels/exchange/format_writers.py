@@ -35,7 +35,12 @@ FORMATS = {
     "doccano": LabelFormat("doccano", ".jsonl", marks_predictions=True),
     "prodigy": LabelFormat("Prodigy", ".jsonl", marks_predictions=True),
     "label-studio": LabelFormat("Label Studio, with its configuration", ".json", marks_predictions=True),
-    "spacy": LabelFormat("spaCy DocBin", ".spacy", lambda r: r.said.informer or r.said.answer_type, "a span or a type"),
+    "spacy": LabelFormat(
+        "spaCy DocBin",
+        ".spacy",
+        lambda r: r.said.informer or r.said.answer_type or r.said.form,
+        "a span, a type or a form",
+    ),
     "brat": LabelFormat("brat, a folder", ""),
     "conll": LabelFormat("CoNLL", ".conll", lambda record: record.said.informer, "a span"),
     "uiuc": LabelFormat("UIUC .label", ".label", lambda record: record.said.answer_type, "a type"),

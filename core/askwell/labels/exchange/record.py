@@ -31,7 +31,7 @@ UNTYPED = "INFORMER"
 QUESTION_KEYS = ("question", "text", "query", "questions", "sentence", "utterance")
 NESTED_KEYS = ("ground_constants", "suggested", "predicted", "judged_answers")
 OWN_KEYS = (
-    *("answer_type", "informer", "informer_start", "informer_end", "informer_sense", *NESTED_KEYS),
+    *("answer_type", "answer_form", "informer", "informer_start", "informer_end", "informer_sense", *NESTED_KEYS),
     *("label_state", "label_comment", "labelled_by", "labelled_at", "label_use"),
 )
 

@@ -15,7 +15,7 @@ from askwell.spans import Span
 
 STANDING = "questions q LEFT JOIN labels l ON l.question = q.id AND l.stands"
 """Every question, with the label that stands for it if there is one."""
-CORRECTION = "l.answer_type, l.informer_start, l.informer_end, l.ground_constants, l.sense"
+CORRECTION = "l.answer_type, l.informer_start, l.informer_end, l.ground_constants, l.sense, l.form"
 LABEL = f"{CORRECTION}, l.state, l.comment, l.person, l.at, l.suggested"
 JUDGEMENT = """v.text, v.is_right, coalesce((SELECT name FROM identities WHERE identity = v.document), v.document),
     v.start, v.end, v.features, v.context, v.context_start, v.person, v.at"""
@@ -24,17 +24,17 @@ JUDGEMENT = """v.text, v.is_right, coalesce((SELECT name FROM identities WHERE i
 
 @lru_cache(1 << 14)  # Every training reads all the labels, and few of them differ.
 def read_correction(columns: tuple[Any, ...]) -> Correction:
-    answer_type, start, end, constants, sense = columns
+    answer_type, start, end, constants, sense, form = columns
     spans = None if constants is None else tuple(Span(*span) for span in json.loads(constants))
-    return Correction(None if start is None else Span(start, end), answer_type, spans, sense)
+    return Correction(None if start is None else Span(start, end), answer_type, spans, sense, form)
 
 
 def read_label(columns: Sequence[Any]) -> Label | None:
-    state, comment, person, at, suggested = columns[5:]
+    *said, state, comment, person, at, suggested = columns
     if state is None:
         return None
     shown = None if suggested is None else correction_from_json(json.loads(suggested))
-    return Label(read_correction(tuple(columns[:5])), state, comment, person, at, shown)
+    return Label(read_correction(tuple(said)), state, comment, person, at, shown)
 
 
 def read_judgement(columns: Sequence[Any]) -> Judgement:
@@ -64,7 +64,7 @@ def put_label(connection: sqlite3.Connection, id: int, label: Label, *, stands: 
         connection.execute("UPDATE labels SET stands = 0 WHERE question = ? AND stands", [id])
     said, constants = label.correction, label.correction.ground_constants
     connection.execute(
-        "INSERT INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
             *key,
             stands,
@@ -77,6 +77,7 @@ def put_label(connection: sqlite3.Connection, id: int, label: Label, *, stands: 
             label.comment,
             label.at,
             label.suggested and json.dumps(correction_to_json(label.suggested)),
+            said.form,
         ],
     )
 

@@ -27,7 +27,7 @@ class LabelFilter:
     """That person's labels, whether or not they stand."""
     share: Share | None = None
     overruled: bool = False
-    """The person changed the type or the span that was suggested."""
+    """The person changed the type, the form or the span that was suggested."""
     among: Collection[str] | None = None
     """Only these questions."""
 
@@ -62,6 +62,7 @@ class LabelTable:
                 parameters += values
         if filter.overruled:
             conditions.append("""(l.answer_type != json_extract(l.suggested, '$.answer_type')
+                OR l.form != json_extract(l.suggested, '$.answer_form')
                 OR l.informer_start != json_extract(l.suggested, '$.informer.start')
                 OR l.informer_end != json_extract(l.suggested, '$.informer.end'))""")
         where = f"FROM {source} WHERE {' AND '.join(conditions)} ORDER BY {'l.at DESC, ' * newest_first}q.id"

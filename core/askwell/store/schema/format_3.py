@@ -1,4 +1,4 @@
-"""Format 3: documents have blocks and grids, and a table's headers can be corrected."""
+"""Format 3: documents have blocks and grids, a table's headers can be corrected, and a label can give a form."""
 
 from sqlite_utils import Database, Migrations
 
@@ -24,3 +24,13 @@ def keep_structure(db: Database) -> None:
     db.execute("CREATE INDEX table_headers_by_document ON table_headers (document)")
     db.execute("""CREATE TRIGGER table_corrected AFTER INSERT ON table_headers BEGIN
         INSERT OR IGNORE INTO judged_documents VALUES (new.document); END""")
+
+
+@migrations()
+def label_the_form(db: Database) -> None:
+    db.execute("ALTER TABLE labels ADD COLUMN form TEXT")
+    # Undo writes a row back whole, so the rows that the history keeps need the column too.
+    db.execute("""UPDATE step_changes
+        SET before = iif(json_valid(before), json_set(before, '$.form', NULL), before),
+            after = iif(json_valid(after), json_set(after, '$.form', NULL), after)
+        WHERE table_name = 'labels'""")

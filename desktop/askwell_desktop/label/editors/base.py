@@ -71,6 +71,9 @@ class Editor(QWidget):
     def shift(self, start: int, end: int) -> None:
         """An arrow key asks to move the ends of the span by so many tokens."""
 
+    def step_form(self, by: int) -> None:
+        """A key asks for the form so many rows below the chosen one."""
+
     def type_in(self, text: str) -> None:
         """Letters were typed, and `text` is all of them."""
 

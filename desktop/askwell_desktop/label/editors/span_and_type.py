@@ -1,9 +1,11 @@
-"""Editing the informer span and the answer type."""
+"""Editing the informer span, the answer type and the form."""
 
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
+
 from askwell.labels import NOTHING, Task, over
-from askwell.questions import Analysis, AnswerType, Correction, places_of, span_of
+from askwell.questions import FORMS, Analysis, AnswerType, Correction, places_of, span_of
 from askwell.spans import Span
 from askwell_desktop.label.editors.base import Editor, key_for
 from askwell_desktop.session.session import Session
@@ -22,10 +24,14 @@ class SpanTypeEditor(Editor):
         ("Ctrl ← →", "its start"),
         ("1–9", "type"),
         ("a–z", "find a type"),
+        ("Shift ↑ ↓", "form"),
     )
 
     def __init__(self, session: Session) -> None:
-        super().__init__(ValueList("Answer types", ["Key", "Type", "Code", "Chance", "Definition", "Example"], wide=4))
+        types = ValueList("Answer types", ["Key", "Type", "Code", "Chance", "Definition", "Example"], wide=4)
+        super().__init__(types, forms := ValueList("Forms of answer", ["Form", "Chance"], wide=0))
+        self.forms = forms
+        self.form: str | None = None
         self.session = session
         self.informer: Span | None = None
         self.code: str | None = None
@@ -34,25 +40,32 @@ class SpanTypeEditor(Editor):
         self.question.informer_chosen.connect(self._move_informer)
         self.question.constants_chosen.connect(lambda clicked: self._move_informer(clicked[0]))
         letter = self.fontMetrics().horizontalAdvance("n")
-        for column_, letters in {0: 6, 1: 19, 2: 16, 3: 9, 5: 36}.items():
+        for column_, letters in {0: 6, 1: 19, 2: 16, 3: 9, 5: 24}.items():
             self.rows.setColumnWidth(column_, letters * letter)
+        forms.setFixedWidth(25 * letter)
+        forms.setColumnWidth(1, 9 * letter)
+        forms.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        forms.clicked.connect(lambda index: self._set_form(forms.values[index.row()]))
 
     def show_task(self, task: Task) -> None:
         super().show_task(task)
         shown = over(self.saved_correction(), self.suggested() or NOTHING)
         self.code, self._chances = shown.answer_type, dict(task.suggested.type_probabilities)
         self._is_type_settled = task.blind or bool(self.saved_correction().answer_type)
+        chances = {form: percent(chance) for form, chance in task.suggested.form_probabilities}
+        self.forms.fill([(form, [form, chances.get(form, "")]) for form in chances or FORMS], fit=False)
+        self._set_form(shown.form)
         self._set_informer(shown.informer)
         self._list_types()
 
     def said(self) -> Correction:
         before = self.saved_correction()
         sense = before.sense if before.informer == self.informer else None
-        return replace(before, informer=self.informer, answer_type=self.code, sense=sense)
+        return replace(before, informer=self.informer, answer_type=self.code, sense=sense, form=self.form)
 
     def suggested(self) -> Correction | None:
         reading = self.task.suggested
-        return None if self.task.blind else Correction(reading.informer, self._likeliest(reading))
+        return None if self.task.blind else Correction(reading.informer, self._likeliest(reading), form=reading.form)
 
     def pick(self, place: int) -> None:
         self.code, self._is_type_settled = self.rows.values[place], True
@@ -72,6 +85,10 @@ class SpanTypeEditor(Editor):
             moved = range(max(moved.start, 0), min(moved.stop, len(tokens)))
         if moved and moved.start >= 0 and moved.stop <= len(tokens):
             self._move_informer(span_of(tokens, moved))
+
+    def step_form(self, by: int) -> None:
+        forms = self.forms.values
+        self._set_form(forms[(forms.index(self.form) + by) % len(forms) if self.form else 0])
 
     def type_in(self, text: str) -> None:
         self.typed = text
@@ -97,6 +114,10 @@ class SpanTypeEditor(Editor):
 
     def _likeliest(self, reading: Analysis) -> str | None:
         return next((code for code, _ in reading.type_probabilities if code in self.types), None)
+
+    def _set_form(self, form: str | None) -> None:
+        self.form = form
+        self.forms.select(self.forms.values.index(form)) if form else self.forms.clearSelection()
 
     def _set_informer(self, informer: Span | None) -> None:
         self.informer = informer
