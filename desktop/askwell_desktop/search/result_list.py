@@ -59,7 +59,7 @@ class ResultRow:
 def _headers(document: Document, snippet: Snippet) -> list[str]:
     marks = [Mark(match) for match in snippet.matches if snippet.shown.contains(match)]
     headers = [one.cell.text for one in cell_marks(document, marks, focal_span(marks, None)) if one.is_header]
-    return [header_path(headers)] if headers else []
+    return [f"Under {header_path(headers)}"] if headers else []
 
 
 class ResultList(QListView):

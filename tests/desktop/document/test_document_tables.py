@@ -107,6 +107,7 @@ def test_a_copied_table_keeps_its_shape_and_runs_no_formula(view, show, span_of,
     assert '<tr><th colspan="2">Sums</th></tr><tr><td>\'=1+1</td>' in copied.html() and "<b>" not in copied.html()
     view.text.select(span_of("=1+1\t-5", document.text))
     view.copy()
+    settle()
     assert QApplication.clipboard().text() == "'=1+1\t-5"
 
 
@@ -174,7 +175,7 @@ def test_a_match_in_a_cell_is_marked_and_the_result_outlasts_a_correction(fees, 
     qtbot.keyClick(page.box, Key.Key_Return)
     settle()
     viewer = page.pane.viewer
-    assert page.list.entries.rows[0].notes == ("Kari › Age",) and viewer.tables.about.text() == "Kari › Age"
+    assert page.list.entries.rows[0].notes == ("Under Kari › Age",) and viewer.tables.about.text() == "Kari › Age"
     viewer.tables.offer_headers()
     choose("Header rows", "The first 2")
     settle()

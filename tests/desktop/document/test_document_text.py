@@ -63,7 +63,7 @@ def test_offsets_agree_with_qt(qapp, before, after):
 @pytest.mark.parametrize(
     "text", ["😀 Who was born in 1815?", "Intro\r\n\r\nAda was born in 1815.", "<b>R&D</b> 1815", "a\0b\rc\u2029 1815"]
 )
-def test_marks_and_selections_cover_exactly_their_characters(view, show, span_of, point_of, qtbot, text):
+def test_marks_and_selections_cover_exactly_their_characters(view, show, span_of, point_of, qtbot, settle, text):
     year = span_of("1815", text)
     show(Document("d", text), Mark(year, "answer"))
     painted = yellow_columns(view)
@@ -73,6 +73,7 @@ def test_marks_and_selections_cover_exactly_their_characters(view, show, span_of
     view.text.setFocus()
     qtbot.keyClick(view.text, Key.Key_A, CONTROL)
     qtbot.keyClick(view.text, Key.Key_C, CONTROL)
+    settle()
     assert QApplication.clipboard().text() == text
 
 

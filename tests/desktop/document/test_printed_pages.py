@@ -81,10 +81,17 @@ def test_a_match_at_the_far_side_of_a_double_page_is_in_sight_and_legible(view, 
     whole = Span(0, len(document.text))
     view.show_document(document, [Mark(whole, "context"), Mark(span_of("turbine", document.text))], whole)
     settle()
-    assert is_in_sight(view, view.printed.sheet.boxes[-1][1]) and view.printed.sheet.width() >= 1200
+    assert is_in_sight(view, view.printed.sheet.boxes[-1][1]) and view.printed.zoom > 1.5
 
 
-def test_text_is_selected_on_the_page_and_copied(view, show, manual, span_of, drag, qtbot):
+def test_a_match_beyond_the_edge_of_its_page_is_shown_as_text(view, show, add_pdf, span_of):
+    path = add_pdf([(40, 700, "The left half opens here."), (700, 700, "The turbine is last.")]).path
+    text = "The left half opens here. The turbine is last."
+    show(Document("d", text, path=path, extents=(Extent("page", 0, len(text)),)), Mark(span_of("turbine", text)))
+    assert view.text.isVisible() and "turbine" in view.text.shown_text()
+
+
+def test_text_is_selected_on_the_page_and_copied(view, show, manual, span_of, drag, qtbot, settle):
     show(manual.name, Mark(span_of("town", manual.text), "answer"))
     sheet, wanted = view.printed.sheet, span_of("a town (of 12%)", manual.text)
     (box,) = map(sheet.in_pixels, sheet.page.boxes(wanted))
@@ -92,6 +99,7 @@ def test_text_is_selected_on_the_page_and_copied(view, show, manual, span_of, dr
     assert view.selection() == wanted
     view.printed.setFocus()
     qtbot.keyClick(view.printed, Key.Key_C, CONTROL)
+    settle()
     assert QApplication.clipboard().text() == "a town (of 12%)"
 
 

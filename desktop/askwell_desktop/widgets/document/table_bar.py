@@ -100,7 +100,7 @@ class TableBar(Panel):
 
         if table := self.table:
             document, told = self.document, f"Copied table {self.number}: {_size(table)}"
-            self.session.run(lambda _: clipboard.table_forms(document, table), put, title="Copying", key="copy table")
+            self.session.run(lambda _: clipboard.table_forms(document, table), put, title="Copying", key="copy")
 
     def export(self) -> None:
         if table := self.table:

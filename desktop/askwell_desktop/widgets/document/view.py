@@ -102,8 +102,9 @@ class DocumentView(Panel):
         self._view.selection.set(*[self._view.selection.caret] * 2)
 
     def copy(self) -> None:
-        if self.document and self.selection():
-            clipboard.put(clipboard.selected_text(self.document, self._view.selection.span))
+        if (document := self.document) and self.selection():
+            span = self._view.selection.span
+            self.session.run(lambda _: clipboard.selected_text(document, span), clipboard.put, key="copy")
 
     def go_to(self, position: int) -> None:
         self._view.go_to(position)

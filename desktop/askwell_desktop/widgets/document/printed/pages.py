@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -35,8 +36,6 @@ class PrintedPage:
 
     number: int
     span: Span
-    points: float
-    """Its width."""
     image: QImage
     inked: tuple[float, float]
     """Where the left margin ends and the right one starts."""
@@ -95,13 +94,17 @@ def read_page(document: Document, number: int, span: Span, width: int) -> Printe
     with _opened(document.path, number) as page:
         text = page.get_textpage()
         count = text.count_chars()
-        codes = (pypdfium2.raw.FPDFText_GetUnicode(text, index) for index in range(count))
-        printed = [chr(code) if code <= 0x10FFFF else " " for code in codes]
+        codes = [pypdfium2.raw.FPDFText_GetUnicode(text, index) for index in range(count)]
         boxes = _on_page(page, np.array([text.get_charbox(index, loose=True) for index in range(count)]))
+        # Each half of a spread may hold the text of both, with the other's beyond its edge.
+        seen = np.all((boxes[:, 2:] > 0) & (boxes[:, :2] < 1), axis=1).tolist()
+        printed = [
+            chr(code) if is_seen and code <= sys.maxunicode else " " for code, is_seen in zip(codes, seen, strict=True)
+        ]
         found = sorted(aligned(span.of(document.text), printed, _cells(document, span, boxes)).items())
         stored, shown = np.array(found, int).reshape(-1, 2).T
         image = _picture(page, width)
-        return PrintedPage(number, span, page.get_width(), image, _inked(image), stored + span.start, boxes[shown])
+        return PrintedPage(number, span, image, _inked(image), stored + span.start, boxes[shown])
 
 
 def render(path: str, number: int, width: int) -> QImage:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from statistics import median
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QKeySequence, QResizeEvent, QWheelEvent
@@ -19,8 +20,10 @@ from askwell_desktop.widgets.marks import CellMark, Mark
 MARGIN = 0.025
 """Of the page's width."""
 ZOOM_STEP, LEAST_ZOOM, MOST_ZOOM = 1.25, 0.4, 8.0
-LEGIBLE, ENLARGED = 0.7, 1.05
-"""Pixels to a point: below the first, a page with marks on it opens at the second."""
+LEGIBLE, ENLARGED = 8, 12
+"""Heights of a line in pixels. A page whose marked words would be below the first opens at the second."""
+CLEARANCE = 52
+"""The page scrolls this far past its foot, to come out from under the buttons."""
 SHARPEN_MS = 80
 LANE = "pdf"
 
@@ -72,6 +75,7 @@ class PrintedView(QScrollArea):
             bar.actionTriggered.connect(self._let_go)
         self.sheet.dragged.connect(lambda point: self.ensureVisible(round(point.x()), round(point.y()), 0, 0))
         self.selection.changed.connect(self.moved)
+        self.verticalScrollBar().rangeChanged.connect(self._add_clearance)
 
     def show_text(self, structure: Structure, marks: Sequence[Mark], cells: Sequence[CellMark]) -> None:
         """No page is read until `go_to` is called."""
@@ -134,6 +138,10 @@ class PrintedView(QScrollArea):
         else:
             super().keyPressEvent(event)
 
+    def _add_clearance(self) -> None:
+        if (beyond := self.sheet.height() - self.viewport().height()) > 0:
+            self.verticalScrollBar().setMaximum(beyond + CLEARANCE)
+
     def _let_go(self) -> None:
         self._focus = None
 
@@ -174,8 +182,9 @@ class PrintedView(QScrollArea):
             return
         left, right = max(page.inked[0] - MARGIN, 0), min(page.inked[1] + MARGIN, 1)
         fitted = self.viewport().width() / (right - left)
-        is_tiny = self.sheet.boxes and fitted < LEGIBLE * page.points
-        self.zoom = self._chosen_zoom or (min(ENLARGED * page.points / fitted, MOST_ZOOM) if is_tiny else 1)
+        tall = fitted * page.image.height() / page.image.width()
+        line = median([box.height() * tall for _, box in self.sheet.boxes] or [LEGIBLE])
+        self.zoom = self._chosen_zoom or (min(ENLARGED / line, MOST_ZOOM) if 0 < line < LEGIBLE else 1)
         self._fit.setText("Fit" if abs(self.zoom - 1) < 0.01 else f"{self.zoom:.0%}")
         policy = Qt.ScrollBarPolicy
         self.setHorizontalScrollBarPolicy(policy.ScrollBarAlwaysOn if self.zoom > 1.01 else policy.ScrollBarAlwaysOff)
@@ -184,7 +193,7 @@ class PrintedView(QScrollArea):
         held = about - QPointF(self.sheet.pos())
         width = round(fitted * self.zoom)
         held *= width / max(self.sheet.width(), 1)
-        self.sheet.resize(width, round(width * page.image.height() / page.image.width()))
+        self.sheet.resize(width, round(tall * self.zoom))
         x, y = held.x() - about.x(), held.y() - about.y()
         if self._focus is not None:
             box = self.sheet.in_pixels(self._focal_box(page, self._focus))

@@ -51,8 +51,10 @@ class Columns:
             return [max(width, letter) + 2 * PADDING for width in wanted]
 
         least, most = widths(NARROWEST, HEADER_LINES), widths(room, 1)
-        if sum(least) > room:
-            chosen = widths(COMFORTABLE, HEADER_LINES)
+        self.narrowest = sum(least)
+        """In less room than this the table scrolls, and its columns do not depend on the room."""
+        if self.narrowest > room:
+            chosen = widths(COMFORTABLE, HEADER_LINES - 1)
         else:
             share = min((room - 1 - sum(least)) / (sum(most) - sum(least) or 1), 1)
             chosen = [low + max(share, 0) * (high - low) for low, high in zip(least, most, strict=True)]

@@ -46,6 +46,16 @@ class Flow:
         last = len(self.structure) - 1
         return self._normal(last, self.line(last).height + MARGIN - self.height)
 
+    def resize(self, width: int) -> None:
+        before, self.grids, self.width = self.grids, {}, width
+        self.line.cache_clear()
+        for start, grid in before.items():
+            if grid.suits(width):
+                self.grids[start] = grid
+                grid.fit(width)
+            elif grid.shift:
+                self.grid(grid.table).scroll_to(grid.shift)
+
     def place_of(self, top: tuple[int, int]) -> int:
         """As a number of characters, for the scroll bar."""
         line = self.line(top[0])

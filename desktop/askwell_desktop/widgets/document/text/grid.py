@@ -40,12 +40,24 @@ class Grid:
         self.plain, self.bold = Ruler(theme.font()), Ruler(theme.font("body", QFont.Weight.Bold))
         columns = Columns(table, self.plain, self.bold, room)
         self.edges, self.hold_figures = columns.edges, columns.hold_figures
-        self.overflow = max(self.edges[-1] + 1 - room, 0)
-        self.frozen = min(table.header_columns, bisect_right(self.edges, room * MOST_FROZEN) - 1)
+        self._narrowest = columns.narrowest
+        self.overflow = 0
+        self.frozen = 0
         """How many columns stay where they are."""
         self.shift = 0
         """How far the others are scrolled sideways."""
+        self.fit(room)
         self.row = lru_cache(ROWS_KEPT)(lambda number: GridRow(self, number))
+
+    def suits(self, room: int) -> bool:
+        """Whether its rows would be set as they are in a pane of another width."""
+        spans_pane = self.table.grid.merges or self.table.grid.sections
+        return max(room, self.room) < self._narrowest and not spans_pane
+
+    def fit(self, room: int) -> None:
+        self.room, self.overflow = room, max(self.edges[-1] + 1 - room, 0)
+        self.frozen = min(self.table.header_columns, bisect_right(self.edges, room * MOST_FROZEN) - 1)
+        self.scroll_to(self.shift)
 
     def scroll_to(self, shift: float) -> None:
         self.shift = min(max(round(shift), 0), self.overflow)

@@ -101,9 +101,8 @@ class TextView(QAbstractScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._room() != self.flow.width:
-            self._lay_out(self.flow.structure)
-        else:
-            self._follow()
+            self.flow.resize(self._room())
+        self._follow()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
