@@ -10,7 +10,7 @@ from askwell.knowledge import Fact, Quotation
 from askwell.spans import Span
 from askwell_desktop import theme
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.basics import column, configured
+from askwell_desktop.widgets.basics import Button, column, configured
 from askwell_desktop.widgets.document.view import DocumentView
 from askwell_desktop.widgets.marks import Mark
 from askwell_desktop.widgets.quotations import as_markup, pieces
@@ -68,6 +68,8 @@ class EvidenceView(QTextBrowser):
         dialog.resize(self.window().size() * 0.75)
         context = Mark(Span(quotation.start, quotation.start + len(quotation.text)), "context")
         view.open(quotation.document, [context, *(Mark(span, "answer") for span in quotation.marks)])
+        for button in view.findChildren(Button):
+            button.setAutoDefault(False)  # Or Enter in the find box would press one.
         dialog.finished.connect(lambda: view.clear())
         dialog.open()
 

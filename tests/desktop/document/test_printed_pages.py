@@ -91,6 +91,22 @@ def test_a_match_beyond_the_edge_of_its_page_is_shown_as_text(view, show, add_pd
     assert view.text.isVisible() and "turbine" in view.text.shown_text()
 
 
+def test_turned_and_blank_pages_are_shown(view, show, settle, qtbot, tmp_path):
+    pdf = Canvas(str(path := tmp_path / "turned.pdf"), pagesize=(600, 600))
+    pdf.setPageRotation(90)
+    pdf.drawString(60, 500, "Norvik")
+    pdf.showPage()
+    pdf.showPage()
+    pdf.save()
+    pages = (Extent("page", 0, 6), Extent("page", 6, 6))
+    show(Document("d", "Norvik", path=str(path), extents=pages), Mark(Span(0, 6), "answer"))
+    assert any(box.contains(504 / 600, 63 / 600) for _, box in view.printed.sheet.boxes)
+    view.printed.turn(1)
+    settle()
+    qtbot.mouseDClick(view.printed.sheet, Qt.MouseButton.LeftButton)
+    assert view.printed.sheet.page.number == 2 and view.selection() is None
+
+
 def test_text_is_selected_on_the_page_and_copied(view, show, manual, span_of, drag, qtbot, settle):
     show(manual.name, Mark(span_of("town", manual.text), "answer"))
     sheet, wanted = view.printed.sheet, span_of("a town (of 12%)", manual.text)

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import PurePath
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu
 
 from askwell.documents import Cell, Document, Table
@@ -86,12 +86,11 @@ class TableBar(Panel):
 
     def offer_headers(self) -> None:
         if self.table:
-            menu, button = QMenu(self), self._tools[0]
+            menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             self._add_corrections(menu, self.table)
-            corner = button.mapToGlobal(button.rect().topLeft())
-            corner.setY(corner.y() - menu.sizeHint().height())
-            menu.popup(corner)
+            size = menu.sizeHint()
+            menu.popup(self.mapToGlobal(QPoint(self.width() - size.width(), -size.height())))
 
     def copy(self) -> None:
         def put(forms: tuple[str, str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from askwell.documents import Document, Summary
@@ -168,11 +168,11 @@ class DocumentView(Panel):
         document, before = structure.document, self.document
         is_same_text = before and (before.name, before.text) == (document.name, document.text)
         stays = is_same_text and (list(marks), focus) == (list(self.marks), self._focus)
-        self.document, self.marks, self._focus = None, marks, focus  # Neither view is followed until both have it.
+        self.document, self.marks, self._focus = document, marks, focus
         cells = cell_marks(document, marks, focus)
-        self.text.show_text(structure, marks, cells, None if stays else focus.start)
-        self.printed.show_text(structure, marks, cells)
-        self.document = document
+        with QSignalBlocker(self.text), QSignalBlocker(self.printed):  # Neither is followed until both have it.
+            self.text.show_text(structure, marks, cells, None if stays else focus.start)
+            self.printed.show_text(structure, marks, cells)
         self._title.setText(document.title or Path(document.name).name)
         self._open.setVisible(bool(document.path))
         self._switch.setVisible(self._is_pdf())
@@ -210,11 +210,10 @@ class DocumentView(Panel):
         """With no `place`, the other view takes up where the present one is."""
         view = self.printed if printed and self._is_pdf() else self.text
         if place is not None or view is not self._view:
-            place, document, self.document = self._view.place() if place is None else place, self.document, None
+            place = self._view.place() if place is None else place
             self.printed.stop()
             self._switch.setText("Text" if view is self.printed else "Page")
             self._views.setCurrentWidget(view)
-            self.document = document
             view.go_to(place)
 
     def _show_text_instead(self, error: AskwellError) -> None:
@@ -225,7 +224,7 @@ class DocumentView(Panel):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         add_action(menu, "Copy", "", self.copy).setEnabled(self.selection() is not None)
-        add_action(menu, "Find in this document", "", self.begin_finding)
+        add_action(menu, FIND, "", self.begin_finding)
         menu.addSeparator()
         self.tables.fill(menu)
         menu.popup(self._view.viewport().mapToGlobal(point))

@@ -13,7 +13,7 @@ from askwell_desktop.widgets.document.text.caret import word_at
 from askwell_desktop.widgets.marks import CellMark, Mark
 from askwell_desktop.widgets.painting import draw_cell_frame
 
-SELECTED = "#b9c2fb"
+SELECTED, HEADER = "#b9c2fb", "#ffedb8"
 
 
 class Sheet(QWidget):
@@ -53,9 +53,9 @@ class Sheet(QWidget):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(self.rect(), self.image)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for cell, place in self.cells:
-                draw_cell_frame(painter, self.in_pixels(place).adjusted(-1, -1, 1, 1), LIGHT, is_header=cell.is_header)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+            for cell, place in self.cells:
+                painter.fillRect(self.in_pixels(place), QColor(HEADER if cell.is_header else LIGHT.answer_soft))
             for mark, place in self.boxes:
                 box = self.in_pixels(place).adjusted(-1, 0, 1, 0)
                 if mark.kind == "match":
@@ -70,6 +70,9 @@ class Sheet(QWidget):
                     painter.drawRoundedRect(box, 2, 2)
             for place in self.page.boxes(self.selection.span):
                 painter.fillRect(self.in_pixels(place), QColor(SELECTED))
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+            for cell, place in self.cells:  # Outside the cell, or the table's own rules would hide the frame.
+                draw_cell_frame(painter, self.in_pixels(place).adjusted(-2, -2, 2, 2), LIGHT, is_header=cell.is_header)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.selection.press(event, self._position(event))
@@ -83,7 +86,7 @@ class Sheet(QWidget):
         self.selection.is_dragged = False
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.page and self.page.boxes(word := word_at(self._text, self._position(event))):
+        if self.page and self.page.span.contains(word := word_at(self._text, self._position(event))):
             self.selection.set(word.start, word.end)
 
     def _position(self, event: QMouseEvent) -> int:

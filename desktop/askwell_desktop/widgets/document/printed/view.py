@@ -103,8 +103,8 @@ class PrintedView(QScrollArea):
 
     def table(self) -> Table | None:
         """Of those on the page, the one last clicked in or gone to, or else the first."""
-        document, page = self._structure.document, self._structure.pages[self.number - 1]
-        on_page = (table for table in document.tables if table.span.overlaps(page))
+        document, shown = self._structure.document, self._structure.pages[self.number - 1 : self.number]
+        on_page = (table for page in shown for table in document.tables if table.span.overlaps(page))
         return document.table_at(self.selection.caret) or next(on_page, None)
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
@@ -196,19 +196,22 @@ class PrintedView(QScrollArea):
         self.sheet.resize(width, round(tall * self.zoom))
         x, y = held.x() - about.x(), held.y() - about.y()
         if self._focus is not None:
-            box = self.sheet.in_pixels(self._focal_box(page, self._focus))
-            is_beyond = box.right() + MARGIN * width > left * width + room.width()
-            x = min(box.center().x() - room.width() / 2, box.left()) if is_beyond else left * width
-            y = box.top() - room.height() / 3
-            heads = [self.sheet.in_pixels(place).top() - 8 for mark, place in self.sheet.cells if mark.is_header]
-            y = min([y, *(top for top in heads if box.bottom() - top < room.height() * 0.85)])
+            x, y = self._corner(page, self._focus, left * width)
         across.setValue(round(x if self.zoom > 1.01 else (left + right) / 2 * width - room.width() / 2))
         down.setValue(round(y))
         self._sharpening.start()
 
-    def _focal_box(self, page: pages.PrintedPage, focus: int) -> QRectF:
-        cells = (box for mark, box in self.sheet.cells if mark.cell.span.start <= focus < mark.cell.span.end)
-        return next(cells, None) or (page.box_at(focus) if focus else None) or QRectF()
+    def _corner(self, page: pages.PrintedPage, focus: int, margin: float) -> tuple[float, float]:
+        """Where to scroll so that a character is in sight, with as many of its cell's headers as fit."""
+        sheet, room = self.sheet, self.viewport().size()
+        cells = (box for mark, box in sheet.cells if mark.cell.span.start <= focus < mark.cell.span.end)
+        box = sheet.in_pixels(next(cells, None) or (page.box_at(focus) if focus else None) or QRectF())
+        heads = [sheet.in_pixels(place).adjusted(-8, -8, 0, 0) for mark, place in sheet.cells if mark.is_header]
+        is_beyond = box.right() + MARGIN * sheet.width() > margin + room.width()
+        x = min(box.center().x() - room.width() / 2, box.left()) if is_beyond else margin
+        lefts = (head.left() for head in heads if box.right() - head.left() < room.width())
+        tops = (head.top() for head in heads if box.bottom() - head.top() < room.height() - CLEARANCE)
+        return min([x, *lefts]), min([box.top() - room.height() / 3, *tops])
 
     def _sharpen(self) -> None:
         """Until it has been drawn at its new size, the page is stretched."""

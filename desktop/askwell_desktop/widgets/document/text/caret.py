@@ -24,7 +24,7 @@ def word_at(text: str, position: int) -> Span:
     return max(touching, key=lambda word: text[word.start].isalnum(), default=Span(position, position))
 
 
-def moved(flow: Flow, position: int, event: QKeyEvent) -> tuple[int, bool] | None:
+def caret_move(flow: Flow, position: int, event: QKeyEvent) -> tuple[int, bool] | None:
     """The caret's new place, and whether the key also selects. None for a key that does not move it."""
     text = flow.structure.text
     moves: dict[str, Callable[[], int]] = {

@@ -15,7 +15,7 @@ from askwell.spans import Span
 from askwell_desktop import theme
 from askwell_desktop.widgets.basics import configured
 from askwell_desktop.widgets.document.selection import Selection
-from askwell_desktop.widgets.document.text.caret import moved, word_at
+from askwell_desktop.widgets.document.text.caret import caret_move, word_at
 from askwell_desktop.widgets.document.text.flow import MARGIN, Flow
 from askwell_desktop.widgets.document.text.grid import Grid, GridRow
 from askwell_desktop.widgets.document.text.structure import Structure
@@ -123,7 +123,7 @@ class TextView(QAbstractScrollArea):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.SelectAll):
             self.selection.set(0, len(self.flow.structure.text))
-        elif move := moved(self.flow, self.selection.caret, event):
+        elif move := caret_move(self.flow, self.selection.caret, event):
             position, selects = move
             self._reveal(position)
             self.selection.set(self.selection.anchor if selects else position, position)
@@ -161,15 +161,13 @@ class TextView(QAbstractScrollArea):
         self._scrolled()
 
     def _reveal(self, position: int) -> None:
-        line = self.flow.line(number := self.flow.structure.line_at(position))
+        line = self.flow.line(self.flow.structure.line_at(position))
         if isinstance(line, GridRow):
             line.grid.reveal(position)
         if not self.flow.caret(position):
-            caret = line.caret(position)
-            is_above = (number, caret.top()) < (self.flow.top[0], self.flow.top[1] + self.flow.height // 2) or any(
-                placed.line is line and placed.y + caret.top() < self.flow.height / 2 for placed in self.flow.in_sight()
-            )
-            self.flow.bring(position, MARGIN if is_above else self.flow.height - round(caret.height()) - MARGIN)
+            is_above = position < self.flow.position_at(QPointF(0, self.flow.height / 2))
+            foot = self.flow.height - round(line.caret(position).height()) - MARGIN
+            self.flow.bring(position, MARGIN if is_above else foot)
 
     def _room(self) -> int:
         """The same with and without the scroll bar, whose coming and going would else set everything again."""
