@@ -9,7 +9,15 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLabel, QLineEdit, QMessageBox, QTextEdit
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QLabel,
+    QLineEdit,
+    QMessageBox,
+    QTextEdit,
+)
 
 from askwell import Project
 from askwell.errors import AskwellError
@@ -222,10 +230,12 @@ def test_every_control_has_a_name(window):
     ] == []
 
 
-def test_a_message_too_long_for_the_status_bar_can_be_read_in_full(window, qtbot):
+def test_a_message_too_long_for_the_status_bar_can_be_read_in_full(window):
     bar, message = window.activity, "Added <b>3</b> files, " + "and one more, " * 40 + "and the last."
     window.session.notified.emit(message)
     assert bar.currentMessage().endswith("…") and bar.read_all.isVisible()
+    QApplication.processEvents()
+    assert bar.fontMetrics().horizontalAdvance(bar.currentMessage()) < bar.read_all.parentWidget().x()
     bar.read_all.click()
     assert window.findChild(QMessageBox).informativeText().count("and one more") == 40
     window.session.notified.emit("Saved")

@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from askwell_desktop.session.jobs import Job
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets import dialogs
-from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Text, column, configured, row, tooltip
+from askwell_desktop.widgets.basics import Button, Panel, Text, column, configured, row, tooltip
 
 REFRESH_MS = 200
 MESSAGE_MS, MS_PER_CHARACTER = 6000, 80
@@ -31,7 +31,9 @@ class ActivityBar(QStatusBar):
         self._bar.setFixedWidth(130)
         self._work = Panel(row(self.text, self._bar, self.stop, spacing=10))
         self.read_all = Button("Read all", self.show_in_full, "status", tip="Ctrl+Shift+I")
-        controls = Panel(row(STRETCH, self.read_all, self._work, self.pause, spacing=4, margins=(0, 0, 6, 0)))
+        controls = Panel(row(self.read_all, self._work, self.pause, spacing=4, margins=(0, 0, 6, 0)))
+        # A message is cut off where these start, so they take no more room than they need.
+        controls.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.addPermanentWidget(controls)
         self.message = ""
         """The last one, which can still be read after it has left the bar."""
