@@ -62,6 +62,14 @@ def test_blocks_of_labels_side_by_side_are_read_one_after_the_other(page, printe
     assert pairs(document) == bare(CUSTOMER + INVOICE) and not document.tables
 
 
+def test_terms_beside_their_meanings_are_pairs(page, printed):
+    terms = [("GRT", "Gross register tonnage"), ("LOA", "Length over all"), ("MHW", "Mean high water")]
+    for row, (term, meaning) in enumerate(terms):
+        page.write(50, 700 - 12 * row, term)
+        page.write(100, 700 - 12 * row, meaning)
+    assert pairs(printed()) == terms
+
+
 def test_a_value_may_wrap(page, printed):
     for row, (label, value) in enumerate([("Address:", "4 Mill Lane"), ("", "Oban"), ("Phone:", "01631 5550")]):
         page.write(50, 700 - 12 * row, label)

@@ -24,6 +24,7 @@ STYLES = {
     "rows": [("LINEBELOW", *ALL, 0.5, "black")],
     "book": [("LINEABOVE", (0, 0), (-1, 1), 1, "black"), ("LINEBELOW", (0, -1), (-1, -1), 1, "black")],
     "shaded": [("ROWBACKGROUNDS", *ALL, ["lightblue", "white"])],
+    "white on grey": [("BACKGROUND", *ALL, "lightgrey"), ("INNERGRID", *ALL, 1, "white")],
     "bare": [],
 }
 WORDS = ["harbour", "pilot", "cargo", "dredger", "quay", "tonnage", "berth", "ferry", "tide", "crane", "wharf", "buoy"]
@@ -108,6 +109,18 @@ def test_cells_that_wrap_are_whole(typeset, style, alignment):
     ]
     cells = [rows[0], *([paragraph(text) for text in row] for row in rows[1:])]
     assert grids(typeset(table(cells, style, ("VALIGN", *ALL, alignment), colWidths=[90, 130, 50]))) == [rows]
+
+
+def test_a_cell_without_rules_may_hold_paragraphs(typeset):
+    readings = ["Tides and their tables", "Read before the class:", "Sawyer, chapter one", "Then the harbour chart"]
+    topic = [
+        paragraph(text, spaceAfter=5, spaceBefore=0)
+        for text in (*readings, "And the pilot’s notes on both of the quays")
+    ]
+    rows = [["Week", "Topic", "Due"], *([f"Week {n}", topic, "Essay"] for n in (1, 2, 3))]
+    (found,) = typeset(table(rows, "bare", ("VALIGN", *ALL, "TOP"), colWidths=[60, 150, 60])).tables
+    assert [row[0] for row in found.rows] == [row[0] for row in rows]
+    assert {row[1] for row in found.rows[1:]} == {" ".join(part.text for part in topic)}
 
 
 @pytest.mark.parametrize("rules", ["ruled", "underlined", "bare"])
@@ -281,3 +294,35 @@ def test_a_crowded_page_takes_seconds_at_most(canvas, read, shape):
     text = read("drawn.pdf").text
     assert time.process_time() - began < 20
     assert "Chart of the firth" in text and text.count("w") == (100_000 if shape == "words" else 2000)
+
+
+def scatter(canvas, chance):
+    """Words, rules and shading at random on a coarse grid."""
+    for number in range(chance.randint(1, 70)):
+        x, y = 60 + 70 * chance.randrange(6) + chance.choice([0, 0, 9]), 700 - 7 * chance.randrange(24)
+        match chance.randrange(7):
+            case 0:
+                canvas.line(x - 4, y - 3, x - 4 + 70 * chance.randint(1, 5), y - 3)
+            case 1:
+                canvas.line(x - 4, y - 3, x - 4, y - 3 - 14 * chance.randint(1, 8))
+            case 2:
+                canvas.setFillGray(0.8)
+                canvas.rect(x - 4, y - 3, 70, 14, stroke=chance.randrange(2), fill=chance.randrange(2))
+            case _:
+                canvas.setFillGray(0)
+                canvas.setFont(chance.choice(["Helvetica", "Helvetica-Bold", "Courier"]), chance.choice([6, 8, 8, 8]))
+                form = chance.choice(
+                    ["{}", "{}", "Quay {}", "of the {}", "Ref {} :", "• {}", "( {} )", "{} ....", "$ {}"]
+                )
+                canvas.drawString(x, y, form.format(1000 + 7 * number))
+
+
+def test_no_arrangement_loses_or_repeats_a_word(read, tmp_path):
+    for seed in range(150):
+        canvas = Canvas(str(tmp_path / "scattered.pdf"))
+        canvas.drawString(60, 400, "Soundings")
+        scatter(canvas, random.Random(seed))
+        canvas.save()
+        drawn = pypdfium2.PdfDocument(tmp_path / "scattered.pdf")[0].get_textpage().get_text_range()
+        text = read("scattered.pdf").text
+        assert sorted(filter(str.isalnum, text)) == sorted(filter(str.isalnum, drawn)), seed

@@ -14,7 +14,7 @@ from askwell.documents.readers.pdf.page.geometry import Box, Sheet
 from askwell.documents.readers.pdf.page.graphics import Rule, Ruling, drawing_of
 from askwell.documents.readers.pdf.page.lines import Line, Piece, by_baseline, is_figure, spaced
 from askwell.documents.readers.pdf.page.text import PageText
-from askwell.documents.readers.pdf.pairs import LABEL_WORDS, Pair, pairs_in, pairs_in_boxes
+from askwell.documents.readers.pdf.pairs import LABEL_WORDS, Pair, glossary, pairs_in, pairs_in_boxes
 from askwell.documents.readers.pdf.panels import by_panel, framed, is_labelled, panels, side_by_side
 from askwell.documents.readers.pdf.tables.charts import is_chart
 from askwell.documents.readers.pdf.tables.grid import Grid
@@ -156,6 +156,8 @@ class _Layout:
         elif columns:
             lines = tuple(Line((it,), it.baseline, it.size, it.bold, self._turn) for column in columns for it in column)
             self._taken |= dict.fromkeys(pieces, lines)
+        elif grid and (terms := glossary(grid)):
+            self._set(terms, pieces, box)
 
     def _grid(self, box: Box, pieces: Sequence[Piece], *, is_lattice: bool) -> Grid | None:
         words = [word for piece in pieces for word in self._text.words(piece, self._turn)]

@@ -34,7 +34,7 @@ def without_margins(pages: Sequence[Sequence[Line]], body_size: float) -> Iterat
 def _margin_lines(lines: Sequence[Line], body_size: float) -> list[Line]:
     """The outermost lines at the top and the bottom, where a gap parts them from the rest."""
     downward = sorted(lines, key=lambda line: line.baseline)
-    steps = [step for above, below in pairwise(downward) if (step := below.baseline - above.baseline) > 0]
+    steps = [step for above, below in pairwise(downward) if (step := _step(above, below)) > 0]
     # Double-spaced lines stand well apart too, but all alike.
     gap = max(1.6 * body_size, min(3 * body_size, 1.3 * median(steps or [0])))
     margin = []
@@ -60,5 +60,8 @@ def _keys(line: Line, page: int, body_size: float) -> Iterator[Key]:
     if _PAGE_NUMBER.fullmatch(text) or not (text.endswith((".", "?", "!")) or (is_large and line.bold)):
         for number in _NUMBER.findall(text):
             yield _NUMBER.sub("", text), int(number) - page
-            if not is_large:  # The words beside the number change with each chapter.
+            if not is_large and number in (
+                text.strip(" -|")[: len(number)],
+                text.strip(" -|")[-len(number) :],
+            ):  # The words beside the number change with each chapter.
                 yield round(line.baseline), int(number) - page

@@ -59,7 +59,7 @@ def top_down(lines: Sequence[Line]) -> list[Line]:
     blocks: list[_Block] = []
     insets = [line for line in lines if isinstance(line, Inset)][:MOST_BLOCKS]
     for line in lines:
-        if not (blocks and blocks[-1].takes(line)) or _passes_inset(blocks[-1], line, insets):
+        if not (blocks and blocks[-1].takes(line)) or (insets and _passes_inset(blocks[-1], line, insets)):
             blocks.append(_Block([], line.left, line.right, line.baseline, line.baseline))
         blocks[-1].add(line)
     if len(blocks) > MOST_BLOCKS:

@@ -8,9 +8,11 @@ from typing import NamedTuple
 from askwell.documents.readers.pdf.page.geometry import centre, overlap
 from askwell.documents.readers.pdf.page.lines import Line, Piece, by_baseline, is_figure, spaced, text_of
 from askwell.documents.readers.pdf.tables.grid import Grid
+from askwell.documents.readers.pdf.tables.screening import is_aligned
 from askwell.documents.structure.blocks import TICKED, UNTICKED
 
 LABEL_WORDS = 8
+ENTRIES_IN_REACH = 8
 LABELLED = re.compile(r"[A-Z][^\s:,;]*(?: [^\s:,;]+){0,4}:(?: |$)")
 """The start of a line that has a label of its own."""
 _AMOUNT = re.compile(r"\D{0,4}\d[\d,.]*\W?(?: \w+)?")
@@ -29,6 +31,15 @@ class _Entry:
     first: Piece
     is_label: bool
     values: list[Piece] = field(default_factory=list)
+
+    @property
+    def is_labelled(self) -> bool:
+        return self.is_label or bool(LABELLED.match(self.first.text))
+
+    def wraps_into(self, piece: Piece) -> bool:
+        if self.is_label:
+            return bool(self.values) and abs(self.values[0].left - piece.left) < 2
+        return self.is_labelled and abs(self.first.left - piece.left) < 2 and piece.text[0].islower()
 
     @property
     def pair(self) -> Pair:
@@ -54,50 +65,64 @@ def pairs_in(run: Lines) -> list[Pair]:
 
 
 def _beside(lines: Lines) -> list[Pair]:
-    width = max(map(len, lines))
-    rows = [line for line in lines if len(line) == width]
-    by_type = width % 2 == 0 and all(piece.bold != at % 2 for line in rows for at, piece in enumerate(line))
-    if len(rows) == 1 and width == 2:  # Alone, it may as well be a numbered heading or a running head.
-        name, value = rows[0]
-        by_type &= value.left - name.left < 12 * name.size and name.text.replace(" ", "").isalpha()
-    has_header = (
-        len(lines[0]) == width and len(lines) > 2 and not any(":" in p.text or p.is_filled_in for p in lines[0])
-    )
-    if has_header and not by_type:
-        return []
+    width, by_weight = max(map(len, lines)), _has_bold_labels(lines)
+    is_marked = any(":" in piece.text or piece.is_filled_in for piece in lines[0])
+    is_bold = all(piece.bold for piece in lines[0]) and 2 * len(lines[0]) > width + 1
+    if len(lines) > 2 and not is_marked and (is_bold or (len(lines[0]) == width and not by_weight)):
+        return []  # The first line is a table's header.
     sections: list[list[_Entry]] = [[]]
-    explained = 0
+    strays = 0
     for above, line in zip([lines[0], *lines], lines, strict=False):
         if line[0].baseline - above[0].baseline > 2.4 * line[0].size and len(sections[-1]) > width:
             sections.append([])
-        earlier, label = sections[-1][-2 * width :], None
-        for piece, after in zip(line, [*line[1:], None], strict=True):
-            is_label = _is_label(piece) or bool(
-                after and _may_be_label(piece) and (after.is_filled_in or (by_type and piece.bold and not after.bold))
-            )
-            is_whole = bool(LABELLED.match(piece.text)) and not is_label
-            wrapping = (it for it in reversed(earlier) if it.values and abs(it.values[0].left - piece.left) < 2)
-            if label and not is_label and (not is_whole or len(line) == 2):
-                label.values.append(piece)
-                label = None
-            elif not is_label and (entry := next(wrapping, None)) and not piece.is_filled_in:
-                entry.values.append(piece)
-            else:
-                sections[-1].append(_Entry(piece, is_label))
-                label = sections[-1][-1] if is_label else None
-                if not (is_label or is_whole or (by_type and piece.bold) or piece.text[0] in (TICKED, UNTICKED)):
-                    continue
-            explained += len(line) > 1
-    if explained < 0.75 * sum(len(line) for line in lines if len(line) > 1):
+        strays += _enter(line, sections[-1], by_weight) * (len(line) > 1)
+    if 4 * strays > sum(len(line) for line in lines if len(line) > 1):
         return []
     return [entry.pair for section in sections for entry in _by_block(section)]
 
 
+def _has_bold_labels(lines: Lines) -> bool:
+    """Whether the fullest lines are bold and plain by turns."""
+    width = max(map(len, lines))
+    rows = [line for line in lines if len(line) == width]
+    if len(rows) == 1 and width == 2:  # Alone, it may as well be a numbered heading or a running head.
+        name, value = rows[0]
+        if value.left - name.left > 12 * name.size or not name.text.replace(" ", "").isalpha():
+            return False
+    return width % 2 == 0 and all(piece.bold != at % 2 for line in rows for at, piece in enumerate(line))
+
+
+def _enter(line: Sequence[Piece], entries: list[_Entry], by_weight: bool) -> int:
+    """Add a line's pieces to the entries so far. Gives how many are neither labels nor values."""
+    earlier, strays = entries[-ENTRIES_IN_REACH:], 0
+    label: _Entry | None = None
+    is_after_stray = False
+    for piece, after in zip(line, [*line[1:], None], strict=True):
+        leads = after is not None and (after.is_filled_in or (by_weight and piece.bold and not after.bold))
+        is_label = _is_label(piece) or (leads and _may_be_label(piece))
+        is_whole = not is_label and bool(LABELLED.match(piece.text))
+        is_own = is_label or is_whole or is_after_stray or piece.is_filled_in
+        wrapped = next((entry for entry in reversed(earlier) if entry.wraps_into(piece)), None)
+        if label and not is_label and (not is_whole or len(line) == 2):
+            label.values.append(piece)
+            label = None
+        elif wrapped and not is_own:
+            wrapped.values.append(piece)
+        else:
+            entries.append(_Entry(piece, is_label))
+            label = entries[-1] if is_label else None
+            is_heading = by_weight and piece.bold
+            is_after_stray = not (is_label or is_whole or is_heading or piece.text[0] in (TICKED, UNTICKED))
+            strays += is_after_stray
+    return strays
+
+
 def _by_block(entries: list[_Entry]) -> list[_Entry]:
     """A block is the entries whose labels overlap from left to right."""
+    labels = [entry.first for entry in entries if entry.is_labelled]
+    abreast = [label for line in by_baseline(labels) if len(line) > 1 for label in line]
     starts, right = [], float("-inf")
-    labels = [entry.first for entry in entries if entry.is_label or LABELLED.match(entry.first.text)]
-    for label in sorted(labels, key=lambda label: label.left):
+    for label in sorted(abreast, key=lambda label: label.left):
         starts += [label.left] * (label.left > right)
         right = max(right, label.right)
     if len(labels) < 2 * len(starts) or any(entry.first.text[0] in (TICKED, UNTICKED) for entry in entries):
@@ -146,17 +171,29 @@ def pairs_in_boxes(grid: Grid) -> list[Pair]:
             is_over = values and (_is_label(head) or head.size < 0.88 * values[0].size or values[0].is_filled_in)
             if label and not cell.text.endswith(":"):
                 pairs[-1], label = Pair(label, cell.text), ""
-                explained += 2
+                explained += 1
             elif is_over and _may_be_label(head):
                 pairs.append(Pair(head.text, text_of(values)))
                 explained += 1
             else:
                 label = cell.text if cell.text.endswith(":") and cell.text.count(" ") < LABEL_WORDS else ""
                 pairs.append(Pair("", cell.text))
-                explained += bool(not label and LABELLED.match(cell.text))
+                explained += bool(label or LABELLED.match(cell.text))
         if explained == 0 and len(row) > 1:  # A header, over what can only be a table.
             return []
     return pairs if explained >= 0.7 * len(grid.cells) else []
+
+
+def glossary(grid: Grid) -> list[Pair]:
+    """Of two columns of words with no header: short terms, and what each stands for."""
+    rows = [[cell.text for cell in row] for row in grid.rows]
+    terms = [row[0] for row in rows if len(row) == 2]
+    are_terms = all(term[0].isupper() and term.count(" ") < 3 for term in terms)
+    if len(grid.stacks) != 2 or len(terms) < max(3, len(rows) / 2) or not are_terms or not is_aligned(grid):
+        return []
+    if any(is_figure(cell.text) for cell in grid.stacks[1]):
+        return []
+    return [Pair(*row) if len(row) == 2 else Pair("", "".join(row)) for row in rows]
 
 
 def stacked(above: Line, below: Line) -> Pair | None:

@@ -9,6 +9,7 @@ from askwell.documents.readers.formatting import STRIKE_OFF, STRIKE_ON
 from askwell.documents.readers.pdf.layout import Inset
 from askwell.documents.readers.pdf.order import top_down
 from askwell.documents.readers.pdf.page.lines import MARKER, Line, is_left_hanging
+from askwell.documents.readers.pdf.page.text import WIDEST_SPACE
 from askwell.documents.readers.pdf.pairs import LABELLED, stacked
 from askwell.documents.structure.blocks import TICKED, UNTICKED
 
@@ -94,6 +95,11 @@ def _opens_item(line: Line) -> bool:
     return bool(MARKER.fullmatch(line.text.partition(" ")[0]))
 
 
+def _is_a_row(line: Line) -> bool:
+    """Whether it has a gap too wide for any space."""
+    return any(right.left - left.right > WIDEST_SPACE * line.size for left, right in pairwise(line.pieces))
+
+
 def _is_mid_sentence(above: Line, below: Line) -> bool:
     return below.text.lstrip(STRIKE_ON)[:1].islower() or is_left_hanging(above.text)
 
@@ -122,11 +128,15 @@ class _Measures:
             return False
         if line.text[0] in (TICKED, UNTICKED) or line.pieces[0].is_filled_in:
             return False
-        if LABELLED.match(line.text) and LABELLED.match(paragraph[0].text) and not is_left_hanging(last.text):
+        edge = max(self._edges[round(last.left)], line.right)
+        if LABELLED.match(line.text) and not is_left_hanging(last.text):
+            is_full = last.right - last.left > max(0.85 * (edge - last.left), 20 * last.size)
+            if LABELLED.match(paragraph[0].text) or not is_full:
+                return False
+        if _is_a_row(last) and _is_a_row(line):
             return False
         if not ended and _is_mid_sentence(last, line):
             return True
-        edge = max(self._edges[round(last.left)], line.right)
         if not ended:
             return last.right - last.left > max(0.6 * (edge - last.left), 10 * last.size)
         first_word = 0.6 * line.size * (len(line.text.partition(" ")[0]) + 2)

@@ -44,6 +44,8 @@ class Drawing:
 
     strokes: list[Box] = field(default_factory=list)
     """Horizontal or vertical."""
+    white_strokes: list[Box] = field(default_factory=list)
+    """They show only on shading."""
     shades: list[Shade] = field(default_factory=list)
     frames: list[Box] = field(default_factory=list)
     """Rectangles drawn in outline. Their sides are among the strokes."""
@@ -56,7 +58,7 @@ class Ruling:
 
     def __init__(self, drawing: Drawing, turn: int) -> None:
         drawing = Drawing() if turn % 90 else drawing
-        strokes = [box.turned(turn) for box in drawing.strokes]
+        strokes = [box.turned(turn) for box in (*drawing.strokes, *_showing(drawing))]
         self.horizontal = joined(Rule((b.top + b.bottom) / 2, b.left, b.right) for b in strokes if b.width > b.height)
         self.vertical = joined(Rule((b.left + b.right) / 2, b.top, b.bottom) for b in strokes if b.width < b.height)
         self.shades = _outermost([Shade(box.turned(turn), colour) for box, colour in drawing.shades])
@@ -76,6 +78,13 @@ def joined(rules: Iterable[Rule]) -> list[Rule]:
                 whole[-1] = Rule(whole[-1].at, whole[-1].start, rule.end)
     whole = [rule for rule in whole if rule.end - rule.start > THICKEST_RULE]
     return sorted(whole) if len(whole) <= MOST_RULES else []
+
+
+def _showing(drawing: Drawing) -> list[Box]:
+    if not 0 < len(drawing.white_strokes) * len(drawing.shades) < MOST_STEPS:
+        return []
+    shaded = [shade.box.grown(1) for shade in drawing.shades]
+    return [stroke for stroke in drawing.white_strokes if any(box.meets(stroke) for box in shaded)]
 
 
 def _outermost(shades: list[Shade]) -> list[Box]:
@@ -129,6 +138,7 @@ class _Tracer:
         fill = self._filled.value and self._colour(path, stroke=False)
         stroke = self._stroked.value and self._colour(path, stroke=True)
         if not (fill or stroke):
+            self.drawing.white_strokes += [bounds] * _is_thin(bounds)
             return
         if _is_thin(bounds):
             self.drawing.strokes.append(bounds)

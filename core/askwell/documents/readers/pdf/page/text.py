@@ -4,7 +4,7 @@ import math
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from ctypes import c_double, c_int, create_string_buffer
+from ctypes import c_double, create_string_buffer
 from functools import cache
 from itertools import groupby, pairwise
 
@@ -39,7 +39,7 @@ class PageText:
         if len(self._text) != count:  # Some characters were dropped or paired, so positions would not match.
             self._text = "".join(chr(raw.FPDFText_GetUnicode(self._handle, at) or 0x20) for at in range(count))
         self._matrix, self._box, self._x, self._y = raw.FS_MATRIX(), raw.FS_RECTF(), c_double(), c_double()
-        self._font, self._flags = create_string_buffer(128), c_int()
+        self._font, self._unused = create_string_buffer(128), c_double()
         self._direction = direction(0)
         self._struck: set[int] = set()
         self._mended = dict(self._mendings())
@@ -98,11 +98,20 @@ class PageText:
         if " " not in line.text:
             return False
         width = 0.62 if line.monospaced else LETTER_WIDTH
-        if not 0 < line.right - line.left < width * line.size * len(line.text) or _ENDS_AS_A_ROW.match(line.text[-1]):
+        if (
+            self._direction[0] != 1
+            or not 0 < line.right - line.left < width * line.size * len(line.text)
+            or _ENDS_AS_A_ROW.match(line.text[-1])
+        ):
             return True
         count = raw.FPDFText_CountRects(self._handle, line.start, line.end - line.start)
-        boxes = map(self._page.get_rect, range(count)) if count > 1 else ()
-        return any(abs(right[0] - left[2]) > CELL_GAP * line.size for left, right in pairwise(boxes))
+        boxes = map(self._rectangle, range(count)) if count > 1 else ()
+        return any(abs(right[0] - left[1]) > CELL_GAP * line.size for left, right in pairwise(boxes))
+
+    def _rectangle(self, index: int) -> tuple[float, float]:
+        """The left and the right of one of those that were last counted."""
+        raw.FPDFText_GetRect(self._handle, index, self._x, self._unused, self._y, self._unused)
+        return self._x.value, self._y.value
 
     def _pieces(self, line: Piece) -> tuple[Piece, ...]:
         words, size = list(self._measures(line)), line.size
@@ -180,9 +189,11 @@ class PageText:
         """What to write in place of some characters."""
         text = self._text
         for found in glyphs.DINGBAT.finditer(text):
-            self._style(found.start())
+            at, is_monospaced = found.start(), self._style(found.start())[1]
             if (meant := glyphs.dingbat(found[0], self._font.value.decode("latin-1"))) != found[0]:
-                yield found.start(), meant
+                yield at, meant
+            elif is_monospaced and text[max(at - 1, 0) : at + 2] == "\no " and not self._style(at + 2)[1]:
+                yield at, "◦"  # Word's second bullet is a typewriter's letter.
         for found in glyphs.ACCENT.finditer(text):
             at = found.start()
             for near in (at + 1, at - 1, at + 2, at - 2):
@@ -232,7 +243,7 @@ class PageText:
         return (box.right if cos > 0 else box.left) * cos + (box.top if sin > 0 else box.bottom) * sin
 
     def _style(self, index: int) -> tuple[bool, bool]:
-        if not raw.FPDFText_GetFontInfo(self._handle, index, self._font, len(self._font), self._flags):
+        if not raw.FPDFText_GetFontInfo(self._handle, index, self._font, len(self._font), None):
             self._font.value = b""
         return _style_of(self._font.value)
 

@@ -100,6 +100,9 @@ class _Splitter:
         new = sum(_has_new_figure(a.cells, b) or not _may_wrap(b, len(columns)) for a, b in tight)
         self._is_spaced = 5 * len(loose) > len(steps) and 4 * new < len(tight)
         """Whether rows stand further apart than the lines within them."""
+        before_records = [b.y - a.y for a, b in steps if self._is_record(b)]
+        self._hangs = 5 * sum(step < ROW_SPACING * self._leading for step in before_records) < len(before_records)
+        """Whether rows start with their labels, so that a cell may have paragraphs without starting another."""
         stubs = [line.cells[0].text for band in bands for line in band if self._is_record(line)]
         self._is_lower_case = 2 * sum(text[0].islower() for text in stubs) > len(stubs)
 
@@ -132,6 +135,8 @@ class _Splitter:
                 if self._is_spaced
                 else 0.85 * line.size
             )
+        if self._hangs and len(line.cells) == 1 and 0 not in line.cells and not line.figures:
+            return False
         step = min(below.baseline - above.baseline for _, above, below in shared)
         if step > 1.9 * line.size or step > 1.25 * self._leading + 1:
             return True

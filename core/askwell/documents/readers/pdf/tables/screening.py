@@ -20,7 +20,7 @@ def is_table(grid: Grid, ruling: Ruling) -> bool:
         return False
     if grid.region.is_lattice:
         return len(full) > 1 or len(grid.rows[0]) == len(grid.stacks) or len(grid.cells) > len(full[0]) > 2
-    if len(full) < 2 or not _is_aligned(grid) or _is_jumbled(grid) or _is_list(grid):
+    if len(full) < 2 or not is_aligned(grid) or _is_jumbled(grid) or _is_list(grid):
         return False
     body = [cell for row in full[1:] for cell in row[1:]]
     figures = sum(is_figure(cell.text) for cell in body)
@@ -36,7 +36,7 @@ def _is_ruled(grid: Grid) -> bool:
     return sum(rule.end - rule.start > 0.8 * grid.region.box.width for rule in grid.region.horizontal) > 1
 
 
-def _is_aligned(grid: Grid) -> bool:
+def is_aligned(grid: Grid) -> bool:
     """The wide spaces of justified text, and the labels of a drawing, line up only by chance."""
     size, aligned, count = grid.region.size, 0, 0
     for stack in grid.stacks[1:]:

@@ -16,6 +16,7 @@ ROW_GAP = 3.6
 """In units of the type size."""
 MOST_LONE_LINES = 4
 """Between two rows, in the first column: a section's name, or a label that wraps."""
+TALLEST_CELL = 12
 SECTION_WORDS = 10
 _FOLIO = re.compile(r"\bPage \d+( of \d+)?$")
 _NOTE = re.compile(r"(?i)(notes?|sources?)\s*:|\*+|[†‡§]")
@@ -52,31 +53,33 @@ def _end(lines: Sequence[TextLine], start: int, rules: Sequence[Rule]) -> int:
             break
         if len(line) > 1:
             usual = (middle(above) - middle(lines[max(start, at - 2)])) / size
-            is_apart = lone > 0 or step > max(2.2, 1.3 * usual)
+            is_apart = at > end or step > max(2.2, 1.3 * usual)
             if not _line_up(line, fullest, last, strictly=is_apart and (crossing > 0 or lone > 2 or is_record(last))):
                 break
-            if is_apart and _opens_another(line, last, lines[start:at]):
+            if is_apart and _opens_another(line, last, lines[max(start, at - 4) : at]):
                 break
             fullest, last = max(line, fullest, key=len), line
             end, lone, crossing = at + 1, 0, 0
-            continue
-        piece = line[0]
-        if sum(overlap(piece, other) > 0 for other in fullest) > 1:
-            crossing += 1
-            is_sentence = len(piece.text.split()) > SECTION_WORDS or piece.text.endswith(".")
-            if (
-                crossing > 1 + (not is_record(last))
-                or is_sentence
-                or (len(fullest) == 2 and piece.left < fullest[0].right)
-            ):
+        elif sum(overlap(line[0], other) > 0 for other in fullest) > 1:
+            lone, crossing = lone + 1, crossing + 1
+            if crossing > 1 + (not is_record(last)) or not _may_span(line[0], fullest, rules):
                 break
-        elif end == at and _wraps(piece, lines[max(start, at - 3) : at], fullest, rules):
+        elif end == at and _wraps(line[0], lines[max(start, at - 3) : at], fullest, rules):
             end = at + 1
-            continue
-        lone += 1
-        if lone > MOST_LONE_LINES or _NOTE.match(piece.text):
-            break
+        else:
+            lone += line[0].left < fullest[0].right
+            if lone > MOST_LONE_LINES or at - end > TALLEST_CELL or _NOTE.match(line[0].text):
+                break
     return end
+
+
+def _may_span(piece: Piece, fullest: TextLine, rules: Sequence[Rule]) -> bool:
+    """Whether a line that runs across columns may name a section, rather than be the prose after the table."""
+    box, reach = Box.around(fullest), 1.3 * piece.size
+    if all(_across(rules, y, y + reach, box) for y in (piece.middle - reach, piece.middle)):
+        return True
+    is_sentence = len(piece.text.split()) > SECTION_WORDS or piece.text.endswith(".") or _NOTE.match(piece.text)
+    return not is_sentence and (len(fullest) > 2 or piece.left > fullest[0].right)
 
 
 def _line_up(line: TextLine, fullest: TextLine, last: TextLine, *, strictly: bool) -> bool:
@@ -99,13 +102,19 @@ def _opens_another(line: TextLine, last: TextLine, before: Sequence[TextLine]) -
     if is_record(last):
         return not line[-1].text[0].isdigit()
     turns_bold = all(piece.bold for piece in line) and not all(piece.bold for piece in last)
-    return turns_bold and sum(len(earlier) > 1 for earlier in before[-4:]) > 2
+    return turns_bold and sum(len(earlier) > 1 for earlier in before) > 2
 
 
 def _wraps(piece: Piece, before: Sequence[TextLine], fullest: TextLine, rules: Sequence[Rule]) -> bool:
     """Whether a lone piece goes on from a cell above it."""
     above = next((it for line in reversed(before) for it in line if overlap(it, piece) > 0), None)
-    if not above or piece.baseline - above.baseline > 1.45 * piece.size or abs(piece.size - above.size) > 0.6:
+    if not above:
+        return False
+    is_in_text = above.left > fullest[0].right and abs(above.left - piece.left) < 1 and not is_figure(above.text)
+    if (
+        piece.baseline - above.baseline > (2.2 if is_in_text else 1.45) * piece.size
+        or abs(piece.size - above.size) > 0.6 + is_in_text
+    ):
         return False
     if _across(rules, above.middle, piece.middle, Box.around(fullest)):
         return False
@@ -158,7 +167,7 @@ def _start(lines: Sequence[TextLine], start: int, end: int, floor: int, rules: S
         step = (middle(below) - piece.middle) / piece.size
         is_ruled_off = _across(rules, piece.middle, middle(below), box)
         is_wide = piece.left < fullest[0].right and piece.right > fullest[1].left
-        if len(lines[at]) > 1 or step > 2.4 or is_wide or CAPTION.match(piece.text):
+        if len(lines[at]) > 1 or step > 2.4 or piece.size > 1.2 * below[0].size or is_wide or CAPTION.match(piece.text):
             return at + 1 if is_ruled_off else top
         is_under_rule = _across(rules, piece.middle - 1.6 * piece.size, piece.middle, box)
         if is_under_rule and (piece.left > fullest[0].right or (step < 1.5 and not is_ruled_off)):
