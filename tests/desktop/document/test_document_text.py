@@ -135,6 +135,12 @@ def test_each_kind_of_block_has_a_look_of_its_own(view, show, span_of):
     assert was.looks == [(at["40"], "struck")] and fee.looks == [(at["Fee:"], "label")]
 
 
+def test_a_long_value_wraps_under_itself(view, show, point_of):
+    show(Document("d", text := "Remarks\t" + "a word " * 30))
+    points = [point_of(position) for position in range(len("Remarks\t"), len(text))]
+    assert points[-1].y() > points[0].y() and min(point.x() for point in points) == points[0].x()
+
+
 def test_of_a_huge_document_only_what_is_in_sight_is_laid_out(view, show, span_of, point_of, qtbot):
     text = "".join(f"word{number:07} " for number in range(100_000)) + "The key is blue."
     blue = span_of("blue", text)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetrics, QPainter
 from askwell.spans import Span
 from askwell_desktop import theme
 from askwell_desktop.widgets.document.text.structure import Structure
-from askwell_desktop.widgets.document.text.typeset import Look, Typeset
+from askwell_desktop.widgets.document.text.typeset import LABEL_CHARACTERS, Look, Typeset
 from askwell_desktop.widgets.painting import draw_text
 
 SPACING = 1.25
@@ -47,6 +47,9 @@ class Paragraph:
                 self.indent = max(self.indent - hanging, self.quoted * QUOTE_INDENT)
             elif item.span.start >= span.start:
                 self.bullet = BULLETS[item.level % len(BULLETS)]
+        stop, label = LABEL_CHARACTERS * metrics.horizontalAdvance("n"), span.of(text).partition("\t")[0]
+        if not hanging and 2 * stop < width and 0 < len(label) < min(LABEL_CHARACTERS, span.end - span.start):
+            hanging = stop  # A value wraps under itself, not under its label.
         self.looks = [*([] if self.level else _leads(structure, span)), *marks, *void_looks(structure, span)]
         room = max(width - self.indent - self.is_code * CODE_INDENT, metrics.height())
         self._text = Typeset(text, span, self.font, room, self.looks, spacing=SPACING, hanging=hanging)
