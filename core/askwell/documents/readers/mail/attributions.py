@@ -21,14 +21,15 @@ _END_OF_DATE = re.compile(
 _SEPARATOR = re.compile(
     r"-{2,} ?(?:original (?:message|appointment)|forwarded (?:message(?: from (?P<who>.+?))?|by .*?)|reply message"
     r"|ursprüngliche nachricht|weitergeleitete nachricht|message (?:d'origine|transféré)|mensaje (?:original|reenviado)"
-    r"|messaggio originale|oorspronkelijk bericht) ?-{2,}|begin forwarded message:",
+    r"|messaggio originale|oorspronkelijk bericht|原始邮件) ?-{2,}|begin forwarded message:",
     re.IGNORECASE,
 )
 _RULE = re.compile(r"[-_=]{10,}")
 _HEADER = re.compile(
-    r"\*?(?:(?P<sender>from|von|de|da|van|från|fra)|(?P<sent>sent|date|gesendet|datum|envoyé|enviado(?: el)?|fecha"
-    r"|inviato|verzonden|skickat|sendt)|(?P<subject>subject|betreff|objet|asunto|oggetto|onderwerp|ämne|emne)"
-    r"|to|b?cc|an|à|para|a|aan|till?|kopie|reply-to|importance|attachments) ?:\*?\s*(?P<value>.*)",
+    r"\*?(?:(?P<sender>from|von|de|da|van|från|fra|发件人)|(?P<sent>sent|date|gesendet|datum|envoyé|enviado(?: el)?"
+    r"|fecha|inviato|verzonden|skickat|sendt|发送时间)"
+    r"|(?P<subject>subject|betreff|objet|asunto|oggetto|onderwerp|ämne|emne|主题)"
+    r"|to|b?cc|an|à|para|a|aan|till?|kopie|reply-to|importance|attachments|收件人|抄送) ?[:：]\*?\s*(?P<value>.*)",
     re.IGNORECASE,
 )
 _BEHALF = re.compile(r".* on behalf of ", re.IGNORECASE)
@@ -46,7 +47,7 @@ def name_in(sender: str) -> str:
     sender = _BEHALF.sub("", sender)
     if commented := re.fullmatch(r"\s*\S+@\S+ \((.+)\)\s*", sender):
         return commented[1]
-    name = re.split(r"[<\[]|\(?\S+@", sender)[0].strip("\"'*,( ")
+    name = re.split(r"[<\[]|\(?\S+@", sender)[0].strip("\"'*,;( ")
     address = _ADDRESS.search(sender)
     return name or (address[0] if address else "")
 
@@ -101,7 +102,9 @@ def _headers(lines: Sequence[str], *, is_announced: bool) -> Attribution | None:
             if kind and kind in found:
                 break
             found[kind], end = header["value"], at + 1
-        elif not end or ("subject" in found and "sender" in found and line) or at - end > WRAPPED_LINES:
+        elif (
+            not end or at - end > WRAPPED_LINES or (line and (not lines[at - 1] or {"sender", "subject"} <= set(found)))
+        ):
             break
     sender = found.get("sender")
     # A journey has a From, a To and a Date too.

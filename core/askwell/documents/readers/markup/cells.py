@@ -22,6 +22,8 @@ def shade(colour: str | None) -> str:
 def bands(rows: Sequence[Collection[str]]) -> set[str]:
     """Of the shades past each row's first cell, those that only stripe the table, and so set no row apart."""
     counts = Counter(colour for colours in rows for colour in colours)
+    if len(rows) > 1 and all(map(any, rows[1:])):  # The body has a ground of its own.
+        return {""} | counts.keys() - {colour for colour in rows[0] if counts[colour] <= 2 < len(rows)}
     return {""} | {colour for colour, times in counts.items() if times > 2 and 5 * times >= 2 * len(rows)}
 
 

@@ -116,3 +116,15 @@ def test_rtf_lists_struck_words_footer_and_date(read):
     assert document.text == "1. Fruit\n\nFigs\n\nIn Bristol or Exeter.\n\nBoard"
     assert (items(document), spans(document, "struck")) == ([("1. Fruit", 0), ("Figs", 1)], ["Bristol or"])
     assert (spans(document, "furniture"), document.date) == (["Board"], "2024-05-06")
+
+
+def test_an_rtf_table_in_a_layout_table(read):
+    ending = r"{\*\nesttableprops\trowd\cellx10\cellx20\cellx30\nestrow}{\nonesttables\par}"
+    inner = "".join("".join(rf"{text}\nestcell " for text in row) + ending for row in ROWS)
+    document = read("a.rtf", r"{\rtf1" + rtf_row(["Aside", rf"\itap2 {inner}"], r"\cellx100\cellx200") + "}")
+    assert (document.text[:7], [table.rows for table in document.tables]) == ("Aside\n\n", [ROWS])
+
+
+def test_rtf_boxes(read):
+    box = r"{\field{\*\fldinst FORMCHECKBOX {\*\formfield{\fftype1\ffres%d\ffdefres0}}}{\fldrslt}}"
+    assert read("a.rtf", r"{\rtf1 " + box % 1 + "Yes" + box % 25 + "No}").text == "☒ Yes ☐ No"

@@ -34,6 +34,7 @@ def workbook(rows):
         (45000.6, "m/d/yy h:mm", "2023-03-15 14:24"),
         (45000, "dd.mm.yyyy;@", "2023-03-15"),
         (45000, "[$-F800]dddd\\,\\ mmmm\\ d\\,\\ yyyy", "Wednesday, March 15, 2023"),
+        (0, "d/m/yyyy", "0"),
         (45000, "mmm-yy", "Mar-2023"),
         (-1234.5, "#,##0_);(#,##0)", "(1,235)"),
         (-5, ACCOUNTING, "$(5.00)"),
@@ -129,6 +130,13 @@ def test_an_old_workbook_needs_no_libreoffice(read, monkeypatch):
     document = read("a.xls", saved(book))
     assert document.text == "Hours\n\nKeeper\tWeek\t\n\tWorked\tPaid\nÅse\t37:30\t2023-03-15"
     assert (document.tables[0].header_rows, spans(document, "struck")) == (2, ["Åse"])
+
+
+def test_an_old_workbooks_formula_with_no_value_is_named(reading):
+    (book := xlwt.Workbook()).add_sheet("Empty")
+    (sheet := book.add_sheet("Bills")).write(0, 0, 4)
+    sheet.write(0, 1, xlwt.Formula("A1*2"))
+    assert reading("a.xls", saved(book)).problem.startswith("sheet Bills: no value was saved for the formulas in B1;")
 
 
 @pytest.mark.parametrize(

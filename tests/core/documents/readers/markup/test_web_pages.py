@@ -30,6 +30,14 @@ def test_stripes_mark_no_header(read):
     assert read("a.html", f"<table>{rows}</table>").tables[0].header_rows == 0
 
 
+def test_a_shaded_body_hides_no_header(read):
+    rows = ("<td>" + "<td>".join(row) for row in ROWS)
+    page = "".join(
+        f"<tr bgcolor={colour}>{row}" for colour, row in zip(["navy", "gray", "silver", "gray"], rows, strict=True)
+    )
+    assert read("a.html", f"<table>{page}</table>").tables[0].header_rows == 1
+
+
 def test_a_table_inside_another_is_a_table(read):
     inner = f"<table><caption>Ports</caption><tr><th>Port<th>Keeper<th>Hue{BODY}</table>"
     document = read("a.html", f"<table><tr><td>Home<td><h1>News</h1>{inner}</table>")

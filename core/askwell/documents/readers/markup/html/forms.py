@@ -5,7 +5,7 @@ from askwell.documents.readers.office.packages import Element
 
 CONTROLS = ("input", "select", "textarea")
 _BOXES = ("checkbox", "radio")
-_NO_ENTRY = ("hidden", "password", "submit", "reset", "button", "image", "file")
+_NO_ENTRY = ("hidden", "password", "submit", "reset", "button", "image", "file", "search")
 
 
 def shown_by(control: Element) -> str:

@@ -37,12 +37,15 @@ class Looks:
 
     def is_bold(self, cell: Element) -> bool:
         """Whether all of its words are."""
-        if cell.tag in ("b", "strong", "h1", "h2", "h3", "h4", "h5", "h6") or _BOLD.search(self._style(cell)):
+        if cell.tag in ("b", "strong", "h1", "h2", "h3", "h4", "h5", "h6") or self.has_bold_style(cell):
             return True
         if (cell.text or "").strip() or any((child.tail or "").strip() for child in cell):
             return False
         worded = [child for child in cell if child.tag != "sup" and "".join(child.itertext()).strip()]
         return bool(worded) and all(map(self.is_bold, worded))
+
+    def has_bold_style(self, element: Element) -> bool:
+        return bool(_BOLD.search(self._style(element)))
 
     def background(self, element: Element) -> str:
         stated = _BACKGROUND.findall(self._style(element))

@@ -43,7 +43,7 @@ def row_groups(table: Element) -> Iterator[tuple[bool, list[Element]]]:
 def grid_of(rows: list[Element], looks: Looks, line_of: Callable[[Element], str]) -> RawTable:
     def raw(cell: Element, row: Element, rows_left: int) -> RawCell:
         down = rows_left if cell.get("rowspan") == "0" else count(cell.get("rowspan"))
-        is_bold = looks.is_bold(cell) or looks.is_bold(row)
+        is_bold = looks.is_bold(cell) or looks.has_bold_style(row)
         return RawCell(line_of(cell), count(cell.get("colspan")), down, _is_header(cell), is_bold)
 
     table = shaded_table(

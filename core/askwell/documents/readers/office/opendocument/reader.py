@@ -50,6 +50,8 @@ def read(source: Source) -> Findings:
     title, author, modified, created = (
         meta.findtext(f"*/{{*}}{name}", "") for name in ("title", "initial-creator", "date", "creation-date")
     )
+    if body.find(OFFICE + "spreadsheet") is not None:  # The first sheet's name is no title.
+        title = title or source.plain_title
     return [writer.outline.document(source, title, {"author": author, "saved": iso_date(modified or created)})]
 
 

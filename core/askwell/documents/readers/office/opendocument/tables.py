@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from askwell.documents.readers.formatting import count
 from askwell.documents.readers.markup.cells import ShadedCell, shade, shaded_table
 from askwell.documents.readers.office.opendocument.lists import TEXT
-from askwell.documents.readers.office.opendocument.styles import FO, OFFICE, TABLE, Look, Styles
+from askwell.documents.readers.office.opendocument.styles import DRAW, FO, OFFICE, TABLE, Look, Styles
 from askwell.documents.readers.office.packages import Element
 from askwell.documents.tables.raw import RawCell, RawTable, check_cell_count
 
@@ -68,7 +68,8 @@ def grid_of(
                 across, down = (count(cell.get(f"{TABLE}number-{way}-spanned")) for way in ("columns", "rows"))
                 found = read(cell, look)._replace(columns=across, rows=down, is_header=is_heading)
                 is_blank = not found.text and across * down == 1
-                cells += [_NOTHING if is_blank else (found, shade(look.get(FO + "background-color")))] * times
+                fill = look.get(DRAW + "fill-color") if look.get(DRAW + "fill") == "solid" else None  # On a slide.
+                cells += [_NOTHING if is_blank else (found, shade(fill or look.get(FO + "background-color")))] * times
             column += times
         # Sheets are padded to their full size with repeated empty cells and rows.
         while cells and cells[-1] is _NOTHING:

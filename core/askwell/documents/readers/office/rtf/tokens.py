@@ -5,9 +5,13 @@ from collections.abc import Iterator
 
 from striprtf.striprtf import remove_pict_groups, rtf_to_text
 
+from askwell.documents.readers.formatting import box
+
 OPEN, CLOSE, WORD, WORD_END = "\ufdd4", "\ufdd5", "\ufdd6", "\ufdd7"
 _KEPT = """b strike striked super nosupersub v deleted plain par sect page pard s outlinelevel ls ilvl intbl listtext
-    pntext trowd trhdr cellx clmgf clmrg clvmgf clvmrg clcbpat cell row nestcell nestrow furniture""".split()  # noqa: SIM905
+    pntext trowd trhdr cellx clmgf clmrg clvmgf clvmrg clcbpat cell row nestcell nestrow itap nesttableprops
+    furniture""".split()  # noqa: SIM905
+_BOX = re.compile(r"\{\\field(?:(?!\\field).){0,400}?FORMCHECKBOX(?:(?!\\field|\\fldrslt).){0,2000}", re.DOTALL)
 _TOKEN = re.compile(r"\\(?:[^a-z]|([a-z]+)(-?\d+)? ?)|[{}]", re.DOTALL)
 _MARK = re.compile(f"([{OPEN}{CLOSE}])|{WORD}([a-z]+)(-?\\d*){WORD_END}|([^{OPEN}{CLOSE}{WORD}]+)")
 _BRACE = re.compile(
@@ -31,7 +35,8 @@ def tokens(rtf: str) -> Iterator[tuple[str, str]]:
             return f"{{}}{OPEN}{{"
         return f"}}{CLOSE}" if token[0] == "}" else token[0]
 
-    for found in _MARK.finditer(_decoded(_TOKEN.sub(marked, _with_asides_last(remove_pict_groups(rtf))))):
+    rtf = _BOX.sub(_with_box, remove_pict_groups(rtf)).replace(r"\*\nesttableprops", r"\nesttableprops")
+    for found in _MARK.finditer(_decoded(_TOKEN.sub(marked, _with_asides_last(rtf)))):
         if found[4]:
             yield "text", found[4]
         else:
@@ -53,6 +58,13 @@ def wrapped_html(rtf: str) -> str:
         else:
             parts.append(token[0] if re.match(r"\\f\d", token[0]) else "{}")  # The font tells the code page.
     return _decoded("".join(parts))
+
+
+def _with_box(field: re.Match[str]) -> str:
+    """A state of 25 stands for the default."""
+    states = dict(re.findall(r"\\(ffres|ffdefres)(\d+)", field[0]))
+    state = states.get("ffdefres") if states.get("ffres", "25") == "25" else states["ffres"]
+    return f"{{}}{box(state == '1')}{field[0]}"
 
 
 def _decoded(rtf: str) -> str:

@@ -137,7 +137,9 @@ def _time(value: float, tokens: Sequence[tuple[str, str]], since_1904: bool) -> 
         if codes[at].startswith("[m") or (codes[at] in ("m", "mm") and (follows_hours or precedes_seconds)):
             codes[at] = codes[at].replace("m", "n")
     dated = [at for at, code in codes.items() if code[0] in "ymd"]
-    if abs(value) >= LAST_DAY or (value < 0 and dated):
+    if dated and 0 < value < 1:  # It lies on no day.
+        return shown(value, "h:mm")
+    if abs(value) >= LAST_DAY or (dated and value <= 0):
         return f"{value:.15g}"
     places = max(len(code.partition(".")[2]) for code in codes.values())
     seconds = round(abs(value) * DAY, places)

@@ -1,7 +1,9 @@
 """A sheet's cells as they are read, and the signs of which ones are headers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+
+from openpyxl.utils.cell import get_column_letter
 
 from askwell.documents.readers.formatting import struck
 from askwell.documents.readers.markup.cells import bands
@@ -10,6 +12,13 @@ from askwell.documents.tables.raw import Place, RawTable, check_cell_count
 from askwell.documents.tables.values import shape_of
 
 MOST_FROZEN = 20
+CELLS_NAMED = 8
+
+
+def without_values(sheet: str, places: Sequence[Place]) -> str:
+    named = ", ".join(f"{get_column_letter(column + 1)}{row + 1}" for row, column in places[:CELLS_NAMED])
+    more = f" and {len(places) - CELLS_NAMED:,} more" if len(places) > CELLS_NAMED else ""
+    return f"sheet {sheet}: no value was saved for the formulas in {named}{more}; open and save it in Excel"
 
 
 class Look(NamedTuple):

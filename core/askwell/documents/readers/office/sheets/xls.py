@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any
@@ -16,12 +17,15 @@ from askwell.documents.readers.formatting import raised, struck
 from askwell.documents.readers.office import libreoffice
 from askwell.documents.readers.office.packages import COMPOUND_FILE, unlocked
 from askwell.documents.readers.office.sheets.number_formats import shown
-from askwell.documents.readers.office.sheets.sheet import Look, Sheet
+from askwell.documents.readers.office.sheets.sheet import Look, Sheet, without_values
 from askwell.documents.readers.office.sheets.styles import BUILT_IN
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Findings, Source
+from askwell.documents.tables.raw import Place
 
 SOLID, SUPERSCRIPT = 1, 1
+SHEET_RECORD, FORMULA_RECORD, CALCULATE_ON_LOAD = 0x85, 0x06, 0x02
+_EMPTY_RESULT = b"\x03\0\0\0\0\0\xff\xff"
 _BARE_WORKBOOK = re.compile(rb"\x09[\x00\x02\x04\x08]")
 
 
@@ -38,10 +42,13 @@ def read(source: Source) -> Findings:
             return libreoffice.read(source)
         raise
     outline, looks = Outline(), [_look(book, style) for style in book.xf_list]
+    unvalued = _unvalued(book.mem[book.base : book.base + book.stream_len])
     for number, name in enumerate(book.sheet_names()):
         with source.part(f"sheet {name}"):
             if not (sheet := book.sheet_by_index(number)).visibility:
-                _write_sheet(outline, book, sheet, looks)
+                _write_sheet(outline, book, sheet, looks, set(lost := unvalued.get(number, [])))
+                if lost:
+                    source.lose(without_values(name, lost))
             book.unload_sheet(number)
     title, fields = _properties(source)
     return [outline.document(source, title or source.plain_title, fields)]
@@ -59,6 +66,30 @@ def _misnamed(source: Source) -> Findings:
     return BY_SUFFIX[".html" if opening.lstrip().startswith("<") else ".csv"].read(source)
 
 
+def _unvalued(stream: bytes) -> dict[int, list[Place]]:
+    """Each sheet's formulas, if none in the book has a value: scripts save them all as empty, or as a 0 to be redone.
+
+    xlrd does not tell a formula's cell from any other, so this walks the records (MS-XLS, 2.4.28 and 2.4.127).
+    """
+    starts: dict[int, int] = {}
+    found: dict[int, list[Place]] = {}
+    at = sheet = 0
+    with suppress(struct.error):
+        while at < len(stream):
+            kind, length = struct.unpack_from("<HH", stream, at)
+            sheet = starts.get(at, sheet)
+            if kind == SHEET_RECORD:
+                start, _, sheet_type = struct.unpack_from("<IBB", stream, at + 4)
+                starts |= {} if sheet_type else {start: len(starts)}
+            elif kind == FORMULA_RECORD:
+                row, column, _, result, options = struct.unpack_from("<3H8sH", stream, at + 4)
+                if result != _EMPTY_RESULT and (any(result) or not options & CALCULATE_ON_LOAD):
+                    return {}
+                found.setdefault(sheet, []).append((row, column))
+            at += 4 + length
+    return found
+
+
 def _look(book: Any, style: Any) -> Look:
     stated = book.format_map.get(style.format_key)
     code = (stated and stated.format_str) or BUILT_IN.get(style.format_key, "")
@@ -68,11 +99,11 @@ def _look(book: Any, style: Any) -> Look:
     return Look(code, font.weight >= 600, bool(font.struck_out), str(colour) if is_shaded else "")
 
 
-def _write_sheet(outline: Outline, book: Any, sheet: Any, looks: list[Look]) -> None:
+def _write_sheet(outline: Outline, book: Any, sheet: Any, looks: list[Look], unvalued: set[Place]) -> None:
     cells = Sheet()
     for row in range(sheet.nrows):
         for column, cell in enumerate(sheet.row(row)):
-            if cell.value == "":
+            if cell.value == "" or (row, column) in unvalued:
                 continue
             look, text = looks[cell.xf_index], cell.value
             if runs := sheet.rich_text_runlist_map.get((row, column)):

@@ -11,7 +11,7 @@ from functools import cache
 from zipfile import ZipFile
 
 from lxml import etree
-from openpyxl.utils.cell import column_index_from_string, get_column_letter, range_boundaries
+from openpyxl.utils.cell import column_index_from_string, range_boundaries
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_ISO8601, to_excel
 
 from askwell.documents.decoding import Unreadable
@@ -21,13 +21,12 @@ from askwell.documents.readers.office.ooxml import RELATION, TRUE, choose_conten
 from askwell.documents.readers.office.packages import Element, parse_xml
 from askwell.documents.readers.office.salvage import is_stand_in, salvaged
 from askwell.documents.readers.office.sheets.number_formats import shown
-from askwell.documents.readers.office.sheets.sheet import Look, Sheet
+from askwell.documents.readers.office.sheets.sheet import Look, Sheet, without_values
 from askwell.documents.readers.office.sheets.styles import RichText, S, looks_of, string_of
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.source import Findings, Source
 from askwell.documents.tables.raw import Place
 
-CELLS_NAMED = 8
 ROW, VALUE, FORMULA, INLINE = (S + name for name in ("row", "v", "f", "is"))
 _AROUND_CELLS = tuple(S + name for name in ("pane", "mergeCell", "autoFilter", "oddHeader", "oddFooter"))
 _PRINT_CODE = re.compile(r'&("[^"]*"|K[\w+-]{6}|\d+|.)')
@@ -63,7 +62,7 @@ def read(source: Source) -> Findings:
             for place, look in sheet.unvalued.items():
                 sheet.cells.put(*place, book.text_of(values.get((sheet.name, place), ""), look), look)
             if lost := [place for place in sheet.unvalued if (sheet.name, place) not in values]:
-                source.lose(_without_values(sheet.name, lost))
+                source.lose(without_values(sheet.name, lost))
             book.write(outline, sheet)
     outline.close_sections()
     margins = (one.text or "" for sheet in sheets for one in sheet.settings if one.tag.startswith(S + "odd"))
@@ -72,12 +71,6 @@ def read(source: Source) -> Findings:
         if not is_page_number(line):
             outline.furniture(line)
     return [outline.document(source, title or source.plain_title, fields)]
-
-
-def _without_values(sheet: str, places: list[Place]) -> str:
-    named = ", ".join(f"{get_column_letter(column + 1)}{row + 1}" for row, column in places[:CELLS_NAMED])
-    more = f" and {len(places) - CELLS_NAMED:,} more" if len(places) > CELLS_NAMED else ""
-    return f"sheet {sheet}: no value was saved for the formulas in {named}{more}; open and save it in Excel"
 
 
 def _ranges(reference: str) -> tuple[range, range]:

@@ -87,7 +87,7 @@ class Runs:
 
     def _run(self, run: Element) -> str:
         look = self._styles.run_look(run, self._paragraph_style)
-        if is_on(look.get("vanish")):
+        if is_on(look.get("vanish")) or ("rStyle" in look and look["rStyle"].get(W + "val") == "PlaceholderText"):
             return ""
         text = self._inline(run)
         if "rFonts" in look:
