@@ -115,6 +115,13 @@ def test_formulas_with_no_saved_value_are_worked_out_or_named(reading, writer):
     assert result.problem.startswith("sheet Sheet: no value was saved for the formulas in B7, B8, B9;")
 
 
+def test_formulas_may_use_tables_and_other_sheets(read):
+    book = workbook([["Item", "Sum"], ["Tea", 4], ["Cake", 6]])
+    book.active.add_table(Table(displayName="Bills", ref="A1:B3"))
+    book.create_sheet().append(["=SUM(Bills[Sum])", '=VLOOKUP("Cake",Sheet!A:B,2,FALSE)'])
+    assert read("a.xlsx", saved(book)).text.endswith("\n\n10\t6")
+
+
 def test_an_old_workbook_needs_no_libreoffice(read, monkeypatch):
     monkeypatch.setattr(libreoffice, "find_program", lambda name: None)
     sheet = (book := xlwt.Workbook()).add_sheet("Hours")

@@ -61,10 +61,10 @@ def wrapped_html(rtf: str) -> str:
 
 
 def _with_box(field: re.Match[str]) -> str:
-    """A state of 25 stands for the default."""
+    """A state of 25 stands for the default. LibreOffice saves none at all, and then no box is claimed."""
     states = dict(re.findall(r"\\(ffres|ffdefres)(\d+)", field[0]))
     state = states.get("ffdefres") if states.get("ffres", "25") == "25" else states["ffres"]
-    return f"{{}}{box(state == '1')}{field[0]}"
+    return f"{{}}{box(state == '1')}{field[0]}" if states else field[0]
 
 
 def _decoded(rtf: str) -> str:

@@ -1,12 +1,12 @@
 """The values of formulas that were saved without one, as scripts save them. IronCalc works them out."""
 
-import io
 import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from zipfile import ZipFile
 
 import ironcalc
 
@@ -20,19 +20,23 @@ _UNSTEADY = frozenset({"TODAY", "NOW", "RAND", "RANDBETWEEN", "RANDARRAY"})
 """The file does not hold what these give, and tomorrow it would be wrong."""
 
 
-def computed(file: io.BytesIO, wanted: Mapping[str, Sequence[Place]]) -> dict[tuple[str, Place], Value]:
+def computed(package: ZipFile, wanted: Mapping[str, Sequence[Place]]) -> dict[tuple[str, Place], Value]:
     """For some cells of each named sheet. Those that cannot be worked out are left out."""
     try:
-        return _computed(file, wanted)
+        return _computed(package, wanted)
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # A panic in Rust is no `Exception`.
         return {}
 
 
-def _computed(file: io.BytesIO, wanted: Mapping[str, Sequence[Place]]) -> dict[tuple[str, Place], Value]:
+def _computed(package: ZipFile, wanted: Mapping[str, Sequence[Place]]) -> dict[tuple[str, Place], Value]:
     with tempfile.TemporaryDirectory(prefix="askwell-") as scratch:
-        (path := Path(scratch, "book.xlsx")).write_bytes(file.getvalue())
+        with ZipFile(path := Path(scratch, "book.xlsx"), "w") as copy:
+            for name in package.namelist():
+                data = package.read(name)
+                # openpyxl names a sheet's tables and comments from the root, where IronCalc does not look.
+                copy.writestr(name, data.replace(b'"/xl/', b'"../') if name.startswith("xl/worksheets/_rels") else data)
         model = ironcalc.load_from_xlsx(str(path))
     numbers = {sheet["name"]: number for number, sheet in enumerate(model.get_worksheets_properties())}
     cells = {(name, at): (numbers[name], at[0] + 1, at[1] + 1) for name, places in wanted.items() for at in places}

@@ -47,16 +47,17 @@ class _Worksheet:
 def read(source: Source) -> Findings:
     file = salvaged(source)
     title, fields = properties(file)
-    book, outline, sheets = _Workbook(source, ZipFile(file)), Outline(), []
+    book, outline, sheets = _Workbook(source, package := ZipFile(file)), Outline(), []
     for sheet in book.visible_sheets():
         with source.part(f"sheet {sheet.name}"):
             book.read_cells(sheet)
             sheets.append(sheet)
     values = {}
-    if wanted := {sheet.name: list(sheet.unvalued) for sheet in sheets if sheet.unvalued}:
+    wanted = {sheet.name: list(sheet.unvalued) for sheet in sheets if sheet.unvalued}
+    if wanted and not book.since_1904:  # IronCalc counts days from 1900 only.
         from askwell.documents.readers.office.sheets.formulas import computed
 
-        values = computed(file, wanted)
+        values = computed(package, wanted)
     for sheet in sheets:
         with source.part(f"sheet {sheet.name}"):
             for place, look in sheet.unvalued.items():
@@ -85,7 +86,7 @@ class _Workbook:
         self._root = parse_xml(package.read(self._part))
         if self._root.tag != S + "workbook":
             raise Unreadable("its list of sheets is damaged" if is_stand_in(self._root) else "it is not a workbook")
-        self._since_1904 = any(one.get("date1904") in TRUE for one in self._root.iterfind(S + "workbookPr"))
+        self.since_1904 = any(one.get("date1904") in TRUE for one in self._root.iterfind(S + "workbookPr"))
         # XlsxWriter saves 0 for every formula, and asks for them all to be worked out on opening.
         self._doubts_zeros = any(one.get("fullCalcOnLoad") in TRUE for one in self._root.iterfind(S + "calcPr"))
         self._looks: dict[str | None, Look] = {}
@@ -131,7 +132,7 @@ class _Workbook:
     def text_of(self, value: str | float | bool, look: Look) -> str:
         if isinstance(value, str):
             return str(value)
-        return str(value).upper() if isinstance(value, bool) else shown(value, look.number_format, self._since_1904)
+        return str(value).upper() if isinstance(value, bool) else shown(value, look.number_format, self.since_1904)
 
     def write(self, outline: Outline, sheet: _Worksheet) -> None:
         """Its comments and text boxes follow its cells."""
@@ -165,7 +166,7 @@ class _Workbook:
         if kind == "s":
             return self._strings[int(saved)]
         if kind == "d":  # Strict Open XML writes its dates out.
-            return to_excel(from_ISO8601(saved), MAC_EPOCH if self._since_1904 else WINDOWS_EPOCH)
+            return to_excel(from_ISO8601(saved), MAC_EPOCH if self.since_1904 else WINDOWS_EPOCH)
         return saved in TRUE if kind == "b" else saved
 
     def _trees(self, part: str, kind: str) -> list[Element]:
