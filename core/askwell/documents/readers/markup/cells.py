@@ -30,9 +30,12 @@ def bands(rows: Sequence[Collection[str]]) -> set[str]:
 def shaded_table(rows: Sequence[Sequence[ShadedCell]]) -> RawTable:
     """From rows as `RawTable.spread` takes them. A shaded cell stands out as a bold one does."""
     plain = bands([{colour for _, colour in row[1:]} for row in rows])
-    return RawTable.spread(
-        [cell if colour in plain else cell._replace(is_bold=True) for cell, colour in row] for row in rows
-    )
+
+    def cells(row: Sequence[ShadedCell]) -> list[RawCell]:
+        is_labelled = len(row) == 2 and row[0][0].text.rstrip().endswith(":")  # Its value heads nothing.
+        return [cell if colour in plain or is_labelled else cell._replace(is_bold=True) for cell, colour in row]
+
+    return RawTable.spread(map(cells, rows))
 
 
 def merged(rows: Iterable[Iterable[tuple[ShadedCell, Joins]]]) -> list[list[ShadedCell]]:

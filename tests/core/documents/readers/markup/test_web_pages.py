@@ -38,6 +38,11 @@ def test_a_shaded_body_hides_no_header(read):
     assert read("a.html", f"<table>{page}</table>").tables[0].header_rows == 1
 
 
+def test_a_shaded_label_and_value_are_no_header(read):
+    page = "<table><tr bgcolor=silver><td><b>Grade :</b><td>Fine<tr><td><b>Use:</b><td>Bolts</table>"
+    assert read("a.html", page).tables[0].header_rows == 0
+
+
 def test_a_table_inside_another_is_a_table(read):
     inner = f"<table><caption>Ports</caption><tr><th>Port<th>Keeper<th>Hue{BODY}</table>"
     document = read("a.html", f"<table><tr><td>Home<td><h1>News</h1>{inner}</table>")
