@@ -150,6 +150,14 @@ def test_cells_are_merged_where_a_rule_is_missing(typeset):
     assert (found.rows, found.grid.merges) == (rows, ((1, 0, 2, 1), (2, 2, 1, 2)))
 
 
+def test_figures_that_only_the_spacing_of_letters_parts_are_in_two_cells(canvas, read):
+    rows = [["Ship", "Mates", "Cooks"], ["Aurora", "12", "10"], ["Cygnet", "", ""], ["Dolphin", "14", "11"]]
+    place(canvas, table(rows, "ruled", colWidths=60, rowHeights=18), 100, 700)
+    canvas.drawString(166, 651, "30", charSpace=54)
+    canvas.save()
+    assert read("drawn.pdf").tables[0].row(2) == ["Cygnet", "3", "0"]
+
+
 def test_shaded_cells_part_columns_that_stand_too_close_for_a_gap(canvas, read):
     rows = [["Berth", "Ship"], ["North", "Aurora"], ["South", "Cygnet"]]
     for number, (left, right) in enumerate(rows):
@@ -178,6 +186,14 @@ def test_a_table_that_runs_over_pages_is_one(typeset, style, repeated_rows, coun
     assert grids(document) == [rows]
     pages = [document.page_at(document.text.index(text)) for text in ("Hull 0", f"Hull {count - 1}", PROSE)]
     assert pages == ([1, 2, 2] if count == 38 else [1, 3, 3])
+
+
+def test_a_row_that_the_page_breaks_is_whole(typeset):
+    rows = [["Item", "Minute"], ["Accounts", PROSE], ["Dues", "Unchanged"]]
+    cells = [rows[0], *([name, paragraph(text)] for name, text in rows[1:])]
+    broken = table(cells, "ruled", ("VALIGN", *ALL, "TOP"), colWidths=[70, 150], splitByRow=0, splitInRow=1)
+    document = typeset(platypus.Spacer(0, 620), broken)
+    assert grids(document) == [rows] and document.page_at(document.text.index("Dues")) == 2
 
 
 @pytest.mark.parametrize("style", ["ruled", "book", "bare"])

@@ -17,6 +17,7 @@ from askwell.documents.readers.pdf.page.text import PageText
 from askwell.documents.readers.pdf.pairs import LABEL_WORDS, Pair, glossary, pairs_in, pairs_in_boxes
 from askwell.documents.readers.pdf.panels import by_panel, framed, is_labelled, panels, side_by_side
 from askwell.documents.readers.pdf.tables.charts import is_chart
+from askwell.documents.readers.pdf.tables.columns import MOST_COLUMNS
 from askwell.documents.readers.pdf.tables.grid import Grid
 from askwell.documents.readers.pdf.tables.lattice import (
     lattices,
@@ -117,7 +118,7 @@ class _Layout:
     def _set_lattices(self, pieces: list[Piece], turned: list[Line]) -> list[Box]:
         """The smallest first, since one may lie within another. Gives the frames that are around other things."""
         found = sorted(lattices(self._rules), key=lambda it: it.box.width * it.box.height)[-MOST_LATTICES:]
-        walled = [lattice for lattice in found if lattice.walls]
+        walled = [lattice for lattice in found if 0 < len({round(wall.at) for wall in lattice.walls}) < MOST_COLUMNS]
         loose = [piece for piece in pieces if not any(lattice.box.holds(piece) for lattice in walled)]
         for lattice in walled:
             own = self._free(pieces, lattice.box)

@@ -198,8 +198,10 @@ def glossary(grid: Grid) -> list[Pair]:
 
 def stacked(above: Line, below: Line) -> Pair | None:
     """A label over a filled-in field, or over a figure in much larger type."""
-    is_value = below.pieces[0].is_filled_in or (below.size > 1.3 * above.size and _AMOUNT.fullmatch(below.text))
+    # A unit in small type may follow the figure, so its width tells too.
+    is_large = below.size > 1.3 * above.size or below.right - below.left > 0.8 * above.size * len(below.text)
+    is_value = below.pieces[0].is_filled_in or (is_large and len(below.pieces) == 1 and _AMOUNT.fullmatch(below.text))
     if not is_value or len(above.pieces) > 1 or not _may_be_label(above.pieces[0]) or above.text.endswith("."):
         return None
-    is_under = 0 < below.top - above.top < 2.8 * above.size and abs(above.left - below.left) < above.size
+    is_under = 0 < below.baseline - above.baseline < 3.5 * above.size and abs(above.left - below.left) < above.size
     return Pair(above.text, below.text) if is_under else None

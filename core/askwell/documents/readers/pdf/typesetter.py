@@ -168,9 +168,9 @@ def _text_of(paragraph: Paragraph) -> str:
 
 
 def _take_captions(blocks: list[Block]) -> dict[Inset, str]:
-    """A numbered caption is often set in several types: its number, its title and then the unit."""
+    """A numbered caption may be long, and is often set in several types: its number, its title and then the unit."""
     captions = {}
-    for end in range(len(blocks) - 1, 1, -1):
+    for end in range(len(blocks) - 1, 0, -1):
         table = blocks[end] if end < len(blocks) else None
         if isinstance(table, Inset) and isinstance(table.content, Table):
             parts: list[Paragraph] = []
@@ -180,7 +180,7 @@ def _take_captions(blocks: list[Block]) -> dict[Inset, str]:
                     break
                 parts.insert(0, block)
                 if CAPTION.match(block[0].text):
-                    if len(parts) > 1 and sum(map(len, parts)) < 7:
+                    if 1 < sum(map(len, parts)) < 8:
                         captions[table] = "\n".join(map(_text_of, parts))
                         del blocks[end - len(parts) : end]
                     break

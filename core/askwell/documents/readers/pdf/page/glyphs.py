@@ -1,7 +1,8 @@
-"""Characters that mean something else than their codes say: accents drawn apart, and the boxes of dingbat fonts."""
+"""What characters and fonts mean: accents drawn apart, the boxes of dingbat fonts, bold and monospaced type."""
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from askwell.documents.structure.blocks import TICKED, UNTICKED
 
@@ -37,3 +38,13 @@ def dingbat(character: str, font: str) -> str:
     name = re.sub(r"[\W_]", "", font).lower()
     codes = _WINGDINGS_2 if "wingdings2" in name else _WINGDINGS if re.search("wingdings(?!3)", name) else {}
     return codes.get(chr(ord(character) & 0xFF), character)
+
+
+@lru_cache(1000)
+def style_of(font: bytes) -> tuple[bool, bool]:
+    """Whether it is bold, and whether monospaced. A font's own flags are too often wrong."""
+    bold = re.search(rb"(?i)bold|black|heavy|demi|-medi\b|-bd|cmbx|sfbx", font)
+    monospaced = re.search(
+        rb"(?i)courier|mono(?!type)|consol|menlo|monaco|typewriter|code|cmtt|sftt|txtt|nimbusmon", font
+    )
+    return bool(bold), bool(monospaced) and b"nicode" not in font

@@ -4,15 +4,13 @@ import math
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from ctypes import c_double, create_string_buffer
-from functools import cache
 from itertools import groupby, pairwise
 
 import pypdfium2
 from pypdfium2 import raw
 
 from askwell.documents.readers.formatting import struck
-from askwell.documents.readers.pdf.page import glyphs
+from askwell.documents.readers.pdf.page.characters import Characters
 from askwell.documents.readers.pdf.page.geometry import direction
 from askwell.documents.readers.pdf.page.graphics import Rule
 from askwell.documents.readers.pdf.page.lines import Line, Piece, is_figure
@@ -30,17 +28,9 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _ENDS_AS_A_ROW = re.compile(r"[\d%)]$")
 
 
-class PageText:
+class PageText(Characters):
     def __init__(self, page: pypdfium2.PdfPage) -> None:
-        self._page = page.get_textpage()
-        self._handle = self._page.raw
-        count = self._page.count_chars()
-        self._text = self._page.get_text_range(errors="replace") if count else ""
-        if len(self._text) != count:  # Some characters were dropped or paired, so positions would not match.
-            self._text = "".join(chr(raw.FPDFText_GetUnicode(self._handle, at) or 0x20) for at in range(count))
-        self._matrix, self._box, self._x, self._y = raw.FS_MATRIX(), raw.FS_RECTF(), c_double(), c_double()
-        self._font, self._unused = create_string_buffer(128), c_double()
-        self._direction = direction(0)
+        super().__init__(page)
         self._struck: set[int] = set()
         self._mended = dict(self._mendings())
         self._altered = sorted(self._mended)
@@ -78,7 +68,7 @@ class PageText:
                 yield words[0].start(), words[-1].end()
 
     def words(self, piece: Piece, turn: int) -> list[Piece]:
-        if not piece.end or " " not in piece.text or _RIGHT_TO_LEFT.search(piece.text):
+        if not piece.end or _is_one_word(piece) or _RIGHT_TO_LEFT.search(piece.text):
             return [piece]
         self._direction = direction(turn)
         return [
@@ -91,11 +81,18 @@ class PageText:
         for word in _WORD.finditer(self._text, piece.start, piece.end):
             start, end = word.span()
             left, baseline = self._origin(start)
-            yield start, end, left, max(left, self._right(end - 1)), baseline
+            right = max(left, self._right(end - 1))
+            # PDFium writes no space for a gap that is made by spacing the letters, as one between two cells may be.
+            for at in range(start + 1, end) if _is_stretched(word[0], (right - left) / piece.size) else ():
+                (x, y), edge = self._origin(at), self._right(at - 1)
+                if x - edge > 0.6 * piece.size:
+                    yield start, at, left, edge, baseline
+                    start, left, baseline = at, x, y
+            yield start, end, left, right, baseline
 
     def _may_have_gaps(self, line: Piece) -> bool:
         """A quick look, which spares most lines the measuring of every word."""
-        if " " not in line.text:
+        if _is_one_word(line):
             return False
         width = 0.62 if line.monospaced else LETTER_WIDTH
         if (
@@ -185,74 +182,11 @@ class PageText:
         self._altered.sort()
         return found
 
-    def _mendings(self) -> Iterator[tuple[int, str]]:
-        """What to write in place of some characters."""
-        text = self._text
-        for found in glyphs.DINGBAT.finditer(text):
-            at, is_monospaced = found.start(), self._style(found.start())[1]
-            if (meant := glyphs.dingbat(found[0], self._font.value.decode("latin-1"))) != found[0]:
-                yield at, meant
-            elif is_monospaced and text[max(at - 1, 0) : at + 2] == "\no " and not self._style(at + 2)[1]:
-                yield at, "◦"  # Word's second bullet is a typewriter's letter.
-        for found in glyphs.ACCENT.finditer(text):
-            at = found.start()
-            for near in (at + 1, at - 1, at + 2, at - 2):
-                letter = glyphs.accented(text[near], found[0]) if 0 <= near < len(text) else ""
-                if letter and self._stands_on(at, near):
-                    yield from ((at, ""), (near, letter))
-                    for space in (at - 1, at + 1):  # PDFium takes the step back to the letter for the end of a word.
-                        if 0 < space < len(text) - 1 and text[space] == " " and self._adjoin(space, at):
-                            yield space, ""
-                    break
 
-    def _stands_on(self, accent: int, letter: int) -> bool:
-        size = self._size(letter)
-        self._direction = direction(self._turn())
-        left, bottom, right, top = self._page.get_charbox(accent)
-        cos, sin = self._direction
-        x, y = self._origin(letter)
-        is_over = x < ((left + right) * cos + (top + bottom) * sin) / 2 < self._right(letter)
-        return is_over and abs(self._origin(accent)[1] - y) < 0.6 * size
-
-    def _adjoin(self, space: int, accent: int) -> bool:
-        before, after = space - 1 - (space - 1 == accent), space + 1 + (space + 1 == accent)
-        return (
-            before >= 0
-            and after < len(self._text)
-            and (abs(self._origin(after)[0] - self._right(before)) < 0.12 * self._size(after))
-        )
-
-    def _size(self, index: int) -> float:
-        raw.FPDFText_GetMatrix(self._handle, index, self._matrix)
-        return abs(raw.FPDFText_GetFontSize(self._handle, index)) * math.hypot(self._matrix.c, self._matrix.d) or 1.0
-
-    def _turn(self) -> int:
-        """Of the character whose size was last taken. A scan's text is a little askew."""
-        degrees = math.degrees(math.atan2(self._matrix.b, self._matrix.a))
-        square = 90 * round(degrees / 90)
-        return (square if abs(degrees - square) < 4 else round(degrees)) % 360
-
-    def _origin(self, index: int) -> tuple[float, float]:
-        raw.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
-        x, y, (cos, sin) = self._x.value, self._y.value, self._direction
-        return x * cos + y * sin, x * sin - y * cos
-
-    def _right(self, index: int) -> float:
-        raw.FPDFText_GetLooseCharBox(self._handle, index, box := self._box)
-        cos, sin = self._direction
-        return (box.right if cos > 0 else box.left) * cos + (box.top if sin > 0 else box.bottom) * sin
-
-    def _style(self, index: int) -> tuple[bool, bool]:
-        if not raw.FPDFText_GetFontInfo(self._handle, index, self._font, len(self._font), None):
-            self._font.value = b""
-        return _style_of(self._font.value)
+def _is_stretched(word: str, width: float) -> bool:
+    letter = 0.7 if word.isalpha() else LETTER_WIDTH
+    return width > 0.5 + letter * (len(word) - (word.count(",") + word.count(".")) / 2) and word.isascii()
 
 
-@cache
-def _style_of(font: bytes) -> tuple[bool, bool]:
-    """Whether it is bold, and whether monospaced. A font's own flags are too often wrong."""
-    bold = re.search(rb"(?i)bold|black|heavy|demi|-medi\b|-bd|cmbx|sfbx", font)
-    monospaced = re.search(
-        rb"(?i)courier|mono(?!type)|consol|menlo|monaco|typewriter|code|cmtt|sftt|txtt|nimbusmon", font
-    )
-    return bool(bold), bool(monospaced) and b"nicode" not in font
+def _is_one_word(piece: Piece) -> bool:
+    return " " not in piece.text and not _is_stretched(piece.text, (piece.right - piece.left) / piece.size)

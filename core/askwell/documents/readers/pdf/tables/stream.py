@@ -9,6 +9,7 @@ from statistics import median
 from askwell.documents.readers.pdf.page.geometry import Box, centre, overlap
 from askwell.documents.readers.pdf.page.graphics import Rule
 from askwell.documents.readers.pdf.page.lines import CAPTION, Piece, by_baseline, is_figure, is_left_hanging, spaced
+from askwell.documents.readers.pdf.tables.columns import MOST_COLUMNS
 from askwell.documents.readers.pdf.tables.header import is_record
 from askwell.documents.readers.pdf.tables.region import TextLine, middle
 
@@ -38,7 +39,8 @@ def runs(pieces: Sequence[Piece], rules: Sequence[Rule]) -> Iterator[list[TextLi
 
 
 def _is_outside(line: TextLine) -> bool:
-    return bool(CAPTION.match(line[0].text)) or (len(line) < 4 and any(_FOLIO.search(piece.text) for piece in line))
+    is_folio = len(line) < 4 and any(_FOLIO.search(piece.text) for piece in line)
+    return is_folio or len(line) > 2 * MOST_COLUMNS or bool(CAPTION.match(line[0].text))
 
 
 def _end(lines: Sequence[TextLine], start: int, rules: Sequence[Rule]) -> int:

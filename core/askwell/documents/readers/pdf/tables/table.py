@@ -75,11 +75,12 @@ def raw_table(parts: Sequence[Table], joined: Callable[[str], str]) -> RawTable:
     table, width = RawTable([]), len(parts[0].extents)
     for part in parts:
         columns = part.columns_in(parts[0]) if table.rows else list(range(width))
-        top, height = len(table.rows), max(entry.row + entry.rows for entry in part.entries)
+        entries = _past_broken_row(table, part, columns, joined) if table.rows else part.entries
+        top, height = len(table.rows), max(entry.row + entry.rows for entry in entries)
         check_cell_count((top + height) * width)
         table.page_starts += [top] * bool(top)
         table.rows += [[""] * width for _ in range(height)]
-        for entry in part.entries:
+        for entry in entries:
             row, column = place = top + entry.row, columns[entry.first]
             table.rows[row][column], table.boxes[place] = joined(entry.text), entry.shown
             if entry.rows > 1 or entry.first < entry.last:
@@ -87,3 +88,15 @@ def raw_table(parts: Sequence[Table], joined: Callable[[str], str]) -> RawTable:
             if entry.stands_out:
                 table.bold.add(place)
     return table
+
+
+def _past_broken_row(table: RawTable, part: Table, columns: Sequence[int], joined: Callable[[str], str]) -> list[Entry]:
+    """If a part opens in mid-sentence, its first row is added to the last of the table. Gives the other entries."""
+    opening, last = [entry for entry in part.entries if not entry.row], table.rows[-1]
+    goes_on = all(entry.rows == 1 and " " in last[columns[entry.first]] for entry in opening)
+    is_partial = len(opening) < sum(map(bool, last)) and any(entry.text[0].islower() for entry in opening)
+    if not (goes_on and is_partial) or len(opening) == len(part.entries):
+        return part.entries
+    for entry in opening:
+        last[columns[entry.first]] = joined(f"{last[columns[entry.first]]}\n{entry.text}")
+    return [entry._replace(row=entry.row - 1) for entry in part.entries if entry.row]
