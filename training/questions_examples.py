@@ -3,7 +3,7 @@
 import csv
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from askwell.language.text.words import STOPWORDS
@@ -18,7 +18,7 @@ Parts = tuple[str, str, str]
 """A question before, in and after its informer."""
 
 
-def _lines(path: Path) -> list[str]:
+def label_lines(path: Path) -> list[str]:
     return [line for line in path.read_text("utf-8").splitlines() if line and not line.startswith("# ")]
 
 
@@ -31,14 +31,18 @@ def _parts(question: str, label: Correction) -> Parts:
     return question[: label.informer.start], label.informer.of(question), question[label.informer.end :]
 
 
-def written(path: Path = FOLDER / "written.txt") -> Labels:
-    found, answer_type = [], ""
-    for line in _lines(path):
+def under_headings(path: Path) -> Iterator[tuple[str, str]]:
+    """Each line, after the heading that it stands under."""
+    heading = ""
+    for line in label_lines(path):
         if line.startswith("## "):
-            answer_type = line[3:]
+            heading = line[3:]
         else:
-            found.append(_labelled(re.split(r"[][]", line), answer_type))
-    return found
+            yield heading, line
+
+
+def written(path: Path = FOLDER / "written.txt") -> Labels:
+    return [_labelled(re.split(r"[][]", line), answer_type) for answer_type, line in under_headings(path)]
 
 
 def more_wiki_questions(data: Path) -> Labels:
@@ -46,7 +50,7 @@ def more_wiki_questions(data: Path) -> Labels:
     questions = {record["id"]: record["question"] for record in records(data / "qa/wiki-train-questions.jsonl.gz")}
     return [
         (questions[row["id"]], Correction(Span(int(row["start"]), int(row["end"])), row["answer_type"]))
-        for row in csv.DictReader(_lines(FOLDER / "wiki.tsv"), delimiter="\t")
+        for row in csv.DictReader(label_lines(FOLDER / "wiki.tsv"), delimiter="\t")
     ]
 
 
@@ -54,7 +58,7 @@ def with_other_nouns(labels: Labels, random_seed: int) -> Labels:
     """Each listed noun, in the place of the informer of a "what" or "which" question of its type."""
     chance, found = random.Random(random_seed), []
     split = [(_parts(question, label), label.answer_type) for question, label in labels]
-    for answer_type, _, nouns in (line.partition(": ") for line in _lines(FOLDER / "nouns.txt")):
+    for answer_type, _, nouns in (line.partition(": ") for line in label_lines(FOLDER / "nouns.txt")):
         frames = [
             parts
             for parts, other in split

@@ -10,16 +10,18 @@ from askwell.questions.syntax.head_word import AUXILIARIES, COMMANDS, WH_WORDS
 INVERTING = (AUXILIARIES | {"am", "shall", "might", "ca", "wo"}) - {"be", "s", "'s", "'re"}
 """The verbs that open a question by standing before their subject."""
 _FIRST_PERSON = frozenset({"i", "my", "we", "our", "im", "me"})
-_SUBJECTS = frozenset({"i", "we", "you", "it", "there", "they", "he", "she", "my", "our", "this", "that"})
+_SUBJECTS = frozenset({"i", "we", "you", "it", "there", "they", "he", "she", "my", "our", "this", "that", "the", "a"})
+_AFTER_QUESTION_WORD = frozenset({"in", "on", "at", "during", "to", "and", "exactly", "else"})
 _SENTENCE_ENDS = frozenset(".?!;？")
 _CLAUSE_ENDS = frozenset({",", "-", "--", "–", "—", ":", "so", "but"})
 _LEAD_IN = re.compile(
     r"((hi|hello|hey|please|so|and|but|also|ok|okay|then|sorry|,) )*"
     r"(?P<request>((can|could|would|will) (you|u|someone|anyone) (please )?(tell|remind|show|let) (me|us)( know)?"
     r"|(do|does|would) (you|u|anyone|anybody|someone) (happen to )?(know|remember)|any idea|(tell|remind) me"
+    r"|((can|could|would) (you|u) (please )?)?(check|confirm)(?= (if|whether|that) )"
     r"|(i|we) (\S+ ){0,3}?(to know|wonder|wondering)) (, )?"
     r"|(can|could|would) (you|u) (please )?"
-    r"(?=(explain|list|describe|give|find|compare|summari[sz]e|name|calculate|define|check) ))?"
+    r"(?=(explain|list|describe|give|find|compare|name|calculate|define|add|summari[sz]e|provide|show|elaborate) ))?"
 )
 
 
@@ -37,11 +39,12 @@ def asked_places(tokens: Sequence[Token], marked: bool) -> range:
     words = [token.form.lower() for token in tokens]
     sentences = _sentences(tokens, words)
     marks = [*("?" in words[places[-1]] for places in sentences[:-1]), marked]
-    merits = [2 * mark + _asks(tokens[one.start : one.stop]) for one, mark in zip(sentences, marks, strict=True)]
-    asked = sentences[merits.index(max(merits))]
-    others = (tokens[places.start : places.stop] for places in sentences if places != asked)
-    if not max(merits) or not any(map(_is_clause, others)):
-        asked = range(len(tokens))
+    openings = [_asks(tokens[places.start : places.stop]) for places in sentences]
+    best = max(range(len(sentences)), key=lambda number: (marks[number], openings[number]))
+    # In "Who was Public Enemy No. 1?" the mark belongs to the question that opened before the stop.
+    is_question = openings[best] or (marks[best] and not any(openings))
+    has_situation = any(_is_clause(tokens[one.start : one.stop]) for one in sentences if one != sentences[best])
+    asked = sentences[best] if is_question and has_situation else range(len(tokens))
     return asked[_past_situation(tokens[asked.start : asked.stop], words[asked.start : asked.stop]) :]
 
 
@@ -52,7 +55,7 @@ def _sentences(tokens: Sequence[Token], words: Sequence[str]) -> list[range]:
         quoted ^= token.text in ('"', "“", "”", "``", "''")
         closes = _SENTENCE_ENDS.issuperset(token.text) and token.span.end < following.span.start
         # The tokenizer keeps the stop with "5 p.m." and "plan B.", even where it also ends the sentence.
-        shared = token.text.endswith(".") and following.text.istitle() and _opens_question(words[place + 1 :])
+        shared = token.text.endswith(".") and following.text.istitle() and opens_question(words[place + 1 :])
         if (closes or shared) and not quoted and following.text[0].isalnum():
             starts.append(place + 1)
     return [range(*bounds) for bounds in pairwise([*starts, len(tokens)])]
@@ -60,16 +63,18 @@ def _sentences(tokens: Sequence[Token], words: Sequence[str]) -> list[range]:
 
 def _asks(sentence: Sequence[Token]) -> bool:
     words = [token.form.lower() for token in sentence]
-    lead_in = _LEAD_IN.match(" ".join(words))
-    rest = words[past_lead_in(words) :]
-    opens = _opens_question(rest) or rest[0] in COMMANDS or bool(lead_in and lead_in["request"])
-    return opens or bool(_past_situation(sentence, words))
+    return _opens_request(words) or bool(_past_situation(sentence, words))
 
 
-def _opens_question(words: Sequence[str]) -> bool:
+def _opens_request(words: Sequence[str]) -> bool:
+    lead_in, rest = _LEAD_IN.match(" ".join(words)), words[past_lead_in(words) :]
+    return opens_question(rest) or rest[0] in COMMANDS or bool(lead_in and lead_in["request"])
+
+
+def opens_question(words: Sequence[str]) -> bool:
     first, second = [*words, "", ""][:2]
     if first in ("when", "where"):
-        return second in AUXILIARIES | INVERTING
+        return second in AUXILIARIES | INVERTING | _AFTER_QUESTION_WORD
     return first in WH_WORDS | INVERTING
 
 
@@ -78,17 +83,25 @@ def _is_clause(tokens: Sequence[Token]) -> bool:
 
 
 def _past_situation(tokens: Sequence[Token], words: Sequence[str]) -> int:
-    """Where the question starts in "I lost my pass, how do I get in?", with or without the comma."""
-    if _opens_question(words[past_lead_in(words) :]):
+    """Where the question starts in "I lost my pass, how do I get in?", with or without the comma.
+
+    The asker must speak of themselves. "After Rome fell, who ruled?" is an ordinary question, and all of it asks.
+    """
+    if _opens_request(words):
         return 0
     for place in range(3, len(words) - 1):
-        word, rest = words[place], [*words[place + 1 : place + 5], ""]
-        if word in INVERTING:
-            inverted = rest[0] in (_SUBJECTS | {"the", "a"} if words[place - 1] in _CLAUSE_ENDS else ("i", "we"))
-        else:
-            near = rest if word == "how" or words[place - 1] in _CLAUSE_ENDS else rest[:1]
-            inverted = word in WH_WORDS and (not AUXILIARIES.isdisjoint(near) or words[place - 1] in _CLAUSE_ENDS)
-            inverted &= word not in ("who", "which") or (words[0] in _FIRST_PERSON and words[place - 1] in _CLAUSE_ENDS)
-        if inverted and not _FIRST_PERSON.isdisjoint(words[: min(place, 4)]) and _is_clause(tokens[:place]):
-            return 0 if past_lead_in(words) >= place else place
+        set_off = words[place - 1] in _CLAUSE_ENDS
+        personal = {*words[: min(place, 4)], *words[place : place + 4]} & _FIRST_PERSON
+        if personal and _opens_clause(words[place:], set_off) and _is_clause(tokens[:place]):
+            return place
     return 0
+
+
+def _opens_clause(words: Sequence[str], set_off: bool) -> bool:
+    """Whether a question starts here, in the middle of a sentence. Without a comma only inversion shows it."""
+    if words[0] in INVERTING:
+        return words[1] in (_SUBJECTS if set_off else ("i", "we"))
+    if words[0] in ("who", "which"):  # These also open relative clauses.
+        return set_off and not _FIRST_PERSON.isdisjoint(words[1:5])
+    inverted = not INVERTING.isdisjoint(words[1 : 5 if words[0] == "how" else 2])
+    return opens_question(words) and (set_off or inverted)
