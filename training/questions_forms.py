@@ -18,13 +18,13 @@ from askwell.learning.npz import pack
 from askwell.questions.analysis import FORMS
 from askwell.questions.form.classifier import form_rows
 from askwell.questions.shipped_weights import WEIGHTS
+from askwell.questions.syntax.head_word import COMMANDS
 from askwell.questions.syntax.parsing import asking_part, parse_all
 from training.calibration import inverse_temperature
 from training.questions_data import REAL_SETS, data_parser, real_questions, records
 from training.questions_examples import FOLDER, LEAD_INS, label_lines, plain, under_headings
 
 FOLDS = 5
-"""Features and settings were chosen without fold 0, which the benchmark scores."""
 L2 = 0.5
 WRITTEN = "written"
 
@@ -59,6 +59,8 @@ def typings(label: FormLabel) -> list[str]:
     found = [question, *[plain(question)] * (label.source == WRITTEN)]
     if question.lower().startswith(("wh", "how")) and chance.random() < 0.05:
         found.append(f"{chance.choice(LEAD_INS)} {plain(question)}")
+    if question.lower().partition(" ")[0] in COMMANDS:
+        found.append(f"{chance.choice(('can', 'could'))} you {plain(question)}")
     return found
 
 
@@ -78,22 +80,26 @@ class FormExamples:
         texts = list(dict.fromkeys(text for label in labels for text in typings(label)))
         self._rows = dict(zip(texts, rows_of(texts), strict=True))
 
-    def train(self, without: Sequence[int] = ()) -> Weights:
-        """On all the folds but these."""
-        typed = [(text, label) for label in self.labels if label.fold not in without for text in typings(label)]
+    def train(self, without: int | None = None) -> Weights:
+        """On all the folds but that one."""
+        typed = [(text, label) for label in self.labels if label.fold != without for text in typings(label)]
         rows = FeatureRows.stack([self._rows[text] for text, _ in typed])
         return linear.train_classifier(rows, classes([label for _, label in typed]), len(FORMS), L2, min_count=2)
 
-    def held_out(self, fold: int, without: Sequence[int] = ()) -> tuple[list[FormLabel], np.ndarray]:
-        """A fold's labels, and their scores from a model that did not see them."""
+    def cross_validated(self) -> tuple[list[FormLabel], np.ndarray]:
+        """The labels, each with its scores from a model that did not see its fold."""
+        folds = [self._held_out(fold) for fold in range(FOLDS)]
+        return [label for labels, _ in folds for label in labels], np.concatenate([scores for _, scores in folds])
+
+    def _held_out(self, fold: int) -> tuple[list[FormLabel], np.ndarray]:
         labels = [label for label in self.labels if label.fold == fold]
         rows = FeatureRows.stack([self._rows[label.question] for label in labels])
-        return labels, self.train([fold, *without]).scores(rows)
+        return labels, self.train(fold).scores(rows)
 
 
 def build(data: Path) -> None:
     examples = FormExamples(form_labels(data))
-    labels, scores = examples.held_out(1)
+    labels, scores = examples.cross_validated()
     weights = examples.train() * inverse_temperature(scores, classes(labels))
     (WEIGHTS / "forms.npz").write_bytes(pack(weights.arrays("forms")))
 

@@ -1,6 +1,6 @@
 """The answer's form, on model-labelled questions.
 
-accuracy   of a model trained without the fifth of the labels that is scored
+accuracy   cross-validated in five folds
 speed      what finding the part that asks, and its form, adds to reading a question
 """
 
@@ -19,7 +19,7 @@ from training.questions_forms import FormExamples, classes, form_labels
 
 
 def accuracy(data: Path) -> None:
-    labels, scores = FormExamples(form_labels(data)).held_out(0)
+    labels, scores = FormExamples(form_labels(data)).cross_validated()
     wanted, found = classes(labels), scores.argmax(axis=1)
     print(classification_report(wanted, found, labels=range(len(FORMS)), target_names=list(FORMS), digits=3))
     sources = np.array([label.source for label in labels])

@@ -157,7 +157,9 @@ def test_a_follow_up_is_resolved_shown_and_can_be_rephrased(page, press, qtbot):
 def test_the_form_is_corrected_by_keyboard_learned_and_undone(page, press, project):
     press(BORN)
     assert page.reading.form.text().startswith("fact")
-    press(Key.Key_F, CONTROL | SHIFT)
+    page.reading.type.setFocus()
+    press(Key.Key_Tab)
+    press(Key.Key_Space)
     press("passage")
     assert page.reading.form.text().startswith("passage") and project.labels.correction(BORN).form == "passage"
     assert project.models.analyzer().adapters["forms"].weights

@@ -66,7 +66,7 @@ class Analyzer:
     def analyze(self, question: str, correction: Correction = UNCORRECTED) -> Analysis:
         """Read a question. Each part that the correction gives overrules the models."""
         whole = parse(question)
-        parsed, prepared = self._read_part(whole, correction.informer)
+        parsed, prepared = self.preparer.around(whole, correction.informer)
         tokens = parsed.tokens
         span, informer, certainty = correction.informer, places_of(tokens, correction.informer), 1.0
         if not span or not informer:
@@ -102,7 +102,7 @@ class Analyzer:
 
     def explain(self, analysis: Analysis, answer_type: str, against: str | None = None) -> tuple[Clue, ...]:
         """Every feature's part in the log-odds of a type against another, or against the average type."""
-        parsed, _ = self._read_part(parse(analysis.question), analysis.informer)
+        parsed, _ = self.preparer.around(parse(analysis.question), analysis.informer)
         marked = Marked(parsed, places_of(parsed.tokens, analysis.informer), _sense(analysis.correction))
         return self.classifier.clues(marked, answer_type, against)
 
@@ -183,13 +183,6 @@ class Analyzer:
         same = np.array([[theirs == ours for ours in self.types] for theirs in self.base.types], np.float32)
         return Weights(weights.keys, weights.sparse @ same, weights.dense @ same)
 
-    def _read_part(self, question: Parsed, informer: Span | None) -> tuple[Parsed, Prepared]:
-        """The part that asks, or the whole question if a person marked the informer elsewhere."""
-        part = asking_part(question)
-        if len(places_of(part.tokens, informer)) < len(places_of(question.tokens, informer)):
-            return question, Prepared(question, self.weights, whole=True)
-        return part, self.preparer.one(question)
-
     def _form_probabilities(self, question: Prepared) -> np.ndarray:
         rows, scores = question.formed()
         learned = self.adapters["forms"].weights
@@ -219,7 +212,7 @@ class Analyzer:
             right = np.array([form == label.form for form in FORMS])
             examples["forms"] = TrainingExample(*question.formed(), right, question.vector)
         if len(question.tokens) < len(question.all_tokens):
-            _, question = self._read_part(parse(question.text), label.informer)
+            _, question = self.preparer.around(parse(question.text), label.informer)
         tokens = question.tokens
         marked = places_of(tokens, label.informer)
         informer = marked or question.informer

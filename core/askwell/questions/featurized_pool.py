@@ -17,7 +17,7 @@ from askwell.questions.form.classifier import form_rows
 from askwell.questions.informer import crf
 from askwell.questions.informer.span_features import span_rows
 from askwell.questions.shipped_weights import Shipped
-from askwell.questions.syntax.parsing import Parsed, asking_part, parse_all
+from askwell.questions.syntax.parsing import Parsed, asking_part, parse_all, places_of
 from askwell.spans import Span
 
 REMEMBERED = 8192
@@ -72,6 +72,13 @@ class QuestionPreparer:
             if len(self._latest) > REMEMBERED:
                 self._latest.popitem(last=False)
         return prepared
+
+    def around(self, question: Parsed, informer: Span | None) -> tuple[Parsed, Prepared]:
+        """The part that asks, or the whole question if a person marked the informer elsewhere."""
+        part = asking_part(question)
+        if len(places_of(part.tokens, informer)) < len(places_of(question.tokens, informer)):
+            return question, Prepared(question, self.shipped, whole=True)
+        return part, self.one(question)
 
     def all(self, questions: Sequence[str], progress: Progress = silent) -> list[Prepared]:
         known = {text: prepared for text in questions if (prepared := self._latest.get(text))}

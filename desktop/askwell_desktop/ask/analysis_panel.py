@@ -63,8 +63,7 @@ class AnalysisPanel(Panel):
         )
         self._hint = Button("Misread?", self._explain, "quiet", icon="info", tip="How to correct the reading")
         tools = row(self.reset, self._hint, self._arcs, spacing=2)
-        form = row(Text("FORM", "heading"), self.form, spacing=7, margins=(6, 0, 0, 0))
-        summary = row(search, Text("TYPE", "heading"), self.type, form, STRETCH, tools, spacing=7)
+        summary = row(search, Text("TYPE", "heading"), self.type, self.form, STRETCH, tools, spacing=7)
         self.setLayout(column(self._follow_up, self.words, summary, spacing=4, margins=(10, 8, 8, 7)))
 
         self.words.informer_chosen.connect(lambda span: asker.correct(informer=span, sense=None))
@@ -74,7 +73,6 @@ class AnalysisPanel(Panel):
         asker.read.connect(self.show_analysis)
         add_action(self, "Go to the question's words", "Ctrl+R", self.words.take_keyboard)
         add_action(self, "Pick another answer type", "Ctrl+T", self.type.open)
-        add_action(self, "Pick another form of answer", "Ctrl+Shift+F", self.choose_form)
 
     def show_analysis(self, analysis: Analysis) -> None:
         question, session = analysis.question, self.asker.session
@@ -83,7 +81,7 @@ class AnalysisPanel(Panel):
         self.type.show_analysis(analysis)
         self.form.setText(f"{analysis.form}  ▾")
         self.form.setAccessibleName(f"The answer's form: {analysis.form}")
-        self.form.setToolTip(tooltip(FORMS.get(analysis.form, "")))
+        self.form.setToolTip(tooltip(f"The answer's form. {FORMS[analysis.form]}"))
         names_it = any(one.tag.startswith("NN") and one.span.overlaps(analysis.informer) for one in analysis.tokens)
         self.informer.setText(analysis.informer.of(question) if names_it else self.type.name_of(analysis.answer_type))
         self.constants.setText(", ".join(span.of(question) for span in analysis.ground_constants))

@@ -151,4 +151,5 @@ class TeamTab(Tab):
 def _verdict(label: Label, question: str) -> str:
     said = label.correction
     parts = [f"[{said.informer.of(question)[:40]}]" if said.informer else None, said.answer_type or "no type"]
+    parts.append(said.form and f"({said.form})")
     return " ".join(filter(None, parts)) if label.state == "labelled" else label.state

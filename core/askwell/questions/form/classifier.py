@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from askwell.language.text.dates import YEAR
+from askwell.language.wordnet import wordnet
 from askwell.learning.linear import FeatureRows
 from askwell.questions.analysis import Token
 from askwell.questions.syntax.asking import INVERTING, opens_question, past_lead_in
@@ -16,6 +17,7 @@ SYNTAX_SCALE = 2
 """Syntax carries over to other subjects and words seldom do, so its weights are held less tightly."""
 _DEGREES = {"JJR": "comparative", "RBR": "comparative", "JJS": "superlative", "RBS": "superlative"}
 _AGGREGATES = frozenset({"total", "sum", "average", "mean", "median", "combined"})
+_WIDENING = frozenset({"other", "otherwise", "any", "similar", "more", "something", "anything"})
 _COMPARING = ("differ", "compar", "contrast", "vs", "versus", "similarit", "distinguish", "between")
 
 
@@ -31,7 +33,7 @@ def _main_clause(tokens: Sequence[Token]) -> int:
     words = [token.form.lower() for token in tokens]
     if (start := past_lead_in(words)) or opens_question(words) or words[0] in COMMANDS:
         return start
-    later = [place for place in range(1, len(words) - 1) if opens_question(words[place:])]
+    later = [place for place in range(1, len(words) - 1) if opens_question(words[place:]) or words[place] in COMMANDS]
     set_off = [place for place in later if words[place - 1] in (",", ":", "-")]
     fronted = tokens[0].tag in ("IN", "WRB") and WH_WORDS.isdisjoint(words[1:])
     return next(iter(set_off or later * fronted), 0)
@@ -56,7 +58,7 @@ def _syntax(tokens: Sequence[Token], words: Sequence[str]) -> Iterator[str]:
     yield from (f"asks, degree={asks} {_DEGREES[tag]} {'or' in words}" for tag in tags if tag in _DEGREES)
     yield f"years={min(2, sum(bool(YEAR.fullmatch(word)) for word in words))}"
     if asks == "keywords":
-        yield from (f"keywords open with={tags[0][:2]}", f"keywords end with={tags[-1]}")
+        yield from _keywords(words, tags)
     if aggregate := next((place + 1 for place, word in enumerate(words) if word in _AGGREGATES), 0):
         over = tokens[aggregate:]
         several = any(token.tag == "NNS" or token.lemma in ("all", "and") for token in over)
@@ -74,6 +76,19 @@ def _syntax(tokens: Sequence[Token], words: Sequence[str]) -> Iterator[str]:
         yield from (f"or, {asks}={name}" for name in _alternatives(words, tags, words.index("or", 1)))
 
 
+def _keywords(words: Sequence[str], tags: Sequence[str]) -> Iterator[str]:
+    """What tells "pets allowed", which says something of pets and asks if it is so, from "allowed pets"."""
+    yield from (f"keywords open with={tags[0][:2]}", f"keywords end with={tags[-1]}")
+    predicates = [
+        place
+        for place, word in enumerate(words)
+        if (wordnet().senses(word, "a") or tags[place] in ("VBN", "VBD"))
+        and not wordnet().count(word, "n")
+        and (place + 1 == len(words) or not tags[place + 1].startswith(("NN", "JJ")))
+    ]
+    yield f"keywords have a predicate={bool(predicates)}"
+
+
 def _alternatives(words: Sequence[str], tags: Sequence[str], place: int) -> Iterator[str]:
     """What tells "online or in person?", which asks for a choice, from "any fees or charges?", which does not."""
     yield "at all"
@@ -82,5 +97,7 @@ def _alternatives(words: Sequence[str], tags: Sequence[str], place: int) -> Iter
     yield f"before a {'clause' if words[place + 1] in INVERTING else tags[place + 1][:2]}"
     yield f"after a {tags[place - 1][:2]}"
     yield f"from the end {min(4, len(words) - place)}"
+    yield f"widens {not _WIDENING.isdisjoint(words[place + 1 : place + 3])}"
+    yield f"modal {words[0] in ('can', 'could', 'may', 'must') or 'need' in words[:place]}"
     yield f"repeats {words[place + 1] in words[:place]}"
     yield f"any {any(word.startswith('any') or word in ('there', 'if') for word in words[:place])}"

@@ -9,13 +9,14 @@ from askwell.questions.syntax.parsing import span_of
 from askwell.spans import Span
 
 _AUXILIARY = r"(?:is|are|was|were|'s|do|does|did|would|will|has|have)"
+_BEFORE_SUBJECT = rf"(?:{_AUXILIARY}|makes|how(?! {_AUXILIARY} | much))"
 _COMPARES = r"(?:compares?|compared|differs?|different|differently|similar|stacks? up)"
 _MORE = r"(?:COMPARATIVE|more|less)"
 _FRAMES = tuple(
     re.compile(frame)
     for frame in (
         r"(?:.* )?between (.+)",
-        rf".*?\b(?:{_AUXILIARY}|makes|how(?! {_AUXILIARY} | much)) (.+?) {_COMPARES} (?:with|to|from|than|against) (.+)",
+        rf".*?\b{_BEFORE_SUBJECT} (.+?) {_COMPARES} (?:with|to|from|than|against) (.+)",
         rf"(?:how|in what ways?) {_AUXILIARY} (.+?) (?:{_MORE}(?: \S+)?) than (.+)",
         rf"(?:how|what|in what ways?) {_AUXILIARY} (.+?) (?:{_COMPARES}|have in common)\b.*",
         r"(?:compare and contrast|compare|contrast|what distinguishes) (.+?) (?:with|to|against|from) (.+)",

@@ -54,9 +54,9 @@ class SpanTypeEditor(Editor):
         self._is_type_settled = task.blind or bool(self.saved_correction().answer_type)
         chances = {form: percent(chance) for form, chance in task.suggested.form_probabilities}
         self.forms.fill([(form, [form, chances.get(form, "")]) for form in chances or FORMS], fit=False)
-        self._set_form(shown.form)
         self._set_informer(shown.informer)
         self._list_types()
+        self._set_form(shown.form)
 
     def said(self) -> Correction:
         before = self.saved_correction()
@@ -118,6 +118,8 @@ class SpanTypeEditor(Editor):
     def _set_form(self, form: str | None) -> None:
         self.form = form
         self.forms.select(self.forms.values.index(form)) if form else self.forms.clearSelection()
+        if not self.typed:
+            self._show_choice()
 
     def _set_informer(self, informer: Span | None) -> None:
         self.informer = informer
@@ -145,7 +147,7 @@ class SpanTypeEditor(Editor):
             self.caption.setText(f"TYPES WITH “{self.typed}”: Enter or a digit takes one, Esc shows all")
             self.rows.select(0)
         elif self.code in self.rows.values:
-            self.caption.setText(f"ANSWER TYPE: {self.code}")
+            self.caption.setText(f"ANSWER TYPE: {self.code}  ·  FORM: {self.form or 'none yet'}")
             self.rows.select(self.rows.values.index(self.code))
         else:
             self.caption.setText("ANSWER TYPE: none yet. Type a few letters to find one, or to name a new one")
