@@ -15,7 +15,7 @@ from askwell.questions.form.classifier import form_rows
 from askwell.questions.shipped_weights import shipped
 from askwell.questions.syntax.parsing import asking_part, parse_all
 from benchmarks.runner import main
-from training.questions_forms import FormExamples, classes, form_labels
+from training.questions_forms import WRITTEN, FormExamples, classes, form_labels
 
 
 def accuracy(data: Path) -> None:
@@ -26,6 +26,10 @@ def accuracy(data: Path) -> None:
     for source in np.unique(sources):
         right = (wanted == found)[sources == source]
         print(f"{source:15}{len(right):5,} questions, {right.mean():.3f} right")
+    labelled, predicted = (one == list(FORMS).index("yes-no") for one in (wanted, found))
+    for name, among in {"public": sources != WRITTEN, WRITTEN: sources == WRITTEN}.items():
+        precision, recall = labelled[predicted & among].mean(), predicted[labelled & among].mean()
+        print(f"yes-no, {name}: {(labelled & among).sum()} questions, precision {precision:.3f}, recall {recall:.3f}")
 
 
 def speed(data: Path) -> None:
