@@ -1,33 +1,35 @@
-"""Trains the answer ranker on wiki-tune and trecqa/train, which the readers have not seen.
+"""Trains the answer ranker on questions that the neural models have not seen: SQuAD's, TrecQA's and real ones.
 
 All the questions go through the stages side by side, and each model is fitted just before it is first needed, so it
-learns from what the models before it really pass on. The first run takes most of an hour; the neural scores are cached.
+learns from what the models before it really pass on. A first run takes about 20 minutes; neural scores are cached.
 """
 
-import argparse
 import gc
 import json
 import sys
+from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
-from askwell import Project
 from askwell.answers import features as F
-from askwell.answers.pipeline import Corpus, Pipeline
-from askwell.answers.query import Query
+from askwell.answers.decision import chunk_options, decide, leading
+from askwell.answers.model import Answers
+from askwell.answers.passage_search import reranked_chunks
+from askwell.answers.pipeline import Pipeline
 from askwell.answers.ranking.linear import Linear
+from askwell.answers.ranking.outcome import SHORT_ENOUGH, Outcome, passage_features
 from askwell.answers.ranking.ranker import WEIGHTS, Ranker
+from askwell.answers.results.assembly import assemble
 from askwell.answers.retrieval.sentences import Sentence
-from askwell.answers.rounds import NO_READER, WITH_READER, Round
+from askwell.answers.rounds import NO_READER, PASSAGES_ONLY, SURE, WITH_READER, Budget, Round
+from askwell.answers.yes_no import YesOrNo
 from askwell.learning.npz import pack
-from training.answers_cache import remembering
-from training.answers_data import Gold, collection, questions, work_parser
+from training.answers_cases import Case, all_cases
+from training.answers_data import work_parser
 from training.answers_fitting import Design, RankingExample
 from training.calibration import calibration_error
-from training.questions_data import records
 
 # "Is there an answer" must mean the same in a folder of three notes as in an encyclopedia, so it sees nothing of ranks.
 FOUND_STAGES = F.READER, F.LARGE_READER, F.DATES, F.TYPE, F.GRAMMAR, F.SEQUENCE
@@ -45,44 +47,39 @@ FOUND_FEATURES = {
     F.ONLY_REPEATS_QUESTION,
     F.QUESTION_LENGTH,
 }
-NARROWING_CASES = 1500
+NARROWING_CASES = 1200
+LIKELY_PASSAGE = 0.35
+"""A passage is shown as the probable answer from this chance on. It costs less to read a wrong one, which says that it
+is only probable, than to be told that there is nothing."""
 
-
-@dataclass(frozen=True, eq=False)
-class Case:
-    gold: Gold
-    query: Query
-    sources: Corpus
-    documents: set[int] | None
-    answer_is: Literal["there", "left out", "not stated"]
-    held_out: bool
-
-    def holds_answer(self, sentence: Sentence) -> bool:
-        document, span = sentence.excerpt.document, sentence.quotation
-        is_near = self.gold.start < 0 or (
-            document.name == self.gold.document and span.start <= self.gold.start < span.end
-        )
-        return is_near and any(answer in sentence.text for answer in self.gold.answers)
-
-
-Runs = dict[Case, Pipeline]
+Runs = dict[Case, Pipeline | YesOrNo]
 
 
 class Trainer:
     def __init__(self) -> None:
         self.models: dict[str, Linear] = {}
-        self.thresholds: dict[str, float] = {}
+        self.thresholds: dict[str, float] = defaultdict(lambda: LIKELY_PASSAGE)
         self.ranker = Ranker(self.models, self.thresholds)
+        self.judgements: dict[str, tuple[list[tuple[Case, RankingExample]], Container[str]]] = {}
+        """What each model of a confidence or a choice was fitted on, and with which features."""
 
-    def train(self, cases: Sequence[Case]) -> tuple[Runs, Runs]:
-        """Fit every model, and give the finished pipelines without the readers and with them."""
-        self.fit_narrowing(
-            [case for case in cases if case.answer_is == "there" and not case.held_out][:NARROWING_CASES]
+    def train(self, cases: Sequence[Case]) -> dict[str, Runs]:
+        """Fit every model, and give each plan's finished runs."""
+        judged = [case for case in cases if case.query.analysis.form == "yes-no"]
+        others = [case for case in cases if case.query.analysis.form != "yes-no"]
+        short = [case for case in others if case.is_short]
+        self.fit_narrowing([case for case in short if case.answer_is == "there"][:NARROWING_CASES])
+        self.fit_chunks(
+            [case for case in cases if case.answer_is == "there" and case.collection != "wiki"] + short[:800]
         )
-        return self.fit_plan(NO_READER, cases[::2]), self.fit_plan(WITH_READER, cases)
+        return {
+            "--no-reader": self.fit_plan(NO_READER, short[::3]),
+            "passages only": self.fit_plan(PASSAGES_ONLY, others[::3]),
+            "all models": self.fit_plan(WITH_READER, others) | self.fit_yes_no(judged),
+        }
 
-    def begin(self, cases: Iterable[Case]) -> Runs:
-        return {case: Pipeline(case.query, self.ranker, case.sources, case.documents) for case in cases}
+    def begin(self, cases: Iterable[Case]) -> dict[Case, Pipeline]:
+        return {case: Pipeline(case.query, self.ranker, case.sources, case.scope) for case in cases}
 
     def fit(
         self, name: str, examples: list[RankingExample], prior: str = "", only: Container[str] = F.STAGE_OF
@@ -90,24 +87,41 @@ class Trainer:
         print(f"{name}: {len(examples)} examples", file=sys.stderr, flush=True)
         before = self.models.get(prior)
         design = Design(examples, before.names if before else ())
-        self.models[name] = design.fit(lambda feature: feature in only and feature != F.SHIPPED_ODDS, before)
+        unweighed = {F.SHIPPED_ODDS, *F.OBJECTIONS.features}
+        self.models[name] = design.fit(lambda feature: feature in only and feature not in unweighed, before)
+
+    def fit_judgement(
+        self, name: str, rows: list[tuple[Case, int, F.Features, bool]], only: Container[str] = F.STAGE_OF
+    ) -> None:
+        self.judgements[name] = [(case, RankingExample.yes_or_no(*rest)) for case, *rest in rows], only
+        self.fit(name, [example for _, example in self.judgements[name][0]], only=only)
+
+    def leave_out(self, collection: str | None) -> None:
+        """Fit the confidences and the choices again without one collection, or with all."""
+        for name, (examples, only) in self.judgements.items():
+            self.fit(name, [example for case, example in examples if case.collection != collection], only=only)
 
     def fit_narrowing(self, cases: Sequence[Case]) -> None:
-        runs, (plain,), wide = self.begin(cases), NO_READER, WITH_READER[1]
         self.models["sentence"] = Linear.blank([])
+        runs, (plain,) = self.begin(cases), NO_READER
         for pipeline in runs.values():
-            pipeline.search(plain.passages)
-        self.fit("sentence", [self._sentences(case, pipeline, pipeline.sentences) for case, pipeline in runs.items()])
+            pipeline.pool.search(plain.passages)
+        self.fit("sentence", [self._sentences(case, one, one.pool.sentences) for case, one in runs.items()])
         for pipeline in runs.values():
-            pipeline.examine(
-                plain.parsed.spend(pipeline.sentences, pipeline.sentence_probabilities(pipeline.sentences, "sentence"))
-            )
-        self.fit(
-            "filter", [self.among_candidates(case, pipeline, pipeline.candidates) for case, pipeline in runs.items()]
-        )
+            sentences = pipeline.pool.sentences
+            pipeline.examine(plain.parsed.spend(sentences, pipeline.sentence_probabilities(sentences, "sentence")))
+        self.fit("filter", [self.among_candidates(case, one, one.candidates) for case, one in runs.items()])
         for pipeline in runs.values():
-            pipeline.gather(replace(plain, reranked=replace(wide.reranked, least=6, most=14)))
-        self.fit("choice", [self._sentences(case, pipeline, pipeline.reranked) for case, pipeline in runs.items()])
+            pipeline.gather(replace(plain, reranked=Budget(0.99, 5, 10)))
+        self.fit("choice", [self._sentences(case, one, one.reranked) for case, one in runs.items()])
+
+    def fit_chunks(self, cases: Sequence[Case]) -> None:
+        examples = []
+        for case, pipeline in self.begin(cases).items():
+            chunks = reranked_chunks(case.query, case.scope, pipeline.pool.passages, case.sources)
+            right = list(map(case.is_answered_by, chunks))
+            examples.append(RankingExample(pipeline.kind, [chunk.features for chunk in chunks], right))
+        self.fit("chunk", examples)
 
     def fit_plan(self, plan: Sequence[Round], cases: Sequence[Case]) -> Runs:
         runs = self.begin(cases)
@@ -115,34 +129,83 @@ class Trainer:
             going = {case: pipeline for case, pipeline in runs.items() if pipeline.needs(step)}
             for pipeline in going.values():
                 pipeline.gather(step)
-            self._fit_round(step.depth, plan[0].depth if number else "none", going)
-        self.thresholds.update(dict.fromkeys((step.depth for step in plan), _threshold(runs)))
-        return runs
+            self._fit_answers(step.depth, plan[number - 1].depth if number else "none", going)
+            if any(one.opened for one in plan[: number + 1]):
+                self._fit_passages(step.depth, going)
+            else:
+                self._fit_found(step.depth, going)
+        return dict(runs)
 
-    def _fit_round(self, depth: str, before: str, runs: Runs) -> None:
-        training = {case: pipeline for case, pipeline in runs.items() if not case.held_out}
-        ranking = [
-            self.among_candidates(case, one, one.finalists())
-            for case, one in training.items()
-            if case.answer_is == "there"
+    def fit_yes_no(self, cases: Sequence[Case]) -> Runs:
+        runs = {case: YesOrNo(case.query, self.ranker, case.sources, case.scope) for case in cases}
+        judged = [(case, one, one.features) for case, one in runs.items() if one.chunks]
+        rights = [
+            (case, one.kind, row, case.accepts(one.word))
+            for case, one, row in judged
+            if case.gold.answers or case.is_short
         ]
-        self.fit(f"{depth}/rank", ranking, f"{before}/rank")
-        self.models[f"{depth}/right"] = self.models[f"{depth}/found"] = self.models[f"{depth}/rank"]  # Until fitted.
-        rights, founds = [], []
-        for case, pipeline in training.items():
+        self.fit_judgement("yes-no/right", rights)
+        found = [(case, one.kind, row, case.is_answered_by(one.chunks[0])) for case, one, row in judged]
+        self.fit_judgement("yes-no/found", found)
+        self.thresholds["yes-no"] = 1 - LIKELY_PASSAGE  # The judge has already failed to find a yes or no in it.
+        return dict(runs)
+
+    def _fit_answers(self, depth: str, before: str, runs: dict[Case, Pipeline]) -> None:
+        short = {case: pipeline for case, pipeline in runs.items() if case.is_short}
+        there = [(case, one) for case, one in short.items() if case.answer_is == "there"]
+        self.fit(
+            f"{depth}/rank",
+            [self.among_candidates(case, one, one.finalists()) for case, one in there],
+            f"{before}/rank",
+        )
+        self.models[f"{depth}/right"] = self.models[f"{depth}/rank"]  # Until fitted.
+        rows = []
+        for case, pipeline in short.items():
             pipeline.rank(depth)
-            for place, answer in enumerate(pipeline.ranked[:3]):
-                is_right = case.answer_is == "there" and case.gold.accepts(answer.merged.best.text)
-                if case.answer_is != "not stated":
-                    rights.append(RankingExample.yes_or_no(pipeline.kind, answer.features, is_right))
-                if place == 0 and (
-                    case.answer_is != "there" or is_right or case.holds_answer(answer.merged.best.sentence)
-                ):
-                    founds.append(RankingExample.yes_or_no(pipeline.kind, answer.features, case.answer_is == "there"))
-        self.fit(f"{depth}/right", rights)
-        self.fit(f"{depth}/found", founds, only=FOUND_FEATURES)
+            rows += [
+                (case, pipeline.kind, one.features, case.accepts(one.merged.best.text)) for one in pipeline.ranked[:3]
+            ]
+        self.fit_judgement(f"{depth}/right", rows)
         for pipeline in runs.values():
             pipeline.rank(depth)
+
+    def _fit_found(self, depth: str, runs: dict[Case, Pipeline]) -> None:
+        """For a round that has no chunks. Its threshold gives as many right answers as it declines absent ones."""
+        rows = [
+            (case, pipeline.kind, first.features, case.answer_is == "there")
+            for case, pipeline in runs.items()
+            for first in pipeline.ranked[:1]
+            if case.answer_is != "there" or case.holds_answer(first.merged.best.sentence)
+        ]
+        self.fit_judgement(f"{depth}/found", rows, FOUND_FEATURES)
+        odds = np.array([self.models[f"{depth}/found"].scores([row], kind).item() for _, kind, row, _ in rows])
+        chances, there = 1 / (1 + np.exp(-odds)), np.array([is_there for *_, is_there in rows])
+        balance = {
+            at: min((chances[there] >= at).mean(), (chances[~there] < at).mean()) for at in np.arange(5, 95) / 100
+        }
+        self.thresholds[depth] = float(max(balance, key=balance.get))
+
+    def _fit_passages(self, depth: str, runs: dict[Case, Pipeline]) -> None:
+        options = {case: found for case, pipeline in runs.items() if (found := chunk_options(pipeline))}
+        choices = [
+            RankingExample(
+                runs[case].kind, [row for *_, row in found], [case.is_answered_by(chunk) for chunk, *_ in found]
+            )
+            for case, found in options.items()
+        ]
+        self.fit(f"{depth}/passage", choices)
+        founds, shown = [], []
+        for case, found in options.items():
+            if (pipeline := runs[case]).ranked[0].confidence < SURE:
+                chunk, best = leading(pipeline, found)
+                row = passage_features(case.query, chunk, best)
+                is_right = case.is_right(assemble(pipeline, Outcome("passage", [best], chunk)))
+                founds.append((case, pipeline.kind, row, is_right or case.is_answered_by(chunk)))
+                if best.confidence < SHORT_ENOUGH or case.query.analysis.form != "fact":
+                    shown.append((case, pipeline.kind, row, is_right))
+        self.fit_judgement(f"{depth}/found", founds)
+        self.fit_judgement(f"{depth}/shown", shown)
+        self.thresholds[depth] = LIKELY_PASSAGE
 
     @staticmethod
     def _sentences(case: Case, pipeline: Pipeline, sentences: Sequence[Sentence]) -> RankingExample:
@@ -153,97 +216,51 @@ class Trainer:
     @staticmethod
     def among_candidates(case: Case, pipeline: Pipeline, candidates: Sequence) -> RankingExample:
         return RankingExample(
-            pipeline.kind, [one.all_features for one in candidates], [case.gold.accepts(one.text) for one in candidates]
+            pipeline.kind, [one.all_features for one in candidates], [case.accepts(one.text) for one in candidates]
         )
 
 
-def is_right(case: Case, pipeline: Pipeline) -> bool:
-    return bool(pipeline.ranked) and case.gold.accepts(pipeline.ranked[0].merged.best.text)
+def answers_of(run: Pipeline | YesOrNo) -> Answers:
+    if isinstance(run, YesOrNo):
+        return run.answers()
+    run.rank(run.depth)
+    return assemble(run, decide(run))
 
 
-def _threshold(runs: Runs) -> float:
-    """Where as many right answers are given as questions about left-out articles are declined."""
-    training = [(case, pipeline) for case, pipeline in runs.items() if not case.held_out]
-    right = np.array([one.found for case, one in training if case.answer_is == "there" and is_right(case, one)])
-    absent = np.array([one.found for case, one in training if case.answer_is == "left out"])
-    return float(max(np.arange(0.05, 0.95, 0.01), key=lambda at: min((right >= at).mean(), (absent < at).mean())))
-
-
-def report(runs: Runs) -> dict[str, float]:
-    """Figures on the held-out articles, or on all if none are held out."""
-    runs = {case: one for case, one in runs.items() if case.held_out} or runs
-    there = [(case, one) for case, one in runs.items() if case.answer_is == "there" and case.gold.start >= 0]
-    right = np.array([is_right(*pair) for pair in there])
-    confidence = np.array([one.ranked[0].confidence if one.ranked else 0 for _, one in there])
-    given = {case: one.is_answered for case, one in runs.items()}
+def report(runs: Runs, collection: str) -> dict[str, float]:
+    found = {case: answers_of(run) for case, run in runs.items() if case.collection == collection}
+    if not found:
+        return {}
+    there = np.array([case.answer_is == "there" for case in found])
+    given = np.array([one.answered for one in found.values()])
+    right = np.array([case.is_right(one) for case, one in found.items()])
+    confidence = np.array([one.answers[0].confidence if one.answers else 0 for one in found.values()])
     figures = {
-        "questions": len(there),
-        "exact match": right.mean(),
-        "precision at half": right[np.argsort(-confidence)[: len(right) // 2]].mean(),
-        "calibration error": calibration_error(confidence, right),
-        "right answers given": np.array([given[case] for case, _ in there])[right].mean(),
-        **{
-            f"declined, {why}": 1 - np.mean([given[c] for c in runs if c.answer_is == why])
-            for why in ("left out", "not stated")
-        },
-        "settled in the first round": np.mean([one.depth in ("plain", "quick") for _, one in there]),
+        "questions": len(found),
+        "first": right[there].mean(),
+        "right": (right & given)[there].mean(),
+        "trust": right[given].mean(),
+        "declined": 1 - given[~there].mean() if not there.all() else np.nan,
+        "calibration error": calibration_error(confidence[given], right[given]),
     }
     return {name: round(float(value), 3) for name, value in figures.items()}
 
 
-def all_cases(arguments: argparse.Namespace) -> list[Case]:
-    wiki = collection(arguments)
-    sources, ids = remembering(wiki.answerer.sources(), arguments.work), set(wiki.library.ids())
-    tune = questions(arguments.data, "wiki-tune-questions.jsonl", shuffled=True)[: arguments.questions]
-    unstated = questions(arguments.data, "wiki-tune-unanswerable.jsonl", shuffled=True)[: len(tune) // 16]
-    held = set(sorted({gold.document for gold in tune})[::3] if arguments.hold_out else ())
-    cases = []
-    for number, gold in enumerate(tune + unstated):
-        query = Query.of(wiki.analyze(gold.question), sources.snapshot)
-        cases.append(Case(gold, query, sources, None, "there" if gold.answers else "not stated", gold.document in held))
-        if gold.answers and number % 6 == 0:
-            cases.append(replace(cases[-1], documents=ids - {wiki.library.id_of(gold.document)}, answer_is="left out"))
-    project, judged = trecqa(arguments, "train")
-    sources = remembering(project.answerer.sources(), arguments.work)
-    for row, names in judged:
-        answers = tuple({one["answer"] for one in row["candidates"] if one["correct"] and one["answer"]})
-        query = Query.of(project.analyze(row["question"]), sources.snapshot)
-        if answers:
-            gold = Gold(row["id"], row["question"], answers, "")
-            cases.append(Case(gold, query, sources, project.library.ids_within(names), "there", False))
-    return cases
-
-
-def trecqa(arguments: argparse.Namespace, split: str) -> tuple[Project, list[tuple[dict, dict[str, bool]]]]:
-    """A project of the candidate sentences, shuffled; and each question with its sentences' names and judgements."""
-    rows = records(arguments.data / "trecqa" / f"{split}.jsonl")
-    texts = sorted({one["text"] for row in rows for one in row["candidates"]})
-    names = {
-        texts[place]: f"s{number}" for number, place in enumerate(np.random.default_rng(0).permutation(len(texts)))
-    }
-    path = arguments.work / f"trecqa-{split}.jsonl"
-    path.write_text("".join(json.dumps({"id": name, "text": text}) + "\n" for text, name in names.items()))
-    project = Project(path.with_suffix(".askwell"))
-    project.add(path)
-    return project, [(row, {names[one["text"]]: one["correct"] for one in row["candidates"]}) for row in rows]
-
-
-def training_parser(description: str | None) -> argparse.ArgumentParser:
-    parser = work_parser(description)
-    parser.add_argument("--questions", type=int, default=3500, help="how many of wiki-tune to use")
-    parser.add_argument(
-        "--hold-out", action="store_true", help="report on a third of the articles, left out of fitting"
-    )
-    return parser
-
-
 def main() -> None:
-    arguments = training_parser(__doc__).parse_args()
+    parser = work_parser(__doc__)
+    parser.add_argument("--questions", type=int, default=2500, help="how many of wiki-tune to use")
+    parser.add_argument("--leave-out", action="store_true", help="also report on each collection, left out of the fit")
+    arguments = parser.parse_args()
     gc.disable()  # Millions of features are alive at once, and none is garbage.
-    trainer = Trainer()
-    for runs in trainer.train(all_cases(arguments)):
-        print(json.dumps(report(runs)))
+    trainer, cases = Trainer(), all_cases(arguments)
+    plans, collections = trainer.train(cases), sorted({case.collection for case in cases})
     WEIGHTS.write_bytes(pack(trainer.ranker.arrays()))
+    for plan, runs in plans.items():
+        for collection in collections:
+            print(plan, collection, json.dumps(report(runs, collection)), flush=True)
+    for collection in collections if arguments.leave_out else ():
+        trainer.leave_out(collection)
+        print("left out", collection, json.dumps(report(plans["all models"], collection)), flush=True)
 
 
 if __name__ == "__main__":

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from askwell.answers.pipeline import Corpus
+from askwell.answers.corpus import Corpus
 from askwell.language.models import neural
 
 
 class Remembered:
-    """Stands in for a reranker or a reader."""
+    """Stands in for a reranker, a reader or the judge. Delete its file when the model changes."""
 
     def __init__(self, path: Path, load: Callable[[], neural.Reranker | neural.Reader]) -> None:
         self._load = load
@@ -22,9 +22,12 @@ class Remembered:
         self._db.execute("CREATE TABLE IF NOT EXISTS said (key PRIMARY KEY, value)")
 
     def scores(self, query: str, texts: Sequence[str]) -> np.ndarray:
-        return np.array(
-            [self._recall([query, text], lambda *pair: self._load().scores(pair[0], pair[1:]).item()) for text in texts]
-        )
+        new = [text for text in texts if self._stored([query, text]) is None]
+        fresh = dict(zip(new, self._load().scores(query, new).tolist(), strict=True)) if new else {}
+        return np.array([self._recall([query, text], lambda _, text: fresh[text]) for text in texts])
+
+    def judge(self, question: str, text: str) -> np.ndarray:
+        return np.array(self._recall([question, text], lambda *pair: self._load().judge(*pair).tolist()))
 
     def read(self, question: str, text: str) -> neural.ReaderLogits:
         parts = self._recall(
@@ -32,12 +35,15 @@ class Remembered:
         )
         return neural.ReaderLogits(*map(np.array, parts))
 
+    def _stored(self, inputs: list[str]):
+        found = self._db.execute("SELECT value FROM said WHERE key = ?", [json.dumps(inputs)]).fetchone()
+        return found and json.loads(found[0])
+
     def _recall(self, inputs: list[str], run: Callable):
-        key = json.dumps(inputs)
-        if found := self._db.execute("SELECT value FROM said WHERE key = ?", [key]).fetchone():
-            return json.loads(found[0])
+        if (stored := self._stored(inputs)) is not None:
+            return stored
         value = run(*inputs)
-        self._db.execute("INSERT OR IGNORE INTO said VALUES (?, ?)", [key, json.dumps(value)])
+        self._db.execute("INSERT OR IGNORE INTO said VALUES (?, ?)", [json.dumps(inputs), json.dumps(value)])
         return value
 
 
@@ -45,6 +51,6 @@ def remembering(sources: Corpus, folder: Path) -> Corpus:
     """Also without the graph, so that the models learn to do without one."""
     models = {
         name: Remembered(folder / f"{name}.sqlite", getattr(neural, name))
-        for name in ("reranker", "reader", "large_reader")
+        for name in ("reranker", "passage_reranker", "reader", "large_reader", "judge")
     }
     return replace(sources, knowledge=None, **{name: (lambda model=model: model) for name, model in models.items()})

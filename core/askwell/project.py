@@ -229,6 +229,10 @@ class Project:
         return report
 
     def annotate(self, progress: Progress = silent) -> None:
+        """Encode the documents for search by meaning, and then parse them."""
+        if self.annotations.enabled and self.index.meanings.pending():
+            downloads.fetch("encoder", progress)
+            self.index.meanings.encode(progress)
         self.annotations.run(progress)
         self.index.sync(progress)
 
@@ -301,7 +305,7 @@ class Project:
             write_tables(list(tables), Path(path).suffix.lower(), scratch)
 
     def status(self) -> Status:
-        waiting = len(self.annotations.pending()) if self.annotations.enabled else 0
+        waiting = len({*self.annotations.pending(), *self.index.meanings.pending()}) if self.annotations.enabled else 0
         problems = sum(not file.is_left_out and bool(file.problem) for file in self.files())
         return Status(
             len(self.library), len(self.labels), waiting, problems, self.intake.missing(), self.intake.outdated()
@@ -362,20 +366,23 @@ class Project:
         history: Sequence[Turn] = (),
         *,
         within: Location | Iterable[Location] | None = None,
-        reader: bool = True,
+        reader: bool | None = True,
         on_partial: Callable[[Answers], object] | None = None,
         progress: Progress = silent,
     ) -> Answers:
         """Answer from all the documents, or from those `within` some names, files or folders.
 
+        With `reader=None` it waits for no large download, and uses the models that are here.
         `on_partial` is shown the answers before they settle, and may raise `Cancelled`.
         """
         from askwell.answers.answerer import AskRequest
+        from askwell.questions.followups.rewriting import readings
 
-        downloads.fetch_all(downloads.needed(reader), progress)
+        downloads.fetch_all(downloads.needed(reader=False), progress)
         documents = None if within is None else self.library.ids_within(_several(within))
         request = AskRequest(self.models.ranker(), self.analyze, self.labels.judgements, documents, reader, progress)
-        return self.answerer.answer(self.analyze(question, target, history), request, on_partial)
+        sure, possible = readings(question, target, history)
+        return self.answerer.answer(self.analyze(sure), request, on_partial, possible)
 
     def verdict_on(
         self, question: str, text: str, right: bool, document: str | None = None, progress: Progress = silent
@@ -395,7 +402,7 @@ class Project:
         question: str,
         within: Location | Iterable[Location] | None = None,
         *,
-        reader: bool = True,
+        reader: bool | None = True,
         progress: Progress = silent,
     ) -> list[tuple[str, Answer | None]]:
         """Each document's name with its own answer, if it has one."""
@@ -403,7 +410,9 @@ class Project:
         rows: list[tuple[str, Answer | None]] = []
         for name in names:
             progress("Asking each document", len(rows), len(names))
-            rows.append((name, self.ask(question, within=name, reader=reader).best))
+            found = self.ask(question, within=name, reader=reader)
+            is_only_probable = found.form == "passage" != found.analysis.form  # A cell has no room to say so.
+            rows.append((name, None if is_only_probable else found.best))
         return rows
 
     def export_table(
@@ -469,7 +478,7 @@ class Project:
         progress("Loading the models", 0, 0)
         self.analyze("Who is ready?")
         self.models.ranker()
-        self.answerer.warm_up(reader, progress)
+        self.answerer.warm_up(downloads.needed(reader), progress)
 
     def _implied(self, query: str) -> Mapping[str, Implication]:
         return self.knowledge.implied(query) if is_description(query) else {}

@@ -1,1 +1,8 @@
-from .model import Answer as Answer, Answers as Answers, Evidence as Evidence, Outdated as Outdated, Verdict as Verdict
+from .model import (
+    Answer as Answer,
+    Answers as Answers,
+    Evidence as Evidence,
+    Outdated as Outdated,
+    SubQuestion as SubQuestion,
+    Verdict as Verdict,
+)

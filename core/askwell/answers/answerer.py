@@ -1,25 +1,31 @@
 """Answers a question: directly, or in steps when that is surer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from askwell.answers import features as F
-from askwell.answers.decomposition import Nested, constraints, nested
+from askwell.answers.constraints.scope import Scope
+from askwell.answers.constraints.supersession import is_same, later_scopes, overrules
+from askwell.answers.corpus import Corpus
+from askwell.answers.decision import decide
+from askwell.answers.decomposition import Nested, constraints, nested, side_of
 from askwell.answers.model import Answers, Judgement, SubQuestion
-from askwell.answers.pipeline import Corpus, Pipeline
+from askwell.answers.pipeline import Pipeline
 from askwell.answers.query import Query
 from askwell.answers.ranking.graph_facts import with_facts
 from askwell.answers.ranking.merging import value_of
+from askwell.answers.ranking.outcome import SHORT_ENOUGH
 from askwell.answers.ranking.ranker import Ranker
 from askwell.answers.ranking.verdicts import with_verdicts
-from askwell.answers.results.assembly import assemble
+from askwell.answers.results.assembly import assemble, first_glimpse
 from askwell.answers.retrieval.sentences import Excerpts
-from askwell.answers.rounds import NO_READER, SURE, WITH_READER
+from askwell.answers.rounds import NO_READER, PASSAGES_ONLY, SURE, WITH_READER, Round
 from askwell.answers.scoring.type_match import TypeMatch
+from askwell.answers.yes_no import YesOrNo
 from askwell.documents.library import DocumentGone
 from askwell.errors import AskwellError
 from askwell.knowledge.knowledge import Knowledge
-from askwell.language.models import neural
+from askwell.language.models import downloads, neural
 from askwell.language.text.words import split_words
 from askwell.progress import Progress, silent
 from askwell.questions.analysis import Analysis
@@ -30,6 +36,9 @@ from askwell.search.index.index import Index
 CORRECTED_TYPE, OWN_TYPE = 9.0, 3.0
 """The log-odds gained by fitting a type that the user insists on, and one that they made."""
 SPLIT_BELOW = 0.6
+CLEARLY_BETTER = 0.25
+NEAR = 30
+"""Later documents are looked for among this many of the best passages."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,8 @@ class AskRequest:
     analyze: Callable[[str], Analysis]
     judgements: Callable[[str], Sequence[Judgement]]
     documents: set[int] | None = None
-    reader: bool = True
+    reader: bool | None = True
+    """Whether to use the neural models. With None, those that need no download are used."""
     progress: Progress = silent
 
 
@@ -51,32 +61,53 @@ class Answerer:
 
     def sources(self, progress: Progress = silent) -> Corpus:
         knowledge = None if self.knowledge.is_empty else self.knowledge
-        return Corpus(self.index.snapshot(progress), self._excerpts, self.index.annotations, knowledge)
+        return Corpus(
+            self.index.snapshot(progress),
+            self._excerpts,
+            self.index.annotations,
+            self.index.meanings,
+            knowledge,
+            progress,
+        )
 
-    def warm_up(self, reader: bool, progress: Progress) -> None:
+    def warm_up(self, models: Collection[str], progress: Progress) -> None:
         TypeMatch.shipped()
         self.index.snapshot(progress).idf("ready")
-        for load in (neural.reranker, neural.reader, neural.large_reader) if reader else ():
-            progress("Loading the models", 0, 0)
-            load()
+        for name in models:
+            for load in neural.LOADERS.get(name, ()):
+                progress("Loading the models", 0, 0)
+                load()
 
     def answer(
-        self, analysis: Analysis, request: AskRequest, on_partial: Callable[[Answers], object] | None = None
+        self,
+        analysis: Analysis,
+        request: AskRequest,
+        on_partial: Callable[[Answers], object] | None = None,
+        follow_up: str | None = None,
     ) -> Answers:
+        """`follow_up` is what the question would mean if it followed from the last. That must answer clearly better."""
         if not split_words(analysis.question):
             raise AskwellError("The question has no words to search for.")
         try:
-            return self._answer(analysis, request, on_partial)
+            found = self._answer(analysis, request, on_partial)
         except DocumentGone:  # It was removed or replaced meanwhile, and the next snapshot knows.
-            return self._answer(analysis, request, on_partial)
+            found = self._answer(analysis, request, on_partial)
+        if follow_up and _confidence(found) < 1 - CLEARLY_BETTER:
+            other = self.answer(request.analyze(follow_up), request)
+            return other if _confidence(other) >= max(_confidence(found) + CLEARLY_BETTER, SHORT_ENOUGH) else found
+        return found
 
     def _answer(
         self, analysis: Analysis, request: AskRequest, on_partial: Callable[[Answers], object] | None
     ) -> Answers:
         query = Query.of(analysis, self.index.snapshot(request.progress))
         found = self._directly(query, request, on_partial)
+        if analysis.form == "comparison":
+            return self._compared(found, request)
+        if analysis.form == "yes-no":
+            return found
         first, parts = found.answers[0] if found.answers else None, nested(query)
-        quotation = first.evidence[0].quotation if first and first.evidence else ""
+        quotation = first.evidence[0].sentence if first and first.evidence else ""
         is_sure = first and first.confidence >= SPLIT_BELOW and not first.features.get(F.NAMES_MISSING)
         if (first and first.verdict) or (is_sure and not (parts and parts.is_mistaken(quotation))):
             return found
@@ -91,17 +122,67 @@ class Answerer:
     def _directly(
         self, query: Query, request: AskRequest, on_partial: Callable[[Answers], object] | None = None
     ) -> Answers:
-        pipeline = Pipeline(query, request.ranker, self.sources(), request.documents, _type_weight(query.analysis))
-        facts = self.knowledge.answers_to(query.analysis, request.documents)
+        sources = self.sources(request.progress)
+        scope = Scope.of(query, sources.snapshot, request.documents)
+        facts = self.knowledge.answers_to(query.analysis, request.documents) if query.analysis.form != "yes-no" else []
 
-        def so_far() -> Answers:
-            return self._judged(with_facts(assemble(pipeline), facts, query, self.knowledge), query, request)
+        def finished(found: Answers) -> Answers:
+            found = replace(found, within=scope.named, unmatched=scope.unmatched)
+            return self._judged(with_facts(found, facts, query, self.knowledge), query, request)
 
-        for _ in pipeline.rounds(WITH_READER if request.reader else NO_READER):
+        found = self._within(query, scope, request, on_partial and (lambda partial: on_partial(finished(partial))))
+        return finished(self._latest(found, query, scope, request))
+
+    def _within(
+        self, query: Query, scope: Scope, request: AskRequest, on_partial: Callable[[Answers], object] | None = None
+    ) -> Answers:
+        sources = self.sources(request.progress)
+        if query.analysis.form == "yes-no" and _has(request, "reranker", "judge"):
+            return YesOrNo(query, request.ranker, sources, scope).answers()
+        pipeline = Pipeline(query, request.ranker, sources, scope, _type_weight(query.analysis))
+        if on_partial and (glimpse := first_glimpse(pipeline)):
+            on_partial(glimpse)
+        for _ in pipeline.rounds(_plan(request)):
             request.progress("Reading further", 0, 0)
             if on_partial:
-                on_partial(so_far())
-        return so_far()
+                on_partial(assemble(pipeline, decide(pipeline)))
+        return assemble(pipeline, decide(pipeline))
+
+    def _latest(self, found: Answers, query: Query, scope: Scope, request: AskRequest) -> Answers:
+        """What a later mail, version or amendment says to the same question, if it says something else."""
+        if not (found.best and found.best.evidence):
+            return found
+        old, snapshot = found.best, self.index.snapshot()
+        near = (passage.document for passage in snapshot.passages(query.search_weights, NEAR, scope.documents))
+        for later in later_scopes(query, scope, old.evidence[0], near, self.index.library):
+            newer = self._within(query, later, request)
+            if newer.best and overrules(newer, found):
+                earlier = () if is_same(newer.best, old) else (replace(old, conflicts=False),)
+                return replace(newer, superseded=earlier) if earlier else found
+        return found
+
+    def _compared(self, found: Answers, request: AskRequest) -> Answers:
+        """Each side is asked about on its own, so that each has its passage."""
+        analysis = found.analysis
+        sides = [
+            self._directly(Query.of(side_of(analysis, side, request.analyze), self.index.snapshot()), request)
+            for side in analysis.sides
+        ]
+        steps = tuple(
+            SubQuestion(side.of(analysis.question), one.best) for side, one in zip(analysis.sides, sides, strict=True)
+        )
+        given = [one.best for one in sides if one.best]
+        if len(given) < max(len(sides), 2):
+            return found
+        return replace(
+            found,
+            answers=found.answers
+            if found.answered
+            else (replace(given[0], confidence=min(one.confidence for one in given)),),
+            answered=True,
+            form="comparison",
+            steps=steps,
+        )
 
     def _judged(self, found: Answers, query: Query, request: AskRequest) -> Answers:
         judgements = request.judgements(query.analysis.question)
@@ -111,7 +192,8 @@ class Answerer:
         return self._directly(Query.of(request.analyze(question), self.index.snapshot()), request)
 
     def _nested(self, parts: Nested, request: AskRequest) -> Answers | None:
-        link = self._step(parts.inner, request).best
+        inner = self._step(parts.inner, request)
+        link = inner.best if inner.form != "passage" else None
         if not (link and link.text != link.text.lower() and len(link.text) < 100):
             return None
         question = parts.outer(" ".join(link.text.split()))
@@ -129,7 +211,7 @@ class Answerer:
         if not questions:
             return None
         first, second = (self._step(question, request) for question in questions)
-        if not (first.answered and second.answered):
+        if not (first.answered and second.answered) or "passage" in (first.form, second.form):
             return None
         seconds = {value_of(text): answer for answer in reversed(second.answers) for text in answer.spellings}
         pairs = [(one, other) for one in first.answers if (other := seconds.get(value_of(one.text)))]
@@ -147,6 +229,19 @@ class Answerer:
         if not both or both[0].confidence < 0.1:
             return None
         return replace(first, answers=tuple(both), items=(), steps=tuple(map(SubQuestion, questions, pairs[0])))
+
+
+def _has(request: AskRequest, *models: str) -> bool:
+    """Whether some models are to be used. They are downloaded first if need be."""
+    if request.reader:
+        downloads.fetch_all(models, request.progress)
+    return request.reader or (request.reader is None and all(map(downloads.is_fetched, models)))
+
+
+def _plan(request: AskRequest) -> Sequence[Round]:
+    if _has(request, "reranker", "reader", "large-reader"):
+        return WITH_READER
+    return PASSAGES_ONLY if _has(request, "reranker") else NO_READER
 
 
 def _confidence(found: Answers) -> float:

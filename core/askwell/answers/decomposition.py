@@ -1,15 +1,19 @@
 """Questions that ask two things at once, and the simpler questions inside them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from askwell.answers.query import Query
 from askwell.language.text.words import STOPWORDS, normal_words, stem
 from askwell.language.wordnet import wordnet
-from askwell.questions.analysis import Token, dependencies_of
+from askwell.questions.analysis import Analysis, Token, dependencies_of
 from askwell.spans import Span
 
 _NAMED_KINDS = frozenset({"location.n.01", "organization.n.01", "creation.n.02", "writing.n.02", "body_of_water.n.01"})
+_COMPARING = frozenset(
+    """compare compared comparison contrast differ difference differences different differs vs versus tell explain
+    similar""".split()  # noqa: SIM905
+)
 _PERSON = "person.n.01"
 
 
@@ -99,3 +103,11 @@ def _is_finite_verb(token: Token) -> bool:
     """The tagger takes the verb of "... and lies on" for a plural."""
     is_mostly_verb = wordnet().count(token.text, "v") > wordnet().count(token.text, "n")
     return token.tag in ("VBD", "VBZ", "VBP") or (token.tag == "NNS" and is_mostly_verb)
+
+
+def side_of(analysis: Analysis, side: Span, analyze: Callable[[str], Analysis]) -> Analysis:
+    """The question of a comparison, asked of one side alone."""
+    words = [token for token in analysis.tokens if not any(map(token.span.overlaps, analysis.sides))]
+    aspect = [one.text for one in words if one.text.isalpha() and one.text.lower() not in STOPWORDS | _COMPARING]
+    question = " ".join([side.of(analysis.question), *aspect])
+    return replace(analyze(question), form="passage", form_probabilities=(("passage", 1.0),))

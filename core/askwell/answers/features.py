@@ -142,6 +142,19 @@ CALLED_INFORMER = TYPE.feature("called the informer")
 KNOWN_AS_INFORMER = TYPE.feature("known as the informer")
 
 
+def _explain_label(seen: Features) -> str:
+    return f"{seen.get(LABEL_ASKED, 0):.0%} of its label is in the question" if IS_VALUE in seen else "it has no label"
+
+
+LABEL = Stage("label", "Label or column", _explain_label)
+IS_VALUE = LABEL.feature("a whole cell or value")
+LABEL_ASKED = LABEL.feature("its words in the question")
+LABEL_ALL_ASKED = LABEL.feature("all its words in the question")
+LABEL_COVERS = LABEL.feature("the question's words in it")
+LABEL_IS_INFORMER = LABEL.feature("has the informer")
+LABEL_UNASKED = LABEL.feature("none of its words in the question")
+
+
 def _explain_proximity(seen: Features) -> str:
     near = sum(seen.get(band, 0) for distance, band in WITHIN.items() if distance <= 8)
     return f"{near:.0%} of the question within 8 words"
@@ -195,15 +208,6 @@ DATES = AgreementStage("dates", "Dates")
 PLACES = AgreementStage("places", "Places")
 
 
-def _explain_support(seen: Features) -> str:
-    return f"in {counted(round(SUPPORTING_PASSAGES.quantity(seen)), 'passage')} found with it"
-
-
-SUPPORT = Stage("support", "Supporting search", _explain_support)
-SUPPORT_SEARCHED = SUPPORT.feature("searched")
-SUPPORTING_PASSAGES = SUPPORT.feature("passages", LOG1P)
-
-
 def _explain_reranker(seen: Features) -> str:
     return f"{sigmoid(seen[RERANKER_SCORE]):.0%} that its sentence is relevant" if RERANKED in seen else "not scored"
 
@@ -213,11 +217,42 @@ RERANKED = RERANKER.feature("scored")
 RERANKER_SCORE = RERANKER.feature("score")
 RERANKER_ABOVE_4 = RERANKER.feature("above 4")
 
+
+def _explain_chunk(seen: Features) -> str:
+    return (
+        f"{sigmoid(seen[CHUNK_RELEVANCE]):.0%} that its passage answers"
+        if CHUNK_RELEVANCE in seen and CHUNK_UNLISTED not in seen
+        else "not among the best"
+    )
+
+
+CHUNK = Stage("passage", "Passage", _explain_chunk)
+CHUNK_WORDS = CHUNK.feature("search by words")
+CHUNK_MEANING = CHUNK.feature("search by meaning")
+CHUNK_FUSION = CHUNK.feature("both searches", LOG)
+CHUNK_OVERLAP = CHUNK.feature("overlap")
+CHUNK_LENGTH = CHUNK.feature("length", LOG)
+CHUNK_RELEVANCE: Feature = CHUNK.feature("reranker")
+CHUNK_ABOVE_0 = CHUNK.feature("reranker above 0")
+CHUNK_CHANCE = CHUNK.feature("chance", LOG)
+CHUNK_UNLISTED: Feature = CHUNK.feature("not among the best")
+LEAST_CHANCE = 1e-4
+
+
+def _explain_judge(seen: Features) -> str:
+    return f"{sigmoid(seen[JUDGE_MARGIN]):.0%} for this word, {sigmoid(seen[JUDGE_STATED]):.0%} that the passage says"
+
+
+JUDGE = Stage("judge", "Yes-or-no judge", _explain_judge)
+JUDGE_MARGIN = JUDGE.feature("margin")
+JUDGE_STATED = JUDGE.feature("stated")
+JUDGE_YES = JUDGE.feature("yes")
+
 READER = ReaderStage("reader", "Reader")
 LARGE_READER = ReaderStage("large reader", "Large reader")
 
-_CHEAP_STAGES = SEARCH, FORM, TYPE, PROXIMITY, FILTER, OVERLAP, SEQUENCE, GRAMMAR, DATES, PLACES, SUPPORT
-STAGES = {stage.prefix: stage for stage in (*_CHEAP_STAGES, RERANKER, READER, LARGE_READER)}
+_CHEAP_STAGES = SEARCH, FORM, TYPE, LABEL, PROXIMITY, FILTER, OVERLAP, SEQUENCE, GRAMMAR, DATES, PLACES
+STAGES = {stage.prefix: stage for stage in (*_CHEAP_STAGES, CHUNK, RERANKER, READER, LARGE_READER)}
 """Those that rank candidates, in the order of the "why"."""
 
 # Only the confidence sees these, once mentions are merged into answers. They are no part of the "why".
@@ -229,6 +264,19 @@ POOLED_CHANCE = CONFIDENCE.feature("merging: pooled", LOG)
 NO_OTHER_ANSWER = CONFIDENCE.feature("merging: no other answer")
 SHIPPED_ODDS = CONFIDENCE.feature("confidence: shipped log-odds")
 """Kept with a judged answer's features: how sure the shipped models were of it."""
+SHORT_ODDS = CONFIDENCE.feature("outcome: short answer")
+SHORT_SHARE = CONFIDENCE.feature("outcome: share of the candidates", LOG)
+SHORT_SHARE_OF_FACT = CONFIDENCE.feature("outcome: share, for a fact")
+ASKS_FOR_FACT = CONFIDENCE.feature("outcome: asks for a fact")
+FACT_WITHOUT_READING = CONFIDENCE.feature("outcome: a fact that the reader doubts")
+FIRST_PERSON = CONFIDENCE.feature("outcome: first person")
 
-STAGE_OF: dict[str, Stage] = {feature: stage for stage in (*STAGES.values(), CONFIDENCE) for feature in stage.features}
+# No model weighs these. They rule a candidate out.
+OBJECTIONS = Stage("objection", "Objections", lambda seen: "")
+NO_LONGER_SO = OBJECTIONS.feature("denied or replaced")
+OTHER_TYPE = OBJECTIONS.feature("of another type")
+
+STAGE_OF: dict[str, Stage] = {
+    feature: stage for stage in (*STAGES.values(), JUDGE, CONFIDENCE, OBJECTIONS) for feature in stage.features
+}
 """Has every declared name."""

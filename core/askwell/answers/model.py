@@ -9,7 +9,7 @@ from askwell.questions.analysis import Analysis
 from askwell.spans import Span
 from askwell.wording import one_line
 
-Form = Literal["fact", "list", "explanation"]
+Form = Literal["fact", "yes-no", "passage", "list", "comparison"]
 Origin = Literal["text", "imported", "mined", "inferred"]
 CONTEXT = 1000
 """The most characters kept on each side of a judged answer."""
@@ -17,7 +17,7 @@ CONTEXT = 1000
 
 @dataclass(frozen=True)
 class Evidence:
-    """A stretch of a document: `start` and `end` cover exactly the answer in its text."""
+    """A stretch of a document: `start` and `end` cover exactly the answer in its text, or what decides a yes or no."""
 
     document: str
     start: int
@@ -27,12 +27,14 @@ class Evidence:
     page: int | None
     date: str | None
     quotation: str
-    """The sentence or the row around it, as the document has it."""
+    """The passage or the row around it, as the document has it: 600 characters at most."""
     quotation_start: int
     matches: tuple[Span, ...] = ()
-    """Where the question's ground constants stand in that sentence, as offsets in the document."""
+    """Where the question's ground constants stand in that passage, as offsets in the document."""
     headers: tuple[str, ...] = ()
     """For an answer in a table, those of its cell: its section, its row and its column."""
+    sentence: str = ""
+    """The one that gives the answer."""
 
     @property
     def shown(self) -> str:
@@ -78,6 +80,8 @@ class Answer:
     """Whether it was read from a sentence, or rests on a fact of the graph."""
     basis: str = ""
     """That fact in words and, if it was inferred, how."""
+    conditions: tuple[str, ...] = ()
+    """For a yes or no, the ifs and exceptions that its sentence has."""
 
     @property
     def spellings(self) -> tuple[str, ...]:
@@ -128,23 +132,36 @@ class Answers:
     answered: bool
     """False when no answer is likely enough to give; `answers` then holds only long shots."""
     form: Form = "fact"
+    """Of what is given. It is `passage` too where a fact was asked for, and only its passage is likely enough."""
     items: tuple[Answer, ...] = ()
-    """For a list question, the members of the list."""
+    """For a list question, the members of the list. For a comparison, see `steps`."""
     steps: tuple[SubQuestion, ...] = ()
     nearest: tuple[Evidence, ...] = ()
-    """The sentences closest to the question, to read when there is no answer."""
+    """The passages closest to the question, to read when there is no answer."""
     stages: tuple[tuple[str, str], ...] = ()
     """Each stage that ran, and what it left: ("Primary search", "300 passages")."""
     outdated: tuple[Outdated, ...] = ()
+    superseded: tuple[Answer, ...] = ()
+    """What an earlier document or mail says, which the first answer overrules."""
+    within: tuple[str, ...] = ()
+    """The question's words that chose where to look: they name a file, a folder, or whom a document is about."""
+    unmatched: tuple[str, ...] = ()
+    """Its names and numbers that no document has, or none together with the rest."""
 
     @property
     def best(self) -> Answer | None:
         return self.answers[0] if self.answered else None
 
     @property
+    def lack(self) -> str:
+        """Why nothing was found, where that is for want of one of the question's names or numbers."""
+        quoted = " or ".join(f"“{words}”" for words in self.unmatched)
+        return quoted and f"No document that fits the rest of the question has {quoted}."
+
+    @property
     def explanation(self) -> str | None:
-        """For why, how and definitions: the sentence or two that answer."""
-        evidence = self.best.evidence if self.best and self.form == "explanation" else ()
+        """The passage, where that is the answer."""
+        evidence = self.best.evidence if self.best and self.form == "passage" else ()
         return evidence[0].quotation if evidence else None
 
 

@@ -1,10 +1,12 @@
 """What the scorers look for: a question's words with their weights, synonyms, dates, places and grammar."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from askwell.language.parse.tree import BE, NEGATIONS
 from askwell.language.text.dates import YEAR
 from askwell.language.text.words import STOPWORDS, normal, normal_words, stem, word_bounds
 from askwell.language.wordnet import part_of_speech, wordnet
@@ -93,6 +95,10 @@ class Query:
     def synonym_of(self) -> dict[str, int]:
         return {stem(word): number for number, term in enumerate(self.terms) for word in term.synonyms}
 
+    def terms_in(self, stems: Iterable[str], *, synonyms: bool = False) -> set[int]:
+        table = self.synonym_of if synonyms else self.term_of
+        return {table[stem] for stem in table.keys() & stems}
+
     @cached_property
     def stems(self) -> list[str]:
         return list(map(stem, normal_words(self.text)))
@@ -100,6 +106,27 @@ class Query:
     @cached_property
     def bigrams(self) -> frozenset[tuple[str, str]]:
         return frozenset(pairwise(self.stems))
+
+    @cached_property
+    def _asking_words(self) -> list[Token]:
+        return [token for token in self.analysis.tokens if self.analysis.asked.overlaps(token.span)]
+
+    @cached_property
+    def is_negative(self) -> bool:
+        return any(token.form.lower() in NEGATIONS for token in self._asking_words)
+
+    @cached_property
+    def is_past(self) -> bool:
+        return any(token.tag == "VBD" for token in self._asking_words)
+
+    @cached_property
+    def is_copular(self) -> bool:
+        """Whether it has no verb but "be", as "Where is the key?"."""
+        return all(token.form.lower() in (*BE, "'s") for token in self._asking_words if token.tag.startswith("VB"))
+
+    @cached_property
+    def is_personal(self) -> bool:
+        return any(token.form.lower() in ("i", "my", "me", "we", "our", "you") for token in self.analysis.tokens)
 
     @cached_property
     def years(self) -> frozenset[str]:

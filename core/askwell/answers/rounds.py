@@ -11,6 +11,8 @@ Item = TypeVar("Item")
 
 SURE = 0.7
 """The confidence at which an answer needs no more reading."""
+CLOSE_WORDING = 0.6
+"""The share of a question's words that one sentence must have for the quick round to stand a chance."""
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,19 @@ class Round:
     reranked: Budget | None = None
     read: Budget | None = None
     reread: Budget | None = None
+    opened: Budget | None = None
+    """Of the chunks that both searches and the passage reranker find. `read` is then of these."""
+    above: float = 0
     below: float = math.inf
-    """It runs only while the first answer's confidence is under this."""
+    """It runs only while the first answer's confidence is between these."""
+    is_shortcut: bool = False
 
 
+_NONE, _CHUNKS = Budget(0, 0, 0), Budget(0.97, 1, 4)
 NO_READER = (Round("plain", 20, Budget(0.99, 10, 18)),)
+PASSAGES_ONLY = (Round("passages", 12, Budget(0.9, 2, 6), opened=_CHUNKS),)
 WITH_READER = (
-    Round("quick", 12, Budget(0.97, 4, 12), Budget(0.95, 2, 8), Budget(0.9, 1, 2)),
-    Round("wide", 60, Budget(0.998, 20, 40), Budget(0.998, 14, 28), Budget(0.98, 3, 6), below=0.45),
-    Round("reread", 12, Budget(0, 0, 0), reread=Budget(0.95, 1, 3), below=SURE),
+    Round("quick", 12, Budget(0.97, 4, 12), Budget(0.95, 2, 8), Budget(0.9, 1, 2), is_shortcut=True),
+    Round("wide", 12, _NONE, read=Budget(0.85, 1, 3), opened=_CHUNKS, below=SURE),
+    Round("reread", 12, _NONE, reread=Budget(0.9, 1, 2), above=0.15, below=SURE),
 )

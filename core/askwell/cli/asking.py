@@ -5,11 +5,12 @@ from pathlib import Path
 
 import click
 
-from askwell.answers import Answer, Answers, Evidence
+from askwell.answers import Answer, Answers, Evidence, SubQuestion
 from askwell.cli.arguments import Place, flag, full_paths_flag, option
 from askwell.cli.batches import batch_option, conversation, run_lines
 from askwell.cli.commands import Group, Invocation
 from askwell.cli.output import Json
+from askwell.errors import AskwellError
 from askwell.language import MODELS, fetch_all, is_fetched, models_folder
 from askwell.wording import one_line
 
@@ -45,7 +46,9 @@ def ask(
     project, reader = cli.project, not no_reader
 
     def respond(line: Json) -> tuple[Json, str]:
-        found = project.ask(line["question"], *conversation(line, target), within=within or None, reader=reader)
+        places = _places(line.get("within")) or within or None
+        asked = line["question"], *conversation(line, target)
+        found = project.ask(*asked, within=places, reader=reader, progress=cli.progress)
         if batch is None:
             project.labels.asked(found.analysis.question, found.best)
         citation = found.best.citation if cite and found.best else NO_ANSWER
@@ -61,7 +64,8 @@ def ask(
     elif each or output:
         raise click.UsageError("--output goes with --each, and --each with one question.")
     else:
-        project.warm_up(cli.progress, reader=reader)
+        if batch:  # So that each line's time is its own. One question loads only the models that it comes to need.
+            project.warm_up(cli.progress, reader=reader)
         run_lines(cli, "question", question, batch, respond)
 
 
@@ -89,6 +93,13 @@ def list_models(cli: Invocation) -> None:
         cli.show({"model": name, "fetched": fetched, "folder": str(folder)}, f"{model.title:18}{state}")
 
 
+def _places(given: object) -> list[str]:
+    places = [given] if isinstance(given, str) else given or []
+    if not (isinstance(places, list) and all(isinstance(place, str) for place in places)):
+        raise AskwellError('"within" must be the name of a document, file or folder, or a list of them.')
+    return places
+
+
 def _answers_json(found: Answers, why: bool) -> Json:
     values: Json = {
         "answers": [_answer_json(answer, why) for answer in found.answers],
@@ -100,12 +111,20 @@ def _answers_json(found: Answers, why: bool) -> Json:
     extras = {
         "explanation": found.explanation,
         "items": [_answer_json(item, False) for item in found.items],
-        "steps": [{"question": step.question, "answer": step.answer and step.answer.text} for step in found.steps],
+        "steps": list(map(_step_json, found.steps)),
+        "superseded": [_answer_json(answer, False) for answer in found.superseded],
+        "within": found.within,
+        "unmatched": found.unmatched,
         "nearest": [] if found.answered else list(map(_evidence_json, found.nearest)),
         "outdated": list(map(asdict, found.outdated)),
         "stages": dict(found.stages) if why else {},
     }
     return values | {key: value for key, value in extras.items() if value}
+
+
+def _step_json(step: SubQuestion) -> Json:
+    evidence = list(map(_evidence_json, step.answer.evidence[:1])) if step.answer else []
+    return {"question": step.question, "answer": step.answer and step.answer.text, "evidence": evidence}
 
 
 def _answer_json(answer: Answer, why: bool) -> Json:
@@ -119,6 +138,7 @@ def _answer_json(answer: Answer, why: bool) -> Json:
         "verdict": answer.verdict,
         "origin": answer.origin,
         "basis": answer.basis or None,
+        "conditions": answer.conditions,
     } | ({"why": list(map(asdict, answer.why))} if why else {})
 
 
@@ -128,20 +148,33 @@ def _evidence_json(evidence: Evidence) -> Json:
 
 
 def _answers_text(found: Answers, why: bool) -> str:
-    lines = [f"{step.question} -> {step.answer.text if step.answer else 'no answer'}" for step in found.steps]
+    lines = [f"In {' and '.join(found.within)}:"] if found.within else []
     lines += [f"Out of date: {one}" for one in found.outdated]
+    if found.form == "comparison":
+        sides = ((step.question, step.answer.evidence) for step in found.steps if step.answer)
+        return "\n".join([*lines, *(f"{side}:\n{_quoted(one)}" for side, evidence in sides for one in evidence[:1])])
+    lines += [f"{step.question} -> {step.answer.text if step.answer else 'no answer'}" for step in found.steps]
     if not found.answered:
-        lines += [NO_ANSWER, *(["The nearest passages:"] if found.nearest else [])]
+        lines += [
+            " ".join(filter(None, [NO_ANSWER, found.lack])),
+            *(["The nearest passages:"] if found.nearest else []),
+        ]
         return "\n".join(lines + [_quoted(evidence) for evidence in found.nearest])
     lines += [f"- {one_line(item.text)}" for item in found.items]
-    lines += [one_line(found.explanation)] if found.explanation else []
     for rank, answer in enumerate(found.answers, 1):
-        if rank == 1 or answer.conflicts or answer.confidence >= 0.02 or why:
+        if rank == 1 and found.form == "passage":
+            lines.append(f"This passage probably answers it ({answer.confidence:.0%}):")
+        elif rank == 1 or answer.conflicts or (answer.confidence >= 0.02 and found.form == "fact") or why:
             conflict = "; sources differ" if answer.conflicts else ""
-            lines += [f"{rank}. {one_line(answer.text)} ({answer.confidence:.0%}{conflict})"]
-            lines += [f"   {answer.provenance}"] if answer.provenance else []
-            lines += map(_quoted, answer.evidence[:1])
-            lines += [f"   {part.weight:+5.1f} {part.stage}: {part.detail}" for part in answer.why if why]
+            lines.append(f"{rank}. {one_line(answer.text)} ({answer.confidence:.0%}{conflict})")
+        else:
+            continue
+        lines += [f"   {answer.provenance}"] if answer.provenance else []
+        lines += [f"   Condition: {condition}" for condition in answer.conditions]
+        lines += map(_quoted, answer.evidence[:1])
+        lines += [f"   {part.weight:+5.1f} {part.stage}: {part.detail}" for part in answer.why if why]
+        for older in found.superseded if rank == 1 else ():
+            lines += [f"Earlier: {one_line(older.text)}", *map(_quoted, older.evidence[:1])]
     return "\n".join(lines + [f"{stage}: {result}" for stage, result in found.stages if why])
 
 

@@ -1,7 +1,7 @@
 """What every reader makes of a file."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -107,6 +107,25 @@ class Document:
                 opens_section = before.field.endswith("section") and before.end >= extent.end
                 found.append((extent, before.end if opens_section else open_ended))
         return found
+
+    def headings_over(self, position: int) -> list[Span]:
+        """Those that end before a character and still apply to it, from the outermost."""
+        place = bisect_right(self._heading_chains, position, key=lambda chain: chain[-1][0].end) - 1
+        return [span for span, until in self._heading_chains[place] if until > position] if place >= 0 else []
+
+    def heading_starts(self, within: Span) -> list[int]:
+        first, last = (
+            bisect_left(self._heading_chains, edge, key=lambda chain: chain[-1][0].start)
+            for edge in (within.start, within.end)
+        )
+        return [chain[-1][0].start for chain in self._heading_chains[first:last]]
+
+    @cached_property
+    def _heading_chains(self) -> list[list[tuple[Span, int]]]:
+        chains: list[list[tuple[Span, int]]] = [[]]
+        for heading, until in self.headings():
+            chains.append([*(one for one in chains[-1] if one[1] > heading.start), (Span(*heading[1:]), until)])
+        return chains[1:]
 
     def page_at(self, position: int) -> int | None:
         """The number, from 1, of the page that holds a character."""

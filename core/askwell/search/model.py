@@ -62,6 +62,8 @@ class SearchRequest:
     """Keep to documents that name this person, organization or place."""
     typing: bool = False
     """The last plain word may be unfinished: if no document has it, it stands for the words that start so."""
+    words_only: bool = False
+    """Leave out the meaning of plain words, so that every result has one of them."""
 
     def __post_init__(self) -> None:
         if self.limit < 1:
@@ -104,6 +106,7 @@ class Options(TypedDict, total=False):
     until: str
     mentioning: str
     typing: bool
+    words_only: bool
 
 
 class Hit(NamedTuple):

@@ -20,7 +20,7 @@ from askwell.search.indri.matching import Matcher
 from askwell.search.indri.parser import check_length, has_operator, parse
 from askwell.search.indri.tree import Belief, Node, Pattern, Word, fields_named, walk
 from askwell.search.model import SearchRequest
-from askwell.search.plain import missing_fields, ranking as plain
+from askwell.search.plain import meaning, missing_fields, ranking as plain
 from askwell.search.plain.entailment_ranking import Implier, implied_first
 from askwell.search.plain.syntax import PlainQuery, read_plain
 from askwell.search.ranking import entities, hierarchy
@@ -59,7 +59,7 @@ class Searcher:
             if needed and (coverage := collection.coverage) < 1:
                 notes.append(self._coverage_note(coverage))
         matcher = Matcher(collection)
-        return Results(request, self._rank(query, request, matcher), matcher, coverage, notes)
+        return Results(request, self._rank(query, request, matcher, progress), matcher, coverage, notes)
 
     def fields(self) -> list[str]:
         """Every field that a query can name."""
@@ -96,7 +96,9 @@ class Searcher:
         reason = " so far, best matches first" if self._is_annotating() else ", as annotation is turned off"
         return f"Entities and tags cover {int(coverage * 100)}% of the collection{reason}."
 
-    def _rank(self, query: Belief | PlainQuery, request: SearchRequest, matcher: Matcher) -> Ranking:
+    def _rank(
+        self, query: Belief | PlainQuery, request: SearchRequest, matcher: Matcher, progress: Progress
+    ) -> Ranking:
         allowed, snapshot = allowed_documents(request, matcher), matcher.snapshot
         if not isinstance(query, PlainQuery):
             if request.best or request.entities:
@@ -105,7 +107,9 @@ class Searcher:
         if query.described:
             ranking = missing_fields.rank(query, matcher, allowed)
         else:
-            ranking = plain.rank(query, request, matcher, allowed)
+            index, *others = self.sources.indexes
+            alike = {} if others or request.words_only else meaning.alike(query, index, snapshot, progress)
+            ranking = plain.rank(query, request, matcher, allowed, alike)
         terms = query.terms or ranking.patterns()
         if request.best:
             top = ranking.best(max(hierarchy.DOCUMENTS, request.limit), snapshot.name_order)

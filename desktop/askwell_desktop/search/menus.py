@@ -125,6 +125,11 @@ class OptionsMenu(_MenuButton):
             choose = partial(self.chosen.emit, replace(now, feedback=feedback))
             switch(f"Add words from the top results: {title}", title == current, choose)
         menu.addSeparator()
+        switch(
+            "Search by meaning too",
+            not now.words_only,
+            partial(self.chosen.emit, replace(now, words_only=not now.words_only)),
+        )
         flip = partial(self.chosen.emit, replace(now, dependence=not now.dependence))
         switch("Term dependence in Indri queries", now.dependence, flip)
         switch("Smoothing rules…", now.rule is not None, self._ask_rule)

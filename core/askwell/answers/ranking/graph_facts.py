@@ -17,7 +17,7 @@ ENOUGH = 0.4
 
 
 def with_facts(found: Answers, facts: Sequence[FactAnswer], query: Query, knowledge: Knowledge) -> Answers:
-    if not facts:
+    if not facts or found.unmatched:
         return found
 
     def identity(text: str) -> object:
@@ -38,7 +38,7 @@ def with_facts(found: Answers, facts: Sequence[FactAnswer], query: Query, knowle
         return replace(found, answers=_descending(answers), stages=stages)
     items = tuple(one for one in answers if one.origin != "text" and one.confidence >= ENOUGH)
     listed = items if found.form == "list" and len(items) > len(found.items) else found.items
-    form = "fact" if found.form == "explanation" else found.form
+    form = "fact" if found.form == "passage" else found.form
     return replace(found, answers=tuple(answers), answered=True, form=form, items=listed, stages=stages)
 
 

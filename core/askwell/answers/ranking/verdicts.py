@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from askwell.answers.model import Answer, Answers, Evidence, Judgement, Outdated, Reason
+from askwell.answers.model import Answer, Answers, Evidence, Form, Judgement, Outdated, Reason
 from askwell.answers.query import Query
 from askwell.answers.ranking.merging import spelling
 from askwell.answers.results.citations import evidence_at, sentences_around
@@ -44,16 +44,25 @@ def with_verdicts(
             evidence = [evidence_at(query, library.get(id), span)] if id and span else []
             confirmed.append(_confirmed(by_spelling.pop(key, Answer(verdict.text, 1, ())), verdict.text, evidence))
         elif verdict.document:
-            outdated.append(Outdated(verdict.text, verdict.document, _sentence(judgement) or "", is_gone=not id))
+            outdated.append(
+                Outdated(verdict.text, verdict.document, _sentence(_on_its_words(judgement)) or "", is_gone=not id)
+            )
     rest = list(by_spelling.values())
     first_stands = bool(rest) and (rest[0] is found.answers[0] or rest[0].conflicts or rest[0].confidence >= 0.1)
     return replace(
         found,
         answers=(*confirmed, *rest, *rejected),
+        form=_confirmed_form(found) if confirmed else found.form,
         answered=bool(confirmed) or (found.answered and first_stands),
         items=tuple(item for item in found.items if first_stands and spelling(item.text) not in refused),
         outdated=tuple(outdated),
     )
+
+
+def _confirmed_form(found: Answers) -> Form:
+    """An answer that a person has confirmed is no longer only probable."""
+    asked = found.analysis.form
+    return "yes-no" if asked == "yes-no" else "fact" if asked == "fact" else found.form
 
 
 def _confirmed(answer: Answer, text: str, evidence: list[Evidence]) -> Answer:
@@ -65,6 +74,7 @@ def _confirmed(answer: Answer, text: str, evidence: list[Evidence]) -> Answer:
 
 def _locate(judgement: Judgement, document: Document) -> Span | None:
     """Where a document has the answer now, in the very sentence that was judged. An edit may have moved that."""
+    judgement = _on_its_words(judgement)
     verdict, sentence = judgement.verdict, _sentence(judgement)
     if sentence is None:
         is_in_place = verdict.text and document.text.startswith(verdict.text, verdict.start)
@@ -111,6 +121,13 @@ def _was_this_cell(judgement: Judgement, table: Table, cell: Cell) -> bool:
             holds(said, [one]) for one in table.cells(cell.row) if one.text and one != cell
         )
     return holds(said, [cell, *named[-1:]]) and holds(before.rpartition("; ")[2], column)
+
+
+def _on_its_words(judgement: Judgement) -> Judgement:
+    """A yes or no is judged on the sentence that decides it."""
+    if judgement.verdict.text not in ("yes", "no") or not (words := judgement.span.of(judgement.context)):
+        return judgement
+    return replace(judgement, verdict=replace(judgement.verdict, text=words))
 
 
 def _loosely(words: list[str]) -> str:

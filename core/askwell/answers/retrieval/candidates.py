@@ -72,5 +72,9 @@ class Candidate:
         return self.tokens.tags[self.head].startswith("NNP")
 
     @property
+    def is_ruled_out(self) -> bool:
+        return F.NO_LONGER_SO in self.features or F.OTHER_TYPE in self.features
+
+    @property
     def all_features(self) -> Features:
         return self.sentence.features | self.features

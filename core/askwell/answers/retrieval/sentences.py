@@ -1,7 +1,6 @@
 """Primary search: the passages that may hold the answer, cut into sentences and scored by their words."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
@@ -12,11 +11,9 @@ from askwell.answers.query import Query
 from askwell.documents.known_as import aliases, file_name, in_words, subjects
 from askwell.documents.model import Document
 from askwell.documents.structure.renderings import Rendering, render
-from askwell.knowledge.knowledge import Knowledge
 from askwell.language.text.dates import YEAR
 from askwell.language.text.words import normal_words, stem
 from askwell.search.index.index import Index
-from askwell.search.ranking.bm25 import Passage
 from askwell.spans import Span
 
 LONGEST_CONTEXT = 200
@@ -28,6 +25,7 @@ class Excerpt:
 
     id: int
     document: Document
+    span: Span
     rendering: Rendering
     """All spans of sentences and candidates are in its text."""
     stems: list[list[str]]
@@ -44,6 +42,15 @@ class Excerpt:
     def sentences(self) -> list[Span]:
         return self.rendering.sentences
 
+    def names_in(self, query: Query) -> dict[str, set[int]]:
+        """Those of its `names` that have terms of the question which its context lacks, with those terms."""
+        found, known = {}, query.terms_in(label_stems(self.context))
+        for name in self.names:
+            if terms := query.terms_in(label_stems(name)) - known:
+                found[name] = terms
+                known |= terms
+        return found
+
 
 @dataclass(eq=False)
 class Sentence:
@@ -52,6 +59,8 @@ class Sentence:
     features: Features
     referents: tuple[str, ...] = ()
     """The names in the question that its pronouns and descriptions stand for, and those of its document."""
+    is_near: bool = True
+    """Whether it or a neighbour has a word of the question, or it opens its passage."""
     copies: list["Sentence"] = field(default_factory=list)
     """The same words elsewhere: more places to cite, but no more evidence."""
 
@@ -77,27 +86,22 @@ class Excerpts:
     def __init__(self, index: Index) -> None:
         self._index, self._library = index, index.library
         self.get = lru_cache(1024)(self._read)
-        self._headings = lru_cache(256)(self._read_headings)
         self._names = lru_cache(256)(self._read_names)
 
     def _read(self, id: int, start: int, end: int) -> Excerpt:
         document = self._library.get(id)
         rendering = render(document, Span(start, end))
-        above = [heading for heading, scope in self._headings(id) if scope.start < start < scope.end][-2:]
+        above = [heading.of(document.text) for heading in document.headings_over(start)[-2:]]
         labels = dict.fromkeys(filter(None, [document.title, document.date, *above]))
         context = " ".join(", ".join(labels).split())[:LONGEST_CONTEXT]
         stems = [_stems(span.of(rendering.text)) for span in rendering.sentences]
-        return Excerpt(id, document, rendering, stems, context, self._names(id))
+        return Excerpt(id, document, Span(start, end), rendering, stems, context, self._names(id))
 
     def _read_names(self, id: int) -> tuple[str, ...]:
         document = self._library.get(id)
         places = [file, *self._index.catalog().folders.get(id, ())] if (file := file_name(document)) else []
         about = [span.of(document.text) for span in subjects(document)]
         return tuple(dict.fromkeys([*about, *aliases(document), *map(in_words, places), *places]))
-
-    def _read_headings(self, id: int) -> list[tuple[str, Span]]:
-        document = self._library.get(id)
-        return [(document.text[head.start : head.end], Span(head.start, until)) for head, until in document.headings()]
 
 
 def _stems(text: str) -> list[str]:
@@ -108,41 +112,16 @@ label_stems = lru_cache(1 << 12)(_stems)
 """For titles, headings and names, which recur."""
 
 
-def sentences_of(
-    query: Query, passages: Sequence[Passage], chosen: range, excerpts: Excerpts, knowledge: Knowledge | None = None
-) -> list[Sentence]:
-    """The sentences of some of the passages found, which come best first."""
-    best = passages[0].score
-    votes = defaultdict[int, float](float)
-    for rank, passage in enumerate(passages[:20]):
-        votes[passage.document] += 1 / (rank + 2)
-    sentences = []
-    for rank in chosen:
-        passage = passages[rank]
-        search = {
-            F.PASSAGE_SCORE: passage.score / best,
-            **F.PASSAGE_RANK.of(rank),
-            F.DOCUMENT_VOTES: votes[passage.document],
-        }
-        excerpt = excerpts.get(passage.document, passage.start, passage.end)
-        referents = knowledge.referents(passage.document, Span(passage.start, passage.end)) if knowledge else []
-        sentences += _scored(query, excerpt, search, referents)
-    return sentences
-
-
-def _scored(query: Query, excerpt: Excerpt, search: Features, referents: list[tuple[Span, str]]) -> list[Sentence]:
-    def terms_in(stems: Collection[str], table: dict[str, int] = query.term_of) -> set[int]:
-        return {table[stem] for stem in table.keys() & stems}
+def sentences_of(query: Query, excerpt: Excerpt, search: Features, referents: list[tuple[Span, str]]) -> list[Sentence]:
+    """`search` is what the search made of the passage, and `referents` are the names that its words stand for."""
+    terms_in = query.terms_in
 
     def share(terms: Collection[int]) -> float:
         return sum(map(query.shares.__getitem__, terms))
 
     context, found = terms_in(label_stems(excerpt.context)), [terms_in(stems) for stems in excerpt.stems]
-    known_as = []
-    for name in excerpt.names:
-        if terms := terms_in(label_stems(name)) - context:
-            known_as.append(name)
-            context |= terms
+    known_as = excerpt.names_in(query)
+    context = context.union(*known_as.values())
     meant = [(span, name, terms) for span, name in referents if (terms := terms_in(label_stems(name)) - context)]
     anywhere = context.union(*found, *(terms for _, _, terms in meant))
     names = {number for number, term in enumerate(query.terms) if term.is_name}
@@ -162,22 +141,22 @@ def _scored(query: Query, excerpt: Excerpt, search: Features, referents: list[tu
             if excerpt.rendering.quotations[number].contains(span) and terms - own
         }
         known = own.union(context, *named.values())
-        if not known | before | after and len(found) > 1 and number:
-            continue
         pairs = query.bigrams.intersection(pairwise(stems))
         features = shared | {
             F.SENTENCE_OVERLAP: share(own),
             F.OVERLAP_WITH_TITLE: share(known),
             F.CONSTANTS_FOUND: len(known & constants) / max(len(constants), 1),
             **F.WORDS_FOUND.of(len(own - context)),
-            F.SYNONYMS_FOUND: share(terms_in(stems, query.synonym_of) - own),
+            F.SYNONYMS_FOUND: share(terms_in(stems, synonyms=True) - own),
             F.OVERLAP_BEFORE: share(before - known),
             F.OVERLAP_AFTER: share(after - known),
             **F.SENTENCE_LENGTH.of(len(stems)),
             F.OPENS_PASSAGE: number == 0,
             **F.WORD_PAIRS.of(len(pairs)),
         }
-        sentences.append(Sentence(excerpt, number, features, (*known_as, *named)))
+        sentences.append(
+            Sentence(excerpt, number, features, (*known_as, *named), bool(known | before | after) or not number)
+        )
         if query.years:
             features |= _date_agreement(query, sentences[-1])
     return sentences

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from askwell.answers import features as F
+from askwell.answers.constraints.objections import objections
 from askwell.answers.features import Features
 from askwell.answers.query import PLACES, Query
 from askwell.answers.retrieval.candidates import Candidate, SentenceTree
@@ -13,7 +14,7 @@ from askwell.answers.retrieval.sentences import Sentence, label_stems
 from askwell.answers.scoring.type_fit import Profile, type_fit
 from askwell.answers.scoring.type_match import candidate_features
 from askwell.knowledge.knowledge import Knowledge
-from askwell.language.text.words import stem
+from askwell.language.text.words import STOPWORDS, stem
 from askwell.language.wordnet import wordnet
 from askwell.spans import Span
 
@@ -42,8 +43,9 @@ class SentenceScorer:
         sentence.features |= self._sentence_features()
         self.candidates: dict[Span, Candidate] = {}
         rendering = sentence.excerpt.rendering
+        self._labels = {span: label for span, label in rendering.labels.items() if sentence.span.contains(span)}
         spans = [tokens.span(places.start, places.stop) for places in tokens.phrases]
-        for span in (*spans, *rendering.cells_in(sentence.span)):
+        for span in (*spans, *(rendering.own_words(sentence.span) if rendering.is_table else self._labels)):
             if rendering.source(span):
                 self.candidate(span)
 
@@ -51,9 +53,19 @@ class SentenceScorer:
         """The candidate at a span, made and scored if it is new."""
         if span not in self.candidates:
             candidate = self.candidates[span] = Candidate.at(self.sentence, self.tokens, span)
-            for scorer in (self._form, self._type, self._proximity, self._sequence, self._grammar):
+            for scorer in (self._form, self._type, self._label, self._proximity, self._sequence, self._grammar):
                 scorer(candidate, candidate.features)
         return self.candidates[span]
+
+    def whole_sentence(self) -> None:
+        """For a sentence with no phrase to mark, such as "No." """
+        if spans := self.sentence.excerpt.rendering.own_words(self.sentence.span):
+            self.candidate(spans[-1])
+
+    def objects_to(self, candidate: Candidate) -> bool:
+        """Few candidates get far enough to be worth this."""
+        candidate.features |= objections(self.query, candidate)
+        return candidate.is_ruled_out
 
     def _sentence_features(self) -> Features:
         query, steps = self.query, self._steps
@@ -103,6 +115,18 @@ class SentenceScorer:
                 (self._stems[above] == informer and tokens.roles[head] in _LINKS | {"amod", "nummod"})
                 or any(word == informer and tokens.heads[place] == head for place, word in enumerate(self._stems))
             )
+
+    def _label(self, candidate: Candidate, features: Features) -> None:
+        """For a candidate in a cell or a labelled value: whether that is the column or the label that is asked for."""
+        for span, label in self._labels.items():
+            if span.contains(candidate.span) and (stems := set(label_stems(label)) - STOPWORDS):
+                query = self.query
+                asked = {word for word in stems if word in query.term_of or word in query.synonym_of}
+                features[F.IS_VALUE] = span == candidate.span
+                features[F.LABEL_ASKED] = len(asked) / len(stems)
+                features[F.LABEL_ALL_ASKED], features[F.LABEL_UNASKED] = asked == stems, not asked
+                features[F.LABEL_COVERS] = sum(query.shares[term] for term in query.terms_in(stems))
+                features[F.LABEL_IS_INFORMER] = query.informer_stem in stems
 
     def _proximity(self, candidate: Candidate, features: Features) -> None:
         first, last = candidate.places.start, candidate.places.stop - 1

@@ -28,7 +28,7 @@ _STRIKE_EDGES = (
     (re.compile(f"({STRIKE_ON}+) "), r" \1"),
     (re.compile(f" ({STRIKE_OFF}+)"), r"\1 "),
 )
-_NUMBERED_CAPTION = re.compile(r"(?:table|tab\.|exhibit|schedule)\s+[\dA-Z]", re.IGNORECASE)
+_NUMBERED_CAPTION = re.compile(r"(?i:table|tab\.|exhibit|schedule)\s+(?:\d|[A-Z]\b|[A-Z]\d|[IVX]+\b)")
 _METADATA = re.compile(r"^#|^\w[\w ]*:.*\d[-/.]\d\d?[-/.]\d")
 
 
@@ -226,7 +226,7 @@ class Outline:
                 tuple(round(side * BOX_STEPS) for side in boxes),
             )
         )
-        self._caption = self._headings[-1][1] if self._sections and self._headings else None
+        self._caption = None
 
     def _captioned_below(self, grid: Grid, text: str) -> Grid:
         """Some houses print "Table 3" under the table."""

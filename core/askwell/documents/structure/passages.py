@@ -14,6 +14,7 @@ from askwell.spans import Span, Spans
 
 SHORTEST, LONGEST = 25, 220
 """In words."""
+CHUNK_CHARACTERS = 600
 _BLANK_LINE = re.compile(r"\n[^\n]*\n|\r[^\n]*\r|[\f\u2029]")
 
 
@@ -89,6 +90,29 @@ class Cutter:
         cuts = {bisect_left(sentences, Span(start, start)) for start in starts}
         for first, last in pairwise(sorted({0, len(sentences), *cuts})):
             yield Span(sentences[first].start, sentences[last - 1].end)
+
+
+def chunks_of(document: Document, passage: Span) -> list[Span]:
+    """A passage in even parts that can be quoted whole. Rows get half the room, since models see their headers too."""
+    room = CHUNK_CHARACTERS // (2 if document.table_at(passage.start) else 1)
+    if passage.end - passage.start <= room:
+        return [passage]
+    units = units_of(document, passage)
+    even = (passage.end - passage.start) / math.ceil(1.1 * (passage.end - passage.start) / room)
+    chunks = units[:1]
+    for unit in units[1:]:
+        last = chunks[-1]
+        fits = unit.end - last.start <= room and ((unit.start + unit.end) / 2 - last.start <= even or unit is units[-1])
+        chunks[-1:] = [Span(last.start, unit.end)] if fits else [last, unit]
+    return chunks
+
+
+def units_of(document: Document, span: Span) -> list[Span]:
+    """Its sentences, or in a table its rows."""
+    if table := document.table_at(span.start):
+        rows = map(table.row_span, range(table.row_at(span.start), table.row_at(span.end) + 1))
+        return [Span(max(row.start, span.start), min(row.end, span.end)) for row in rows]
+    return document.sentences(span)
 
 
 def _table_labels(table: Table, span: Span) -> Iterator[Span]:

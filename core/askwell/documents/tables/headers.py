@@ -67,7 +67,9 @@ class Headers:
     def _opens_with_header(self) -> bool:
         table, first = self._table, self._shapes[0]
         named = [column for column in table.filled(0) if column] or [0]
-        if self._stands_out(0):
+        if self._width == 2 and table.rows[0][0].endswith(":") and not table.rows[0][1].endswith(":"):
+            return False  # A label and its value.
+        if self._stands_out(0) or self._is_nested():
             return True
         if self._contrasts(0):
             return True
@@ -82,7 +84,7 @@ class Headers:
             return False
         known = [column for column in table.filled(0) if _is_column_word(table.rows[0][column])]
         if self._width == 2:
-            return 1 in known and not table.rows[0][0].endswith(":")
+            return 1 in known
         is_like_body = "amount" in first or self._rows_are_alike()
         return 2 * len(known) >= self._width or (table.is_sheet and bool(known) and not is_like_body)
 
@@ -105,6 +107,11 @@ class Headers:
         is_under_corner = has_names and table.rows[row][0] in ("", table.rows[row - 1][0])
         is_set_apart = self._contrasts(row) or self._stands_out(row)
         return is_set_apart and (is_grouped or has_gaps or is_under_corner)
+
+    def _is_nested(self) -> bool:
+        """Whether the first row has a cell merged down beside one merged across, as only a header does."""
+        sizes = [size for (row, _), size in self._table.merges.items() if not row]
+        return any(down > 1 for down, _ in sizes) and any(down == 1 for down, _ in sizes)
 
     def _stands_out(self, row: int) -> bool:
         """Beyond its first cell, and unlike the rows further down."""

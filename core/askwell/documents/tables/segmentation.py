@@ -46,19 +46,22 @@ def _stacked(found: RawTable) -> Iterator[list[int]]:
     cuts, first = [0], 0
     for number, (above, place) in enumerate(pairwise(wide), 1):
         gaps = [at for at in range(above + 1, place + 1) if filled[at] > filled[at - 1] + 1]
-        if gaps or filled[place] in marked:
-            before = [filled[at] for at in wide[first:number][:ROWS_SAMPLED]]
+        if gaps or (filled[place] in marked and not found.boxes):  # On a page, the rules have shown its ends.
+            before = [filled[at] for at in wide[first : min(number, first + DEEPEST)]]
             after = [filled[at] for at in wide[number : number + DEEPEST]]
-            if _opens_table(found, before, filled[above], after, is_apart=bool(gaps)):
+            # A long table prints its header again, but with no title of its own.
+            is_repeat = any(found.rows[after[0]] == found.rows[row] for row in before)
+            is_titled = bool(gaps) and gaps[0] < place
+            if (is_titled or not is_repeat) and _opens_table(found, filled[above], after, is_apart=bool(gaps)):
                 cuts.append(gaps[0] if gaps else above + 1)
                 first = number
     return (filled[start:end] for start, end in pairwise([*cuts, len(filled)]) if start < end)
 
 
-def _opens_table(found: RawTable, before: list[int], last: int, after: list[int], *, is_apart: bool) -> bool:
-    """Whether the rows `after` have a header of their own, where those `before` have had their body."""
+def _opens_table(found: RawTable, last: int, after: list[int], *, is_apart: bool) -> bool:
+    """Whether the rows `after` have a header of their own, and the `last` row before them is of a body."""
     cells = found.rows[after[0]]
-    if len(after) < 2 or "amount" in map(shape_of, cells) or any(cells == found.rows[row] for row in before[:DEEPEST]):
+    if len(after) < 2 or "amount" in map(shape_of, cells):
         return False
     has_amounts = "amount" in map(shape_of, found.rows[last])
     if found.stands_out(last, found.filled(last)) and not has_amounts:

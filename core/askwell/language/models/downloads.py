@@ -4,14 +4,15 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
 
 from askwell.errors import ModelUnavailable
-from askwell.language.models.model_files import SPACY_SIZES, has_files, has_graph
+from askwell.language.models.model_files import PUBLISHED, SPACY_SIZES, TUNED, has_files, has_graph
 from askwell.progress import Progress, silent
+from askwell_resources import FOLDER
 
 SPACY_PACKAGE = "spacy-model-en_core_web_sm-3.8.0-pyhd8ed1ab_0.conda"
 SPACY_SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
@@ -39,6 +40,8 @@ class Model:
     sizes: Mapping[str, int]
     """Of the files that are kept as they were downloaded."""
     files: tuple[HubFile, ...] = ()
+    graphs: Mapping[str, str] = field(default_factory=lambda: {PUBLISHED: ""})
+    """Each graph that is made of those files, with the shipped fine-tuning that goes into it."""
 
 
 def _mirror(variable: str) -> str:
@@ -77,14 +80,24 @@ _RERANKER = _hub(
     weights="821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
     tokenizer="d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
 )
+_JUDGE = _hub(
+    "cross-encoder/nli-MiniLM2-L6-H768",
+    "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+    config="8b0e41caff7567c0f53e6983f35591c3dec59507c9173ab125c5823394fb57f3",
+    weights="ec9c5b6a08b60d7a01b465c7ed44b496244dfd1bed3274c95875a74cea89ab35",
+    tokenizer="82139106e603ee4e1d5bc99d056ccbed5a92bc24848b1b5a7137c26e00d0dbf6",
+)
 MODELS = {
     "spacy": Model("English parser", "en_core_web_sm-3.8.0", 13, SPACY_SIZES),
     "encoder": Model("sentence encoder", "encoder-1", 91, {"tokenizer.json": 466_247}, _ENCODER),
-    "reranker": Model("reranker", "reranker-1", 92, {"tokenizer.json": 711_396}, _RERANKER),
+    "reranker": Model(
+        "reranker", "reranker-2", 92, {"tokenizer.json": 711_396}, _RERANKER, {PUBLISHED: "", TUNED: "reranker.npz"}
+    ),
     "reader": Model("reader", "reader-1", 327, {"tokenizer.json": 1_355_881}, _TINY_ROBERTA),
     "large-reader": Model(
         "large reader", "large-reader-1", 498, {"tokenizer.json": 1_355_881}, (*_ROBERTA, _TINY_ROBERTA[-1])
     ),
+    "judge": Model("yes-or-no judge", "judge-1", 330, {"tokenizer.json": 1_356_048}, _JUDGE, {TUNED: "judge.npz"}),
 }
 
 
@@ -96,11 +109,13 @@ def is_fetched(name: str) -> bool:
     """Whether the model is here, with no file missing or cut short."""
     model = MODELS[name]
     folder = models_folder() / model.folder
-    return has_files(folder, model.sizes) and (not model.files or has_graph(folder))
+    return has_files(folder, model.sizes) and (
+        not model.files or all(has_graph(folder / graph) for graph in model.graphs)
+    )
 
 
 def needed(reader: bool) -> list[str]:
-    """The models that answering takes, with or without the reranker and readers."""
+    """The models that answering takes, with or without the neural ones, in the order in which they add most."""
     return list(MODELS) if reader else ["spacy", "encoder"]
 
 
@@ -169,7 +184,8 @@ def _prepare_checkpoint(model: Model, partial: Path, progress: Progress) -> Path
     ready.mkdir(exist_ok=True)
     shutil.copy(partial / "tokenizer.json", ready)
     with Workers(1) as worker:  # Converting holds the interpreter for seconds and takes much memory.
-        worker.submit(convert, partial, ready / "model.onnx").result()
+        for graph, tuning in model.graphs.items():
+            worker.submit(convert, partial, ready / graph, FOLDER / "models" / tuning if tuning else None).result()
     return ready
 
 

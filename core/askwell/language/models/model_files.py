@@ -27,6 +27,8 @@ SPACY_SIZES = {
     "vocab/vectors.cfg": 22,
 }
 """The files that the pipeline reads. spaCy would go on without some of them, and parse worse."""
+PUBLISHED, TUNED = "model.onnx", "tuned.onnx"
+"""The graph of a checkpoint as it is, and with Askwell's own fine-tuning."""
 _GRAPH_END = b"\n\rcom.microsoft\x10\x01"
 """The last operator set that `onnx_graph` declares, which protobuf writes after all the weights."""
 
@@ -38,10 +40,10 @@ def has_files(folder: Path, sizes: Mapping[str, int]) -> bool:
         return False
 
 
-def has_graph(folder: Path) -> bool:
+def has_graph(path: Path) -> bool:
     """A graph is built on this computer, and its size may vary with the libraries; its end does not."""
     try:
-        with (folder / "model.onnx").open("rb") as file:
+        with path.open("rb") as file:
             file.seek(-len(_GRAPH_END), os.SEEK_END)
             return file.read() == _GRAPH_END
     except OSError:

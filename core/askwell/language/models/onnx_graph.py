@@ -5,6 +5,7 @@ would score differently with different neighbours.
 """
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,8 @@ import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 from tokenizers import Tokenizer
+
+from askwell.learning.npz import unpack
 
 # Seven bits: without VNNI, x86 adds two products in 16 bits, and eight would overflow.
 WEIGHT_LIMIT = 63
@@ -26,14 +29,19 @@ CALIBRATION = (
 )
 
 
-def convert(checkpoint: Path, target: Path) -> None:
-    """Write the graph of the folder's `model.safetensors`. Its one output depends on the checkpoint's head."""
-    onnx.save(_GraphBuilder(checkpoint, _channel_peaks(checkpoint)).model(), target)
+def convert(checkpoint: Path, target: Path, tuning: Path | None = None) -> None:
+    """Write the graph of the folder's `model.safetensors`. Its one output depends on the checkpoint's head.
+
+    `tuning` holds low-rank changes to its weights, and a new head, as `training/fine_tune.py` writes them.
+    """
+    stored = unpack(tuning) if tuning else {}
+    changes = {re.sub(r"^(ro)?berta?\.", "", name): array.astype(np.float32) for name, array in stored.items()}
+    onnx.save(_GraphBuilder(checkpoint, changes, _channel_peaks(checkpoint, changes)).model(), target)
 
 
-def _channel_peaks(checkpoint: Path) -> dict[str, np.ndarray]:
+def _channel_peaks(checkpoint: Path, changes: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     """How high each channel runs after each normalisation."""
-    builder = _GraphBuilder(checkpoint, {})
+    builder = _GraphBuilder(checkpoint, changes, {})
     model = builder.model()
     del model.graph.output[:]
     model.graph.output.extend(helper.make_empty_tensor_value_info(name) for name in builder.normalised)
@@ -44,8 +52,8 @@ def _channel_peaks(checkpoint: Path) -> dict[str, np.ndarray]:
 
 
 class _GraphBuilder:
-    def __init__(self, checkpoint: Path, peaks: dict[str, np.ndarray]) -> None:
-        self.peaks = peaks
+    def __init__(self, checkpoint: Path, changes: dict[str, np.ndarray], peaks: dict[str, np.ndarray]) -> None:
+        self.changes, self.peaks = changes, peaks
         self.normalised: list[str] = []
         self.config = json.loads((checkpoint / "config.json").read_text(encoding="utf-8"))
         self.file = safe_open(checkpoint / "model.safetensors", "numpy")
@@ -55,13 +63,18 @@ class _GraphBuilder:
         self.constants: list[TensorProto] = []
 
     def model(self) -> onnx.ModelProto:
-        classifies = "classifier.weight" in self.names
+        head = (
+            ("classifier.dense", "classifier.out_proj")
+            if "classifier.dense.weight" in self.names
+            else ("pooler.dense", "classifier")
+        )
+        classifies = f"{head[1]}.weight" in self.names
         last = self.config["num_hidden_layers"] - 1
         hidden = self.embeddings()
         for number in range(last + 1):
             hidden = self.layer(f"encoder.layer.{number}", hidden, first_only=classifies and number == last)
         if classifies:
-            hidden = self.exact_dense(self.op("Tanh", self.exact_dense(hidden, "pooler.dense")), "classifier")
+            hidden = self.exact_dense(self.op("Tanh", self.exact_dense(hidden, head[0])), head[1])
         elif "qa_outputs.weight" in self.names:
             hidden = self.exact_dense(hidden, "qa_outputs")
         inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "n"]) for name in ("ids", "types")]
@@ -118,7 +131,12 @@ class _GraphBuilder:
         return name
 
     def weight(self, name: str) -> np.ndarray:
-        return self.file.get_tensor(self.names[name])
+        stored, layer = self.changes.get(name, self.file.get_tensor(self.names[name])), name.removesuffix(".weight")
+        return (
+            stored + self.changes[f"{layer}.up"] @ self.changes[f"{layer}.down"]
+            if f"{layer}.up" in self.changes
+            else stored
+        )
 
     def op(self, kind: str, *inputs: str | np.ndarray, domain: str = "", output: str = "", **attributes: object) -> str:
         names = [value if isinstance(value, str) else self.constant(value) for value in inputs]

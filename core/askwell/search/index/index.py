@@ -9,18 +9,20 @@ from askwell.progress import Progress, silent
 from askwell.search.index.annotation_layer import AnnotationBuilder
 from askwell.search.index.catalog import Catalog
 from askwell.search.index.layer import Layer, Part
+from askwell.search.index.meanings import Meanings
 from askwell.search.index.settings import Settings, checked_settings
 from askwell.search.index.snapshot import Snapshot
 from askwell.search.index.word_layer import WordBuilder
 
 
 class Index:
-    """Words are one layer, written as documents come; tags and entities are another, written as they are annotated."""
+    """Words are one layer, written as documents come. Vectors, and then tags and entities, follow in the background."""
 
     def __init__(self, library: Library, annotations: Annotations) -> None:
         self.library, self.annotations, self.store = library, annotations, library.store
-        self._words = Layer(self.store, "words", WordBuilder)
-        self._annotated = Layer(self.store, "annotations", lambda catalog: AnnotationBuilder(catalog, annotations))
+        self._words = Layer(self.store, "words", lambda catalog, _: WordBuilder(catalog))
+        self._annotated = Layer(self.store, "annotations", lambda catalog, _: AnnotationBuilder(catalog, annotations))
+        self.meanings = Meanings(self.store, self.catalog)
         self._catalog: tuple[Any, Catalog] | None = None
         self._snapshot: tuple[Catalog, Snapshot] | None = None
 
@@ -43,6 +45,8 @@ class Index:
         self._words.compact(self.catalog, progress, wipe)
         self.annotation_parts(catalog, progress)
         self._annotated.compact(self.catalog, progress, wipe)
+        if wipe:  # Otherwise the vectors of a changed document wait for `encode`, which uses those that still hold.
+            self.meanings.compact(progress, wipe)
         self._snapshot = None
 
     def snapshot(self, progress: Progress = silent) -> Snapshot:

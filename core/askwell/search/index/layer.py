@@ -26,7 +26,6 @@ from askwell.workers import batches
 SEGMENT_CHARACTERS = 20_000_000
 MERGE_FACTOR = 4
 _SMALLEST_TIER = 4
-_ACTIVITY = "Indexing"
 
 
 class Builder(Protocol):
@@ -48,7 +47,16 @@ class Part:
 
 
 class Layer:
-    def __init__(self, store: Store, name: str, builder: Callable[[Catalog], Builder]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        name: str,
+        builder: Callable[[Catalog, Callable[[], None]], Builder],
+        activity: str = "Indexing",
+        characters: int = SEGMENT_CHARACTERS,
+    ) -> None:
+        """A `builder` is given a function to call now and then while it works. `characters` fill a segment."""
+        self._activity, self._characters = activity, characters
         self._store, self._name, self._builder = store, name, builder
         self._opened: dict[str, Segment] = {}
 
@@ -58,31 +66,33 @@ class Layer:
 
     def parts(self, catalog: Catalog, ids: Collection[int], progress: Progress) -> list[Part]:
         """Segments that hold the documents `ids`, writing what is missing."""
-        parts = self._listed(catalog)
+        parts = self.written(catalog)
         if _missing(parts, ids):
             with self._locked(progress):
-                self._write(catalog, _missing(self._listed(catalog), ids), [], progress)
-                parts = self._listed(catalog)
+                self._write(catalog, _missing(self.written(catalog), ids), [], progress)
+                parts = self.written(catalog)
         return parts
 
     def compact(self, current_catalog: Callable[[], Catalog], progress: Progress, wipe: bool) -> None:
         """Merge small segments, rewrite those that are much deleted (at all, to `wipe`), and delete unused files."""
         with self._locked(progress):
-            while worn := _worth_merging(self._listed(catalog := current_catalog()), 1 if wipe else 2 / 3):
+            while worn := _worth_merging(
+                self.written(catalog := current_catalog()), 1 if wipe else 2 / 3, self._characters
+            ):
                 self._write(catalog, sorted(id for part in worn for id in part.ids), worn, progress)
-            self._publish([], {name for name, _ in self._manifest()} - self._opened.keys())
+            self._publish([], {name for name, _ in self.manifest()} - self._opened.keys())
             for path in self._folder.glob("*.segment"):
                 if path.name not in self._opened:
                     with suppress(OSError):  # Windows keeps a file that is still mapped, until a later compaction.
                         path.unlink()
 
-    def _manifest(self) -> list[tuple[str, int]]:
+    def manifest(self) -> list[tuple[str, int]]:
         return self._store.rows("SELECT name, checksum FROM segments WHERE layer = ? ORDER BY rowid", [self._name])
 
-    def _listed(self, catalog: Catalog) -> list[Part]:
+    def written(self, catalog: Catalog) -> list[Part]:
         """The manifest's segments, but for any that is missing or damaged."""
         opened, parts, unclaimed = {}, [], dict(catalog.stamps)
-        for name, checksum in self._manifest():
+        for name, checksum in self.manifest():
             with suppress(OSError, ValueError):
                 opened[name] = self._opened.get(name) or Segment(self._folder / name, checksum)
         for segment in opened.values():
@@ -96,10 +106,14 @@ class Layer:
 
     def _write(self, catalog: Catalog, ids: Sequence[int], replaced: Sequence[Part], progress: Progress) -> None:
         done, total = 0, sum(catalog.sizes[id] for id in ids)
-        for batch in batches(ids, catalog.sizes.__getitem__, SEGMENT_CHARACTERS):
-            builder, added = self._builder(catalog), []
+
+        def report() -> None:
+            progress(self._activity, done, total)
+
+        for batch in batches(ids, catalog.sizes.__getitem__, self._characters):
+            builder, added = self._builder(catalog, report), []
             for id in batch:
-                progress(_ACTIVITY, done, total)
+                report()
                 with suppress(DocumentGone):
                     builder.add(id)
                     added.append(id)
@@ -125,7 +139,7 @@ class Layer:
     @contextmanager
     def _locked(self, progress: Progress) -> Iterator[None]:
         """Be the only writer, among threads and processes alike."""
-        with self._store.exclusive(self._name, lambda: progress(_ACTIVITY, 0, 0)):
+        with self._store.exclusive(self._name, lambda: progress(self._activity, 0, 0)):
             try:
                 self._store.make_folder(self._folder)
                 yield
@@ -137,7 +151,7 @@ def _missing(parts: Sequence[Part], ids: Collection[int]) -> list[int]:
     return sorted(set(ids).difference(*(part.ids for part in parts)))
 
 
-def _worth_merging(parts: Sequence[Part], least_live: float) -> list[Part]:
+def _worth_merging(parts: Sequence[Part], least_live: float, full: int) -> list[Part]:
     """Segments with too little that counts, or else enough of one size: a document is rewritten only a few times."""
     worn, tiers = [], defaultdict(list)
     for part in parts:
@@ -145,6 +159,6 @@ def _worth_merging(parts: Sequence[Part], least_live: float) -> list[Part]:
         live = sizes[part.live].sum()
         if not live or live < sizes.sum() * least_live:
             worn.append(part)
-        elif live < SEGMENT_CHARACTERS / MERGE_FACTOR:
-            tiers[min(int(math.log(SEGMENT_CHARACTERS / live, MERGE_FACTOR)), _SMALLEST_TIER)].append(part)
+        elif live < full / MERGE_FACTOR:
+            tiers[min(int(math.log(full / live, MERGE_FACTOR)), _SMALLEST_TIER)].append(part)
     return worn or next((tier for tier in tiers.values() if len(tier) >= MERGE_FACTOR), [])

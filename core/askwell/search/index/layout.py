@@ -163,6 +163,12 @@ class Layout:
     def _subjects(self) -> list[Extent]:
         return [Extent("about", span.start, span.end) for span in subjects(self.document)]
 
+    def places(self) -> Iterator[tuple[str, str]]:
+        """The `file` and each `folder`, as they are indexed."""
+        if self.settings.fields is None and (file := file_name(self.document)):
+            for field, name in [("file", file), *(("folder", folder) for folder in self.folders)]:
+                yield field, " ".join(dict.fromkeys([name, in_words(name)]))
+
     def _additions(self) -> Iterator[tuple[str, str]]:
         if self.document.title and not self._title_in_text:
             yield "title", self.document.title
@@ -170,9 +176,7 @@ class Layout:
             if field_name(key) not in self.tagged:
                 for value in values if isinstance(values, list) else [values]:
                     yield key, str(value)
-        if self.settings.fields is None and (file := file_name(self.document)):
-            for field, name in [("file", file), *(("folder", folder) for folder in self.folders)]:
-                yield field, " ".join(dict.fromkeys([name, in_words(name)]))
+        yield from self.places()
         if self.settings.fields is None or "inlink" in self.settings.fields:
             for words in self.inlinks:
                 yield "inlink", words

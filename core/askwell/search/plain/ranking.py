@@ -1,4 +1,4 @@
-"""The ranking of plain words: BM25 with titles and closeness, then feedback, then what similar results say.
+"""The ranking of plain words: BM25 with titles and closeness, then feedback, meaning, and what similar results say.
 
 The settings were chosen on the odd-numbered queries of Cranfield and CACM, and checked on searches for one known
 document among long ones, which feedback harms.
@@ -16,6 +16,7 @@ from askwell.search.index.arrays import best, joined
 from askwell.search.indri.matching import Matcher
 from askwell.search.indri.tree import Pattern, Proximity, Within, Word
 from askwell.search.model import KINDS, Feedback, ScorePart, SearchRequest
+from askwell.search.plain.meaning import Likeness
 from askwell.search.plain.neighbours import neighbour_smoothing
 from askwell.search.plain.syntax import PlainQuery
 from askwell.search.ranking.feedback import numbers_of, relevant_words
@@ -33,12 +34,19 @@ TITLE_FIT, TITLE_POWER = 0.3, 4
 LONG_DOCUMENT, LEAST_NEED = 1500, 0.2
 FEEDBACK = Feedback(documents=8, words=40, weight=0.45)
 FEEDBACK_SHARPNESS, FEEDBACK_LENGTH_POWER = 5, 0.3
+MEANING_WEIGHT = 4.0
 NEIGHBOURS_WEIGHT = 0.35
 FEWEST_FOR_FEEDBACK = 20
 """Among fewer results than this, the top ones are no better a guide than the rest."""
 
 
-def rank(query: PlainQuery, request: SearchRequest, matcher: Matcher, allowed: np.ndarray | None) -> Ranking:
+def rank(
+    query: PlainQuery,
+    request: SearchRequest,
+    matcher: Matcher,
+    allowed: np.ndarray | None,
+    alike: Mapping[int, Likeness],
+) -> Ranking:
     snapshot = matcher.snapshot
     passes = passing(query, matcher, allowed)
     weights = dict.fromkeys(query.phrases, TOGETHER)
@@ -59,6 +67,12 @@ def rank(query: PlainQuery, request: SearchRequest, matcher: Matcher, allowed: n
             hits = hits | (passes & (widened > 0))
         parts = {label: part * (1 - feedback.weight) for label, part in parts.items()}
         parts["words of the top results"] = widened * feedback.weight / (widened[hits].max(initial=0) or 1)
+
+    if alike:
+        parts["close in meaning"], numbers = np.zeros(len(snapshot)), list(alike)
+        parts["close in meaning"][numbers] = [MEANING_WEIGHT * one.gain for one in alike.values()]
+        hits = hits | (passes & snapshot.flags(np.array([at for at in numbers if alike[at].is_close], np.int64)))
+    meant = {at: one.chunk for at, one in alike.items() if MEANING_WEIGHT * one.gain > by_words[at]}
 
     documents = hits.nonzero()[0]
     parts = {label: part[documents] for label, part in parts.items()}
@@ -85,7 +99,7 @@ def rank(query: PlainQuery, request: SearchRequest, matcher: Matcher, allowed: n
     spans = snapshot.whole_documents[documents]
     marked = [*query.phrases, *query.terms, *query.required]
     kinds = np.where(is_exact, 0, KINDS.index("near")) if query.phrases else None
-    return Ranking(spans, scores, lambda: marked, explain, kinds=kinds, added=added)
+    return Ranking(spans, scores, lambda: marked, explain, kinds=kinds, added=added, passages=meant)
 
 
 def bm25(matcher: Matcher, weights: Mapping[Pattern, float], title_bonus: float = 0) -> np.ndarray:

@@ -54,6 +54,8 @@ class PlainQuery:
     """Each `field = value`."""
     unread_dates: list[str] = field(default_factory=list)
     """Each `date:` value in figures that is no one date, and so was taken as words."""
+    wording: str = ""
+    """What was typed, without its filters and what it excludes."""
     skipped: int = 0
     """How many words were typed but are not among the terms."""
 
@@ -92,6 +94,7 @@ def read_plain(text: str, fields: Collection[str], stopwords: Collection[str]) -
             if found["minus"]:
                 query.excluded.append(clause.pattern)
             else:
+                query.wording += "" if clause.is_filter else f" {text[found.start() : position]}"
                 groups.append([*groups.pop(), clause] if is_alternative else [clause])
             is_alternative = False
     for group in groups:

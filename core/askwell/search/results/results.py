@@ -15,6 +15,7 @@ from askwell.search.indri.tree import Pattern, Word, walk
 from askwell.search.model import KINDS, Hit, Implication, Kind, ScorePart, SearchRequest, Snippet
 from askwell.search.results.snippets import implying_snippet, snippet
 from askwell.search.suggestions import corrected_query
+from askwell.spans import Span
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Ranking:
     added: Mapping[str, float] = field(default_factory=dict)
     implications: Mapping[int, Implication] = field(default_factory=dict)
     """By document."""
+    passages: Mapping[int, Span] = field(default_factory=dict)
+    """For a document that was found more by its meaning than by its words, the chunk to show."""
 
     def best(self, limit: int, name_order: np.ndarray) -> np.ndarray:
         return best(self.scores, limit, name_order[self.spans.documents])
@@ -93,7 +96,11 @@ class Results:
         place, number = self._places[rank], self._number(rank)
         if implication := self._ranking.implications.get(number):
             return implying_snippet(self._snapshot.layout(number), implication)
-        return snippet(self._snapshot, self._ranking.spans[place : place + 1], self._marked, bool(self[rank].entity))
+        hit = self._ranking.spans[place : place + 1]
+        if chunk := self._ranking.passages.get(number):
+            begin, end = self._snapshot.layout(number).words_in(chunk.start, chunk.end)
+            hit = Extents(hit.begins + begin, hit.begins + end)
+        return snippet(self._snapshot, hit, self._marked, bool(self[rank].entity))
 
     def explain(self, rank: int) -> ScorePart:
         with np.errstate(all="ignore"):

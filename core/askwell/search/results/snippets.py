@@ -80,8 +80,9 @@ def _runs_on(text: str, cut: int) -> bool:
 
 
 def _opening(snapshot: Snapshot, key: int) -> int:
-    """Where to start showing a match: with its sentence if that began just before, or else a few words earlier."""
-    sentences = snapshot.elements("sentence").begins
+    """Where to start showing a match: with its sentence or row if that has just begun, or else a few words before."""
+    is_in_table = snapshot.elements("table").holds(Extents(np.array([key]), np.array([key + 1])))[0]
+    sentences = snapshot.elements("paragraph" if is_in_table else "sentence").begins
     opening = int(sentences[sentences.searchsorted(key, "right") - 1]) if len(sentences) else -1
     return opening if 0 <= key - opening <= 2 * _LEAD_IN else key - _LEAD_IN
 

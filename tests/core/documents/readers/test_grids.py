@@ -200,3 +200,17 @@ def test_any_table_keeps_its_words_and_its_cells_know_their_places(read, seed):
             assert not cell.text or found.cell_at(cell.span.start) == cell
             assert cell not in found.headers(cell)
             assert found.value(cell) is None or any(map(str.isdigit, cell.text))
+
+
+def test_tables_with_the_same_header_are_parted_by_their_titles(read):
+    document = read("s.csv", "Fruit\nItem,Sold\nFigs,4\nPears,7\n\nBread\nItem,Sold\nRye,30\nBuns,12\n")
+    assert [(found.caption, len(found)) for found in document.tables] == [("Fruit", 3), ("Bread", 3)]
+
+
+def test_a_table_of_contents_is_no_caption(table):
+    assert not table("|Item|Sold|\n|-|-|\n|Figs|4|\n\nTable of Contents", "a.md").caption
+
+
+def test_an_old_pages_row_of_links_is_a_menu(read):
+    links = " | ".join(f"<a href={name}.html>{name}</a>" for name in ("Home", "Steels", "Search"))
+    assert read("a.html", f"<table><tr><td>{links}</table><p>It rained.").text == "It rained."

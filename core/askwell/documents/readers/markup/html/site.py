@@ -11,6 +11,7 @@ _MARGIN_NAME = re.compile(r"(?<![a-z])(?:header|masthead|footer|nav\w*|menu)(?![
 _FOOTER_NAME = re.compile(r"(?:^|\s)(?:(?:site|page|global|main)[-_]?)?footer(?:\s|$)")
 _BANNER_NAME = re.compile(r"cookie|consent|gdpr|onetrust")
 _CONSENT = re.compile(r"\W*(?:i )?(?:accept|agree|allow|got it|ok|okay|reject|decline|dismiss|understand)\b", re.I)
+_SITE_LINK = re.compile(r"\W*(?:home(?: ?page)?|(?:about|contact)(?: us)?|site ?map)\W*", re.IGNORECASE)
 _SKIP = re.compile(r"\s*(?:skip|jump) (?:to|nav|over)", re.IGNORECASE)
 
 
@@ -23,6 +24,8 @@ def is_menu(element: Element) -> bool:
         return not _holds_content(element)
     if names and _BANNER_NAME.search(names) and _asks_consent(element):
         return not _holds_content(element)
+    if element.tag in ("td", "div", "p", "center") and len(links := element.findall("a")) > 2:  # As old pages do it.
+        return any(_SITE_LINK.fullmatch(_words(link)) for link in links) and _has_only_links(element)
     return element.tag in ("ul", "ol", "menu") and _is_in_margin(element) and _has_only_links(element)
 
 

@@ -1,0 +1,1 @@
+"""What an answer must agree with: the question's names and numbers, its type, and what is still so."""
