@@ -48,7 +48,7 @@ def write_documents(folder: Path) -> int:
     (folder / "note.rtf").write_text(r"{\rtf1\ansi The lighthouse is red.}")
     (folder / "mail.eml").write_text("From: a@example.org\nSubject: Keys\n\nThe keys are in the shed.")
     (folder / "menu.txt").write_text("The café sells crème brûlée for €5.", "cp1252")
-    return len(list(folder.iterdir()))
+    return len(list(folder.iterdir())) + 1  # The sample's mailbox holds two mails.
 
 
 def attempts() -> int:
@@ -101,7 +101,7 @@ def use_the_window(app: Path, home: Path, environment: dict[str, str]) -> None:
         with step("Start to the window in front"):
             wait_in_front("My documents")
         with Project(data / "default.askwell") as project:
-            with step(f"Add a folder of {count} files in 10 formats"):
+            with step(f"Add a folder of {count} documents in 11 formats"):
                 xdotool("key", "ctrl+d")
                 wait_in_front("Add a folder")
                 enter(str(home / "papers"))

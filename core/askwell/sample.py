@@ -8,10 +8,10 @@ FOLDER = Path(askwell_resources.__file__).parent / "sample"
 QUESTIONS = (
     "Who designed the Analytical Engine?",
     "When was Voyager 1 launched?",
-    "How many hearts does an octopus have?",
-    "On which island was the Endurance crew rescued?",
+    "Can I take photographs in the galleries?",
+    "How do I book a school visit?",
+    "How much is a student ticket for the planetarium?",
+    "When is the spring lecture?",
+    "Who leads the sourdough baking workshop?",
     "Why does the Eiffel Tower grow in summer?",
-    "What is the diameter of Mars?",
-    "Which chemical makes bread rise?",
-    "What is a cartouche?",
 )

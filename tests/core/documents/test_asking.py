@@ -6,12 +6,19 @@ from askwell import sample
 ANSWERS = [
     "Babbage",
     "5 September 1977",
-    "three",
-    "Elephant Island",
+    "yes",
+    "Send the booking form",
+    "4.50",
+    "24 April",
+    "Marta Oyelaran",
     "iron expands",
-    "6,792 km",
-    "carbon dioxide",
-    "oval ring",
+]
+OTHERS = [
+    ("How many hearts does an octopus have?", "three"),
+    ("On which island was the Endurance crew rescued?", "Elephant Island"),
+    ("What is the diameter of Mars?", "6,792 km"),
+    ("Which chemical makes bread rise?", "carbon dioxide"),
+    ("What is a cartouche?", "oval ring"),
 ]
 
 
@@ -24,9 +31,10 @@ def project(tmp_path_factory):
         yield project
 
 
-@pytest.mark.parametrize(("question", "answer"), list(zip(sample.QUESTIONS, ANSWERS, strict=True)))
+@pytest.mark.parametrize(("question", "answer"), [*zip(sample.QUESTIONS, ANSWERS, strict=True), *OTHERS])
 def test_the_sample_answers_its_questions(project, question, answer):
-    assert answer in project.ask(question).best.text
+    found = project.ask(question)
+    assert answer in (found.explanation or found.best.text)
 
 
 def test_a_question_about_a_table_gives_the_cell(project):

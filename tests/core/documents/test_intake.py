@@ -63,7 +63,7 @@ def named(remarks):
 
 
 def test_the_sample_goes_in_without_a_remark(intake):
-    assert intake.add([sample.FOLDER]) == AddReport(added=8)
+    assert intake.add([sample.FOLDER]) == AddReport(added=12)
 
 
 def test_adding_again_changes_nothing_however_the_file_is_named(intake, library, folder, monkeypatch):
