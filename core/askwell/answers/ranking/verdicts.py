@@ -49,12 +49,13 @@ def with_verdicts(
             )
     rest = list(by_spelling.values())
     first_stands = bool(rest) and (rest[0] is found.answers[0] or rest[0].conflicts or rest[0].confidence >= 0.1)
+    list_stands = first_stands or any(one.text == item.text for one in confirmed for item in found.items)
     return replace(
         found,
         answers=(*confirmed, *rest, *rejected),
         form=_confirmed_form(found) if confirmed else found.form,
         answered=bool(confirmed) or (found.answered and first_stands),
-        items=tuple(item for item in found.items if first_stands and spelling(item.text) not in refused),
+        items=tuple(item for item in found.items if list_stands and spelling(item.text) not in refused),
         outdated=tuple(outdated),
     )
 
