@@ -9,9 +9,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from askwell.documents import AddReport
 from askwell.errors import AskwellError
+from askwell.language import fetch_all
 from askwell.progress import Progress
 from askwell.wording import counted
 from askwell_desktop import preferences
+from askwell_desktop.session import download_jobs
 from askwell_desktop.session.jobs import Job
 from askwell_desktop.session.mining_jobs import MiningJobs
 from askwell_desktop.session.runner import Runner
@@ -33,7 +35,7 @@ class DocumentJobs(QObject):
     removed = Signal(object)
     """Carries the names that were taken out."""
     ready = Signal()
-    """The models are loaded, if there are documents to use them on."""
+    """The models that are here are loaded, if there are documents to use them on. It comes again with the rest."""
 
     def __init__(self, runner: Runner, mining: MiningJobs) -> None:
         super().__init__(runner)
@@ -114,15 +116,23 @@ class DocumentJobs(QObject):
         """Nothing is downloaded or loaded until there is something to use it on."""
         reader = preferences.uses_reader()
 
-        def load(progress: Progress) -> None:
-            if reader not in self._warm and self.project.count_documents():
-                self.project.warm_up(progress, reader=reader)
+        def load(progress: Progress) -> bool:
+            """Says whether more models are to follow."""
+            if reader in self._warm or not self.project.count_documents():
+                return False
+            fetch_all(download_jobs.FIRST if reader else (), progress)
+            with_reader = reader and self.project.has_reader
+            if with_reader not in self._warm:
+                self.project.warm_up(progress, reader=with_reader)
                 gc.freeze()  # Or every full collection would walk the models' objects while the window waits.
-                self._warm.add(reader)
+                self._warm.add(with_reader)
+            return with_reader != reader
 
-        def loaded(_: None) -> None:
+        def loaded(lacks_models: bool) -> None:
             if self._warm:
                 self.annotate()
+            if lacks_models and preferences.uses_reader():
+                download_jobs.fetch_later_models(self._runner, self.get_ready)
             self.ready.emit()
 
         def failed(error: AskwellError) -> None:
@@ -130,6 +140,8 @@ class DocumentJobs(QObject):
             if self.project.can_annotate:
                 self.annotate()
 
+        if not reader:
+            self._runner.jobs.cancel(download_jobs.KEY)
         if reader not in self._warm:
             self._runner.jobs.cancel(ANNOTATING)  # It could keep the lane for hours, and `loaded` takes it up again.
         self._runner.run(load, loaded, title="Getting ready", lane="models", failed=failed, pausable=True)
