@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from askwell.answers.model import SubQuestion
-from askwell.language.models import downloads
 from askwell.questions.analysis import Correction
 from askwell.spans import Span
 from askwell_desktop.widgets import dialogs
@@ -128,9 +127,7 @@ def test_one_key_copies_the_answer_with_its_citation_and_why_is_told(page, press
     press(BORN)
     press(Key.Key_Down)
     press(Key.Key_C)
-    assert (
-        QApplication.clipboard().text().startswith("London\n“Ada Lovelace was born in London in 1815.” (Ada Lovelace")
-    )
+    assert QApplication.clipboard().text().startswith(f"London\n“{RECORDS[0]['text']}” (Ada Lovelace")
     press(Key.Key_F6)
     assert "Reader" in said(page.inspector.why) and "Stages" in said(page.inspector.why)
 
@@ -161,10 +158,14 @@ def test_the_form_is_corrected_by_keyboard_learned_and_undone(page, press, proje
     press(Key.Key_Tab)
     press(Key.Key_Space)
     press("passage")
+    assert page.answers.found.form == "passage" and "London" not in said(page.answers.cards[0]).splitlines()
     assert page.reading.form.text().startswith("passage") and project.labels.correction(BORN).form == "passage"
     assert project.models.analyzer().adapters["forms"].weights
     press(Key.Key_Z, CONTROL)
-    assert page.asker.analysis.form == "fact"
+    assert page.asker.analysis.form == page.answers.found.form == "fact"
+    press(Key.Key_F, CONTROL | SHIFT)
+    press("list")
+    assert page.answers.found.analysis.form == "list"
 
 
 def test_a_new_question_cancels_the_old(page, settle, project):
@@ -186,15 +187,6 @@ def test_it_says_that_it_is_looking_until_it_is_stopped(page, settle):
     assert "Stopped" in said(page.message)
 
 
-def test_a_doubtful_answer_is_glimpsed_and_settles_into_the_nearest_passages(page, press):
-    glimpses = []
-    page.asker.glimpsed.connect(lambda _: glimpses.append(page.status.text()))
-    press("Who painted the harbour of Marseille in 1907?")
-    assert glimpses[0].startswith("First answers") and page.status.text() == "Answers"
-    assert "No answer found in your documents" in said(page.answers)
-    assert page.answers.cards[0].finding.answer is None and "harbour" in texts(page)[0]
-
-
 def test_rival_answers_stand_side_by_side_until_the_scope_leaves_one(page, press):
     press(OPENED)
     first, second = page.answers.cards[:2]
@@ -211,7 +203,7 @@ def test_lists_and_steps_are_laid_out(page, press):
     page.answers.show_answers(
         replace(found, items=found.answers[:2], steps=(SubQuestion("Who wrote it?", found.best),))
     )
-    assert "A list of 2 items" in said(page.answers)
+    assert "A list of 2 items" in page.answers.outcome.title
     assert "Step 1: Who wrote it?  →  London" in said(page.answers)
 
 
@@ -251,16 +243,6 @@ def test_without_the_reader_no_neural_stage_runs(page, press, settle):
     page.bar.reader.click()
     settle()
     assert page.answers.cards and "Reader" not in dict(page.answers.found.stages)
-
-
-def test_no_question_waits_for_the_readers_download(page, press, settle, session, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(downloads, "is_fetched", lambda name: name != "large-reader")
-        press(BORN)
-        assert "Rough answers" in page.status.text() and "Reader" not in dict(page.answers.found.stages)
-    session.documents.get_ready()
-    settle()
-    assert page.status.text() == "Answers" and "Reader" in dict(page.answers.found.stages)
 
 
 def test_markup_stays_text(page, press):

@@ -1,14 +1,15 @@
-"""The ranked answers: with steps, a list, rivals side by side, or the nearest passages, as the question calls for."""
+"""The cards of an outcome, to move among and to judge."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import groupby
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QScrollArea
 
-from askwell.answers import Answer, Answers, Outdated
-from askwell.wording import counted
-from askwell_desktop.ask.cards import Card, Finding
+from askwell.answers import Answers, Outdated
+from askwell_desktop.ask.cards import Card, Finding, Look
+from askwell_desktop.ask.outcome import Entry, Outcome, holds
 from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Part, Text, add_action, column, configured, row
 
 OTHERS_SHOWN = 3
@@ -27,9 +28,14 @@ class AnswerList(QScrollArea):
         configured(self, widgetResizable=True, accessibleName="Answers")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # The bar keeps its room while it is not needed, or a passage would wrap anew as the answers come under it.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        bar = configured(self.verticalScrollBar(), enabled=False)
+        bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
         self.cards: list[Card] = []
         self.current: Card | None = None
         self.found: Answers | None = None
+        self.outcome: Outcome | None = None
         self._all = False
         self._picked = ""
         """The text of what the person selected, which stays selected when the answers are ranked again."""
@@ -42,79 +48,74 @@ class AnswerList(QScrollArea):
     def reset(self) -> None:
         self._all, self._picked = False, ""
 
-    def show_answers(self, found: Answers, *, settled: bool = True) -> None:
+    def clear(self) -> None:
+        """Forget the last question's outcome."""
+        self.reset()
+        self.found, self.outcome, self.cards, self.current = None, None, [], None
+
+    def show_glimpse(self, found: Answers) -> None:
+        """Only a passage, since an answer may yet be withdrawn. It gives way only to a likely answer elsewhere."""
+        cited = found.best.evidence if found.best else ()
+        shown = self.cards[0].finding.evidence[0] if self.cards else None
+        if shown and (not cited or holds(shown, cited[0])):
+            return
+        for passage in (cited or found.nearest)[:1]:
+            self._show(Outcome.so_far(passage), [])
+
+    def show_answers(self, found: Answers) -> None:
+        self.found = found
+        notices: list[Part] = [*_steps(found), *map(self._outdated, found.outdated)]
+        self._show(Outcome.of(found), notices if found.answered else [*notices, _nothing_found(found)])
+
+    def take_keyboard(self) -> None:
+        if self.current and self.isVisible():
+            self.current.setFocus()
+
+    def _show(self, outcome: Outcome, notices: Sequence[Part]) -> None:
         focused, place = QApplication.focusWidget(), self.verticalScrollBar().value()
         had_focus = focused is not None and self.isAncestorOf(focused)
-        self.found, self.cards, self.current = found, [], None
-        parts, rest = self._lead(found) if found.answered or not settled else self._decline(found)
-        shown = [one for rank, one in enumerate(rest) if self._all or rank < OTHERS_SHOWN or one.verdict is not None]
+        self.outcome, self.cards, self.current = outcome, [], None
+        parts = [*notices, *([Text(outcome.warning, "warning")] if outcome.warning else [])]
+        parts += self._laid_out(outcome.leading)
+        shown = [
+            (finding, look)
+            for rank, (finding, look) in enumerate(outcome.others)
+            if self._all or rank < OTHERS_SHOWN or (finding.answer and finding.answer.verdict is not None)
+        ]
         if shown:
-            parts.append(Text("Other candidates" if found.answered or not settled else "Long shots", "heading"))
-            parts += [self._card(Finding.of(answer)) for answer in shown]
-        if len(shown) < len(rest):
-            parts.append(Button(f"Show {len(rest) - len(shown)} more", self._show_all, "quiet"))
+            parts += [Text(outcome.others_title, "heading"), *self._laid_out(shown)]
+        if hidden := len(outcome.others) - len(shown):
+            parts.append(Button(f"Show {hidden} more", self._show_all, "quiet"))
         if had_focus:  # Or Qt would hand the focus to some other widget as the old cards go.
             self.setFocus()
         if old := self.takeWidget():
             old.deleteLater()  # One of its own buttons may be what called this.
-        self.setWidget(
-            Panel(
-                column(
-                    *_steps(found),
-                    *map(self._outdated, found.outdated),
-                    *parts,
-                    STRETCH,
-                    spacing=6,
-                    margins=(0, 0, 2, 0),
-                )
-            )
-        )
+        self.setWidget(Panel(column(*parts, STRETCH, spacing=6)))
         kept = [card for card in self.cards if card.finding.text == self._picked]
         self._select(next(iter(kept or self.cards), None))
         self.verticalScrollBar().setValue(place if kept or self._all else 0)
         if had_focus:
             self.take_keyboard()
 
-    def take_keyboard(self) -> None:
-        if self.current and self.isVisible():
-            self.current.setFocus()
-
-    def _lead(self, found: Answers) -> tuple[list[Part], list[Answer]]:
-        parts: list[Part] = []
-        rivals = [answer for answer in found.answers if answer.conflicts and answer.verdict is not False]
-        if found.items:
-            leading = list(found.items)
-            parts.append(Text(f"A list of {counted(len(leading), 'item')}", "heading"))
-            parts += [self._card(Finding.of(item)) for item in leading]
-        elif len(rivals) > 1 and not found.answers[0].verdict:
-            leading = rivals
-            parts.append(Text("Your documents disagree", "warning"))
-            for first in range(0, len(rivals), SIDE_BY_SIDE):
+    def _laid_out(self, entries: Sequence[Entry]) -> Iterator[Part]:
+        for is_side, group in groupby(entries, lambda entry: entry[1].kind == "side"):
+            cards = [self._card(*entry) for entry in group]
+            if not is_side:
+                yield from cards
+                continue
+            for first in range(0, len(cards), SIDE_BY_SIDE):
                 pair = row(spacing=6)
-                for rival in rivals[first : first + SIDE_BY_SIDE]:
-                    pair.addWidget(self._card(Finding.of(rival), leads=True, quotes=True, narrow=True), 1)
-                parts.append(pair)
-        else:
-            leading, explains = list(found.answers[:1]), found.form == "explanation"
-            parts += [self._card(Finding.of(one), leads=True, quotes=True, explains=explains) for one in leading]
-        texts = {answer.text for answer in leading}
-        return parts, [answer for answer in found.answers if answer.text not in texts]
-
-    def _decline(self, found: Answers) -> tuple[list[Part], list[Answer]]:
-        advice = "These passages come nearest." if found.nearest else "None of the question's words is in them."
-        notice = Panel(
-            column(Text(NO_ANSWER, "strong", wrap=True), Text(advice, "muted", wrap=True), spacing=2, margins=12),
-            "notice",
-        )
-        return [notice, *(self._card(Finding((passage,))) for passage in found.nearest)], list(found.answers)
+                for card in cards[first : first + SIDE_BY_SIDE]:
+                    pair.addWidget(card, 1)
+                yield pair
 
     def _outdated(self, answer: Outdated) -> Panel:
         forget = Button("Take the mark away", partial(self.unmarked.emit, answer.text), "quiet")
         heading = row(Text("Out of date", "strong"), STRETCH, forget)
         return Panel(column(heading, Text(str(answer), wrap=True), spacing=0, margins=(12, 4, 4, 12)), "warning")
 
-    def _card(self, finding: Finding, **look: bool) -> Card:
-        card = Card(finding, **look)
+    def _card(self, finding: Finding, look: Look) -> Card:
+        card = Card(finding, look)
         card.entered.connect(partial(self._enter, card))
         card.marked.connect(partial(self._mark, card=card))
         self.cards.append(card)
@@ -141,7 +142,7 @@ class AnswerList(QScrollArea):
     def _mark(self, right: bool, card: Card | None = None) -> None:
         card = card or self.current
         if card and card.finding.answer:
-            self._picked = ""
+            self._picked = card.finding.text if right else ""
             self.marked.emit(card.finding.answer, right)
 
     def _show_all(self) -> None:
@@ -150,7 +151,14 @@ class AnswerList(QScrollArea):
         self.show_answers(self.found)
 
 
+def _nothing_found(found: Answers) -> Panel:
+    nearest = "These passages come nearest." if found.nearest else ""
+    advice = f"{found.lack} {nearest}".strip() or "None of the question's words is in them."
+    lines = Text(NO_ANSWER, "strong", wrap=True), Text(advice, "muted", wrap=True)
+    return Panel(column(*lines, spacing=2, margins=12), "notice")
+
+
 def _steps(found: Answers) -> Iterator[Text]:
-    for number, step in enumerate(found.steps, 1):
+    for number, step in enumerate(() if found.form == "comparison" else found.steps, 1):
         outcome = " ".join(step.answer.text.split()) if step.answer else "no answer"
         yield Text(f"Step {number}: {step.question}  →  {outcome}", "muted", wrap=True)

@@ -11,6 +11,7 @@ from askwell.answers import Answer, Answers, Verdict
 from askwell.progress import Progress
 from askwell.questions import Analysis, Correction, Turn
 from askwell_desktop import preferences
+from askwell_desktop.ask.outcome import with_marks
 from askwell_desktop.session.session import Session
 
 KEY = "ask"
@@ -105,7 +106,7 @@ class Asker(QObject):
         assert self._pending
         # The readers are large, and no question waits for their download.
         self.lacks_reader = preferences.uses_reader() and not self.project.has_reader
-        reader = preferences.uses_reader() and not self.lacks_reader
+        reader = None if preferences.uses_reader() else False
         asked, within, each = self._pending, self.within or None, self.each
 
         def tell(receiver: Callable[[Any], object], found: object) -> None:
@@ -117,9 +118,10 @@ class Asker(QObject):
             glimpse = partial(tell, self.glimpsed.emit)
             if each:
                 return self.project.ask_each(analysis.question, within, reader=reader, progress=progress)
-            return self.project.ask(
+            found = self.project.ask(
                 *asked, within=within, reader=reader, on_partial=glimpse if glimpses else None, progress=progress
             )
+            return with_marks(found, self.project.labels.verdicts(found.analysis.question))
 
         done = self.tabled.emit if each else self._take_answers
         job = self.session.run(work, done, title="Answering", key=KEY, lane=KEY, failed=self.failed.emit)

@@ -1,23 +1,37 @@
 """One answer, or one passage near the question, as a card."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QFontMetrics
 from PySide6.QtWidgets import QHBoxLayout
 
 from askwell.answers import Answer, Evidence
-from askwell.spans import Span
 from askwell.wording import counted, one_line
 from askwell_desktop import theme
+from askwell_desktop.ask.passage import Passage
 from askwell_desktop.widgets.bars import Bar
 from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Panel, Part, Text, column, row, set_role
 from askwell_desktop.widgets.painting import percent
-from askwell_desktop.widgets.quotations import as_markup, header_path, pieces, shortened
+from askwell_desktop.widgets.quotations import header_path
 
-QUOTED_AROUND = 110
-"""Characters on each side of an answer."""
+
+@dataclass(frozen=True)
+class Look:
+    kind: Literal["line", "lead", "side", "passage", "excerpt"] = "line"
+    """A `line` is the answer alone. A `lead` adds its passage, and a `side`, of half the width, a part of that.
+
+    A `passage` has the answer only marked in it, and so has an `excerpt`, which is brief.
+    """
+    caption: str = ""
+    caption_role: str = "heading"
+    marks: bool = True
+    """Whether the words that the evidence points at are marked."""
+    rates: bool = True
+    """Whether the confidence is shown."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +50,12 @@ class Finding:
         return self.evidence[0].source if self.evidence else "No document states it"
 
     @property
+    def is_yes_or_no(self) -> bool:
+        """Whether its word is a judgement of the evidence, and no part of it."""
+        word = self.answer.text if self.answer else ""
+        return word in ("yes", "no") and all(one.text != word for one in self.evidence)
+
+    @property
     def text(self) -> str:
         return one_line(self.answer.text) if self.answer else self.evidence[0].shown
 
@@ -44,40 +64,27 @@ class Card(Panel):
     entered = Signal()
     marked = Signal(bool)
 
-    def __init__(
-        self,
-        finding: Finding,
-        *,
-        leads: bool = False,
-        quotes: bool = False,
-        explains: bool = False,
-        narrow: bool = False,
-    ) -> None:
-        """An answer that `explains` is shown as its whole quotation."""
+    def __init__(self, finding: Finding, look: Look) -> None:
         super().__init__(role="answer")
         self.finding = finding
-        answer, first, others = finding.answer, finding.evidence[:1], len(finding.evidence[1:])
+        answer, others, narrow = finding.answer, len(finding.evidence[1:]), look.kind == "side"
         source = ElidedLabel(finding.source + (f" · {counted(others, 'more place')}" if others else ""), "small")
         footing = row(STRETCH if narrow else source, spacing=2, grow=source)
-        if answer is None:
-            body = [Text(finding.text, wrap=True)]
-        elif explains and first:
-            body = [_quotation(one, len(one.quotation), "reading") for one in first]
-        else:
-            body = [Text(finding.text, "large" if leads else "strong", wrap=True)]
-            body += [_quotation(one, QUOTED_AROUND, "muted") for one in first if quotes]
-        if answer and first and first[0].headers:
-            body.insert(1, Text(header_path(first[0].headers), "heading", wrap=True))
+        body = list(_body(finding, look))
         if answer and answer.provenance:
             body.append(Text(answer.provenance, "warning" if answer.origin == "inferred" else "small", wrap=True))
         if narrow:  # With a line to itself, the date is never cut off.
             body.append(Text(finding.source, "small", wrap=True))
         if answer:
-            self._add_verdict(footing, answer)
+            self._add_verdict(footing, answer, look)
         self.setLayout(column(*body, STRETCH, footing, spacing=2, margins=(12, 9, 6, 4 if answer else 9)))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setAccessibleName(finding.text)
-        self.setAccessibleDescription((f"{percent(answer.confidence)} sure. " if answer else "") + finding.source)
+        is_quoted = look.kind in ("passage", "excerpt") and finding.evidence
+        words = finding.evidence[0].shown if is_quoted else finding.text
+        self.setAccessibleName(f"{look.caption}: {words}" if look.caption else words)
+        self.setAccessibleDescription(
+            (f"{percent(answer.confidence)} sure. " if answer and look.rates else "") + finding.source
+        )
 
     def set_selected(self, selected: bool) -> None:
         set_role(self, "selected answer" if selected else "answer")
@@ -87,11 +94,11 @@ class Card(Panel):
         super().focusInEvent(event)
         self.entered.emit()
 
-    def _add_verdict(self, footing: QHBoxLayout, answer: Answer) -> None:
+    def _add_verdict(self, footing: QHBoxLayout, answer: Answer, look: Look) -> None:
         if answer.verdict is None:
             figure = Text(percent(answer.confidence), "small")
             figure.setMinimumWidth(QFontMetrics(theme.font("small")).horizontalAdvance(">99%"))
-            standing: list[Part] = [Bar(answer.confidence, 44), figure]
+            standing: list[Part] = [Bar(answer.confidence, 44), figure] if look.rates else []
         else:
             standing = [Text("Confirmed", "good") if answer.verdict else Text("Marked wrong", "bad")]
         footing.addLayout(row(*standing, spacing=6, margins=(6, 0, 2, 0)))
@@ -103,9 +110,20 @@ class Card(Panel):
             footing.addWidget(button)
 
 
-def _quotation(evidence: Evidence, around: int, role: str) -> Text:
-    answer = Span(evidence.start, evidence.end).shifted(-evidence.quotation_start)
-    label = Text(as_markup(shortened(pieces(evidence.quotation, [answer]), around)), role, wrap=True)
-    label.setTextFormat(Qt.TextFormat.RichText)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-    return label
+def _body(finding: Finding, look: Look) -> Iterator[Text]:
+    answer, first = finding.answer, finding.evidence[0] if finding.evidence else None
+    is_passage = first is not None and look.kind in ("passage", "excerpt")
+    if look.caption:
+        caption = Text(look.caption, look.caption_role, wrap=True)
+        if is_passage:  # As tall as the answer that may take its place, so that the passage under it stays put.
+            caption.setMinimumHeight(QFontMetrics(theme.font("large")).height())
+        yield caption
+    if not is_passage:
+        words = finding.text.capitalize() if finding.is_yes_or_no else finding.text
+        yield Text(words, "strong" if look.kind == "line" else "large", wrap=True)
+    if answer and first and first.headers:
+        yield Text(header_path(first.headers), "heading", wrap=True)
+    if answer and look.kind in ("lead", "side"):
+        yield from (Text(f"Condition: {one_line(one)}", "warning", wrap=True) for one in answer.conditions)
+    if first and look.kind != "line":
+        yield Passage(first, "" if is_passage else "muted", marked=look.marks, brief=look.kind in ("side", "excerpt"))

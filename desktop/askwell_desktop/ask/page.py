@@ -16,7 +16,7 @@ from askwell_desktop.ask.start import QUESTIONS_SHOWN, Suggestions, Welcome
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import PAGE_MARGINS, ElidedLabel, EmptyState, Panel, add_action, column, stack
 
-WITHOUT_READER = "Rough answers, until the reader has been downloaded"
+WITHOUT_READER = "rough, until the readers have been downloaded"
 
 
 class AskPage(QWidget):
@@ -60,7 +60,7 @@ class AskPage(QWidget):
         asker, session = self.asker, self.session
         asker.began.connect(self._begin)
         asker.read.connect(self._show_reading)
-        asker.glimpsed.connect(lambda found: self._show_answers(found, settled=False))
+        asker.glimpsed.connect(self._show_glimpse)
         asker.answered.connect(self._show_answers)
         asker.tabled.connect(self._show_table)
         asker.failed.connect(self._show_failure)
@@ -119,7 +119,7 @@ class AskPage(QWidget):
     def _begin(self) -> None:
         """The last question's answers must never stand under a new one."""
         self._settled = False
-        self.answers.reset()
+        self.answers.clear()
         self.reading.setEnabled(False)
         self.reading.setVisible(self.reading.words.analysis is not None)
         self._body.setCurrentWidget(self._results)
@@ -132,12 +132,20 @@ class AskPage(QWidget):
             self._settled = False
             self._say("", "Asking each document…")
 
-    def _show_answers(self, found: Answers, *, settled: bool = True) -> None:
-        self._settled = settled
-        heading = WITHOUT_READER if self.asker.lacks_reader else "Answers"
-        self.status.setText(heading if settled else "First answers; reading further…")
-        self._outcome.setCurrentWidget(self._ranked)
-        self.answers.show_answers(found, settled=settled)
+    def _show_glimpse(self, found: Answers) -> None:
+        self.answers.show_glimpse(found)
+        self._show_outcome()
+
+    def _show_answers(self, found: Answers) -> None:
+        self._settled = True
+        self.answers.show_answers(found)
+        self._show_outcome()
+
+    def _show_outcome(self) -> None:
+        if outcome := self.answers.outcome:
+            is_rough = self._settled and self.asker.lacks_reader
+            self.status.setText(f"{outcome.title} · {WITHOUT_READER}" if is_rough else outcome.title)
+            self._outcome.setCurrentWidget(self._ranked)
 
     def _show_table(self, rows: list[Row]) -> None:
         self._settled = True
@@ -151,7 +159,7 @@ class AskPage(QWidget):
 
     def _notice_stop(self) -> None:
         if self.asker.typed and not (self._settled or self.asker.is_busy):
-            self.status.setText("First answers only; stopped")
+            self.status.setText("Stopped before an answer was found")
             self.message.say("", "Stopped. Press Enter in the question box to ask again.")
 
     def _say(self, title: str, advice: str) -> None:

@@ -9,15 +9,19 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from askwell import sample
 from askwell_desktop import icons
+from askwell_desktop.session.download_jobs import FIRST, LATER, size_of
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Part, Text, clear, column, configured, row
 
 QUESTIONS_SHOWN = 8
 QUESTION_CHARACTERS = 60
 PROMISE = "Every answer comes with the place it was found. Your documents never leave this computer."
-FIRST_USE = "The first documents bring a one-time download of the language models, about 1 GB."
+FIRST_USE = (
+    "The first documents bring a one-time download of the language models. "
+    f"You can ask after {size_of(FIRST)}, of {size_of(FIRST + LATER)} in all."
+)
 ADVICE = (
-    "Ask for a fact, as you would ask a colleague: who, when, how many, which, why.\n"
+    "Ask as you would ask a colleague: who, when, how many, why, how do I, may I.\n"
     "Follow up with “he”, “it” or “there”, and correct anything that Askwell misreads."
 )
 
