@@ -10,23 +10,25 @@ from pathlib import Path
 
 import numpy as np
 
+from askwell.answers.features import STAGES
 from askwell.answers.pipeline import Pipeline
 from askwell.answers.query import Query
-from askwell.answers.ranking.linear import Linear, softmax
+from askwell.answers.ranking.linear import Linear
 from askwell.answers.ranking.merging import merge
 from askwell.answers.ranking.ranker import Ranker
-from askwell.answers.results.assembly import STAGES
 from askwell.answers.rounds import NO_READER, WITH_READER, Round
+from askwell.learning.trainer import softmax
 from benchmarks.projects import annotated
 from benchmarks.runner import main
-from training.answers import Case, Runs, Trainer, is_right
+from training.answers import Runs, Trainer, answers_of
 from training.answers_cache import remembering
+from training.answers_cases import Case
 from training.answers_data import questions
 from training.answers_fitting import Design
 
 
 def run_rounds(cases: Sequence[Case], plan: Sequence[Round]) -> Runs:
-    runs = {case: Pipeline(case.query, Ranker.shipped(), case.sources) for case in cases}
+    runs = {case: Pipeline(case.query, Ranker.shipped(), case.sources, case.scope) for case in cases}
     for pipeline in runs.values():
         list(pipeline.rounds(plan))
     return runs
@@ -58,7 +60,7 @@ def scorers(runs: Runs) -> dict[str, float]:
 
     used = {name.partition(":")[0] for name in names}
     figures = {"Nothing": exact_match(()), "Merging": exact_match((), merging=False)}
-    return figures | {title: exact_match((scorer,)) for scorer, title in STAGES.items() if scorer in used}
+    return figures | {stage.title: exact_match((scorer,)) for scorer, stage in STAGES.items() if scorer in used}
 
 
 def recall(cases: Sequence[Case]) -> None:
@@ -82,14 +84,14 @@ def ablation(data: Path, work: Path, limit: int) -> None:
     project = annotated(data, work)
     sources = remembering(project.answerer.sources(), work)
     cases = [
-        Case(gold, Query.of(project.analyze(gold.question), sources.snapshot), sources, None, "there", False)
+        Case("wiki", gold, Query.of(project.analyze(gold.question), sources.snapshot), sources, None)
         for gold in questions(data, "wiki-tune-questions.jsonl", shuffled=True)[:limit]
     ]
     recall(cases)
     for rounds in range(1, len(WITH_READER) + 1):
         runs = run_rounds(cases, WITH_READER[:rounds])
         reaching = np.mean([pipeline.depth == WITH_READER[rounds - 1].depth for pipeline in runs.values()])
-        right = np.mean([is_right(*pair) for pair in runs.items()])
+        right = np.mean([case.is_right(answers_of(run)) for case, run in runs.items()])
         print(f"Up to round {rounds}, which {reaching:.0%} of the questions need: exact match {right:.3f}", flush=True)
     with_readers, without = scorers(runs), scorers(run_rounds(cases, NO_READER))
     print("| Left out | Exact match | With `--no-reader` |\n|---|---|---|")

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from askwell import Project
+from askwell.answers.constraints.scope import Scope
 from askwell.answers.pipeline import Pipeline
 from askwell.answers.query import Query
 from askwell.answers.retrieval.sentences import sentences_of
@@ -21,7 +22,7 @@ from benchmarks.answers.scoring import score
 from benchmarks.measures import reciprocal_rank
 from benchmarks.projects import annotated, copy_of_wiki
 from benchmarks.runner import main
-from training.answers import trecqa
+from training.answers_cases import trecqa
 from training.answers_data import WIKI, questions
 from training.questions_data import records
 
@@ -74,9 +75,8 @@ def graph(data: Path, work: Path) -> None:
 
 def run_rounds(project: Project, question: str, plan: tuple[Round, ...], documents: set[int] | None = None) -> Pipeline:
     sources = project.answerer.sources()
-    pipeline = Pipeline(
-        Query.of(project.analyze(question), sources.snapshot), project.models.ranker(), sources, documents
-    )
+    query = Query.of(project.analyze(question), sources.snapshot)
+    pipeline = Pipeline(query, project.models.ranker(), sources, Scope.of(query, sources.snapshot, documents))
     list(pipeline.rounds(plan))
     return pipeline
 
@@ -113,14 +113,15 @@ def _by_bm25(pipeline: Pipeline, k1: float = 0.9, b: float = 0.4) -> list:
     passages = snapshot.passages(dict.fromkeys(words, 1), 20)
     if not passages:
         return []
-    found = sentences_of(pipeline.query, passages, range(len(passages)), pipeline.sources.excerpts)
+    excerpts = {pipeline.sources.excerpts.get(*one[:3]): one.score for one in passages}
+    found = [one for excerpt in excerpts for one in sentences_of(pipeline.query, excerpt, {}, []) if one.is_near]
     average = np.mean([len(one.excerpt.stems[one.number]) for one in found])
 
     def bm25(sentence) -> float:
         stems = sentence.excerpt.stems[sentence.number]
         damping = k1 * (1 - b + b * len(stems) / average)
         own = sum(snapshot.idf(word) * (n := stems.count(stem(word))) * (k1 + 1) / (n + damping) for word in words)
-        return own + sentence.features["search: score"] * passages[0].score
+        return own + excerpts[sentence.excerpt]
 
     return sorted(found, key=bm25, reverse=True)
 

@@ -4,6 +4,8 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from askwell import Project
 from benchmarks.commands import command_line
 from benchmarks.projects import write_records
@@ -28,3 +30,9 @@ def _batch_file(asked: Sequence[dict], output: Path) -> Path:
 def _run(command: Sequence[str | Path], output: Path) -> list[dict]:
     output.write_bytes(subprocess.check_output(command))
     return records(output)
+
+
+def compare_times(ours: Sequence[dict], theirs: Sequence[dict]) -> None:
+    for measure in (np.median, np.mean):
+        own, other = (measure([line["elapsed_ms"] for line in lines]) for lines in (ours, theirs))
+        print(f"{measure.__name__}: Askwell {own:.0f} ms, Haystack {other:.0f} ms, {other / own:.1f} times as fast")

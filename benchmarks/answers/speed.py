@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from askwell import Project
-from benchmarks.answers.batches import TEST, ask, ask_peer
+from benchmarks.answers.batches import TEST, ask, ask_peer, compare_times
 from benchmarks.measures import milliseconds
 from benchmarks.projects import annotated, copy_of_wiki
 from benchmarks.runner import main
@@ -21,9 +21,7 @@ def haystack(data: Path, work: Path, peer: str) -> None:
     with annotated(data, work) as project:
         ours = ask(project, asked, work / "speed.jsonl")
     theirs = ask_peer(peer, [data / "qa" / file for file in WIKI], asked, work / "speed-peer.jsonl")
-    for measure in (np.median, np.mean):
-        own, other = (measure([line["elapsed_ms"] for line in lines]) for lines in (ours, theirs))
-        print(f"{measure.__name__}: Askwell {own:.0f} ms, Haystack {other:.0f} ms, {other / own:.1f} times as fast")
+    compare_times(ours, theirs)
 
 
 def graph(data: Path, work: Path) -> None:

@@ -103,7 +103,7 @@ class Answerer:
         query = Query.of(analysis, self.index.snapshot(request.progress))
         found = self._directly(query, request, on_partial)
         if analysis.form == "comparison":
-            return self._compared(found, request)
+            return self._compared(found, query, request)
         if analysis.form == "yes-no":
             return found
         first, parts = found.answers[0] if found.answers else None, nested(query)
@@ -161,7 +161,7 @@ class Answerer:
                 return replace(newer, superseded=earlier) if earlier else found
         return found
 
-    def _compared(self, found: Answers, request: AskRequest) -> Answers:
+    def _compared(self, found: Answers, query: Query, request: AskRequest) -> Answers:
         """Each side is asked about on its own, so that each has its passage."""
         analysis = found.analysis
         sides = [
@@ -174,15 +174,9 @@ class Answerer:
         given = [one.best for one in sides if one.best]
         if len(given) < max(len(sides), 2):
             return found
-        return replace(
-            found,
-            answers=found.answers
-            if found.answered
-            else (replace(given[0], confidence=min(one.confidence for one in given)),),
-            answered=True,
-            form="comparison",
-            steps=steps,
-        )
+        both = replace(given[0], confidence=min(one.confidence for one in given))
+        compared = replace(found, answers=found.answers if found.answered else (both,), form="comparison", steps=steps)
+        return replace(compared, answered=True, steps=self._judged(compared, query, request).steps)
 
     def _judged(self, found: Answers, query: Query, request: AskRequest) -> Answers:
         judgements = request.judgements(query.analysis.question)

@@ -109,5 +109,11 @@ def side_of(analysis: Analysis, side: Span, analyze: Callable[[str], Analysis]) 
     """The question of a comparison, asked of one side alone."""
     words = [token for token in analysis.tokens if not any(map(token.span.overlaps, analysis.sides))]
     aspect = [one.text for one in words if one.text.isalpha() and one.text.lower() not in STOPWORDS | _COMPARING]
+    first, last = ([one for one in analysis.tokens if analysis.sides[end].contains(one.span)] for end in (0, -1))
+    shared = [one.text for one in first[:-1]]
+    if "of" in shared and "of" not in [one.text for one in last]:  # "The size of Mars and Venus"
+        aspect += shared[: shared.index("of")] * (side != analysis.sides[0])
+    elif len(last) > 1 and last[-1].tag == "NNS" != first[-1].tag:  # "The Basic and Pro plans"
+        aspect += [last[-1].lemma] * (side != analysis.sides[-1])
     question = " ".join([side.of(analysis.question), *aspect])
     return replace(analyze(question), form="passage", form_probabilities=(("passage", 1.0),))

@@ -44,6 +44,10 @@ class Evidence:
     def text(self) -> str:
         return self.quotation[self.start - self.quotation_start : self.end - self.quotation_start]
 
+    def holds(self, document: str, offset: int) -> bool:
+        """Whether its quotation has a place of some document."""
+        return document == self.document and 0 <= offset - self.quotation_start < len(self.quotation)
+
     @property
     def source(self) -> str:
         """The title, page and date, as far as they are known."""

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QScrollArea
 
 from askwell.answers import Answers, Outdated
 from askwell_desktop.ask.cards import Card, Finding, Look
-from askwell_desktop.ask.outcome import Entry, Outcome, holds
+from askwell_desktop.ask.outcome import Entry, Outcome
 from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Part, Text, add_action, column, configured, row
 
 OTHERS_SHOWN = 3
@@ -57,7 +57,7 @@ class AnswerList(QScrollArea):
         """Only a passage, since an answer may yet be withdrawn. It gives way only to a likely answer elsewhere."""
         cited = found.best.evidence if found.best else ()
         shown = self.cards[0].finding.evidence[0] if self.cards else None
-        if shown and (not cited or holds(shown, cited[0])):
+        if shown and (not cited or shown.holds(cited[0].document, cited[0].start)):
             return
         for passage in (cited or found.nearest)[:1]:
             self._show(Outcome.so_far(passage), [])

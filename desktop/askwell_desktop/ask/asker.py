@@ -11,7 +11,6 @@ from askwell.answers import Answer, Answers, Verdict
 from askwell.progress import Progress
 from askwell.questions import Analysis, Correction, Turn
 from askwell_desktop import preferences
-from askwell_desktop.ask.outcome import with_marks
 from askwell_desktop.session.session import Session
 
 KEY = "ask"
@@ -118,10 +117,9 @@ class Asker(QObject):
             glimpse = partial(tell, self.glimpsed.emit)
             if each:
                 return self.project.ask_each(analysis.question, within, reader=reader, progress=progress)
-            found = self.project.ask(
+            return self.project.ask(
                 *asked, within=within, reader=reader, on_partial=glimpse if glimpses else None, progress=progress
             )
-            return with_marks(found, self.project.labels.verdicts(found.analysis.question))
 
         done = self.tabled.emit if each else self._take_answers
         job = self.session.run(work, done, title="Answering", key=KEY, lane=KEY, failed=self.failed.emit)

@@ -1,9 +1,9 @@
 """What the list of answers shows for each outcome: which cards lead, under what heading, and which follow."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from askwell.answers import Answer, Answers, Evidence, Verdict
+from askwell.answers import Answer, Answers, Evidence
 from askwell.wording import counted
 from askwell_desktop.ask.cards import Finding, Look
 
@@ -48,22 +48,6 @@ class Outcome:
         return cls("Still reading…", [(Finding((passage,)), Look("passage", SO_FAR, marks=False))])
 
 
-def with_marks(found: Answers, verdicts: Iterable[Verdict]) -> Answers:
-    """A list's items, a comparison's sides and overruled answers carry the person's marks too."""
-    marks = {verdict.text: verdict.right for verdict in verdicts}
-
-    def marked(answer: Answer) -> Answer:
-        return replace(answer, verdict=marks.get(answer.text))
-
-    sides = tuple(replace(step, answer=step.answer and marked(step.answer)) for step in found.steps)
-    return replace(
-        found,
-        items=tuple(map(marked, found.items)),
-        superseded=tuple(map(marked, found.superseded)),
-        steps=sides if found.form == "comparison" else found.steps,
-    )
-
-
 def _passage(found: Answers) -> Outcome:
     first = found.answers[0]
     if found.analysis.form != "passage" and not first.verdict:
@@ -73,7 +57,9 @@ def _passage(found: Answers) -> Outcome:
         return Outcome("Passage", [(Finding.of(first), look)], _rest(found, [first]))
     shown, others = list(first.evidence[:1]), []
     for answer in found.answers[1:]:
-        is_new = answer.evidence and not any(holds(passage, answer.evidence[0]) for passage in shown)
+        is_new = any(
+            not any(passage.holds(one.document, one.start) for passage in shown) for one in answer.evidence[:1]
+        )
         if is_new or answer.verdict is not None:
             shown += answer.evidence[:1]
             others.append((Finding.of(answer), Look("excerpt")))
@@ -93,8 +79,3 @@ def _rest(found: Answers, shown: Iterable[Answer]) -> list[Entry]:
     texts = {answer.text for answer in shown}
     older = [old for old in found.superseded if old.text not in (one.text for one in found.answers)]
     return [(Finding.of(answer), Look()) for answer in (*older, *found.answers) if answer.text not in texts]
-
-
-def holds(passage: Evidence, other: Evidence) -> bool:
-    """Whether its quotation has the words that the `other` points at."""
-    return passage.document == other.document and 0 <= other.start - passage.quotation_start < len(passage.quotation)

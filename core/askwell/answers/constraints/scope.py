@@ -20,6 +20,8 @@ NAME_FIELDS = ("file", "folder", "about")
 LIKENESS = 85
 """How like a document's word a name must be, out of 100, to be taken for a slip or another form of it."""
 _FILE_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[A-Za-z]\w{1,4}\b|\w+_\w+")
+_SOURCE = re.compile(r"(?i)\b(?:in|according to|does) (?:the|my|our) (\w+(?: \w+){1,3}?)(?= says?\b|[,?]|$)")
+"""Words that may name a document without being a name: "in the visitor guide"."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,9 @@ class Scope:
         if query.analysis.form == "comparison":  # Each side may have a document of its own.
             return cls(documents)
         limits = [(name, ids, True) for name, ids in files.items()]
+        for source in _SOURCE.findall(query.analysis.question):
+            if not any(one.text in source for one in constants) and finder.known_as(source):
+                limits.append((source, finder.holding(Constant("name", source, ()), whole=True), True))
         for constant in constants:
             is_known = constant.kind != "year" and bool(finder.known_as(constant.text))
             is_known = is_known and (bool(constant.needed) or " " in constant.text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from askwell.answers.model import Answer, Answers, Evidence, Form, Judgement, Outdated, Reason
+from askwell.answers.model import Answer, Answers, Evidence, Form, Judgement, Outdated, Reason, Verdict
 from askwell.answers.query import Query
 from askwell.answers.ranking.merging import spelling
 from askwell.answers.results.citations import evidence_at, sentences_around
@@ -37,7 +37,10 @@ def with_verdicts(
             if id and not span and known and any(one.document == verdict.document for one in known.evidence[:1]):
                 continue
             refused.add(key)
-            rejected += [replace(by_spelling.pop(key), confidence=0.0, verdict=False)] if known else []
+            # Where a passage is the answer, it is the passage that was judged.
+            is_whole = span and found.analysis.form == "passage"
+            alike = [one for one in by_spelling.values() if one is known or (is_whole and _quotes(one, verdict, span))]
+            rejected += [replace(by_spelling.pop(spelling(one.text)), confidence=0.0, verdict=False) for one in alike]
         elif verdict.document and documents is not None and id not in documents:
             continue
         elif (id and span) or (known and not verdict.document):
@@ -50,14 +53,26 @@ def with_verdicts(
     rest = list(by_spelling.values())
     first_stands = bool(rest) and (rest[0] is found.answers[0] or rest[0].conflicts or rest[0].confidence >= 0.1)
     list_stands = first_stands or any(one.text == item.text for one in confirmed for item in found.items)
+    marks = {one.verdict.text: one.verdict.right for one in judgements}
+
+    def marked(answer: Answer) -> Answer:
+        return replace(answer, verdict=marks.get(answer.text))
+
+    sides = tuple(replace(step, answer=step.answer and marked(step.answer)) for step in found.steps)
     return replace(
         found,
         answers=(*confirmed, *rest, *rejected),
         form=_confirmed_form(found) if confirmed else found.form,
         answered=bool(confirmed) or (found.answered and first_stands),
-        items=tuple(item for item in found.items if list_stands and spelling(item.text) not in refused),
+        items=tuple(marked(item) for item in found.items if list_stands and spelling(item.text) not in refused),
+        steps=sides if found.form == "comparison" else found.steps,
+        superseded=tuple(map(marked, found.superseded)),
         outdated=tuple(outdated),
     )
+
+
+def _quotes(answer: Answer, verdict: Verdict, span: Span | None) -> bool:
+    return any(span and one.holds(verdict.document, span.start) for one in answer.evidence[:1])
 
 
 def _confirmed_form(found: Answers) -> Form:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from askwell.answers import features as F
 from askwell.answers.query import Query
@@ -56,6 +57,10 @@ def cells_like(query: Query, table: Table, place: Span) -> list[Span]:
     """The answer's column, in the rows that agree with its own wherever that has words of the question."""
     cell = table.cell_at(place.start)
     if cell.row < table.header_rows:
+        for column in range(table.width):  # "Which workshops are there?" asks for what stands under "Workshop".
+            if any(label_stems(one.text)[-1:] == [query.informer_stem] for one in table.column_headers(column)[-1:]):
+                rows = (row for row in range(table.header_rows, len(table)) if table.kind(row) == "data")
+                return [one.span for row in islice(rows, MOST_MEMBERS) if (one := table.cells(row)[column]).text]
         return [one.span for one in dict.fromkeys(table.cells(cell.row)[table.header_columns :]) if one.text]
 
     def asked_in(row: int) -> set[tuple[int, int]]:
