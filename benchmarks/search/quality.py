@@ -32,7 +32,9 @@ def judged(data: Path, work: Path, name: str) -> tuple[Project, dict[str, str], 
         if judgement.relevance > 0:
             relevant[judgement.query_id][judgement.doc_id] = 1
     queries = {row["id"]: row["text"] for row in records(folder / "queries.jsonl") if row["id"] in relevant}
-    return unannotated(work, name, folder / "documents.jsonl"), queries, relevant
+    project = unannotated(work, name, folder / "documents.jsonl")
+    project.index.meanings.encode()
+    return project, queries, relevant
 
 
 def report(label: str, values: dict[str, float]) -> None:
@@ -56,6 +58,7 @@ def plain(data: Path, work: Path) -> None:
             "#combine, dependence and feedback": lambda query, p=project: p.search(
                 combined(query), limit=RUN_LIMIT, dependence=True, feedback=Feedback()
             ),
+            "--words-only": lambda query, p=project: p.search(query, limit=RUN_LIMIT, words_only=True),
             "plain words": lambda query, p=project: p.search(query, limit=RUN_LIMIT),
         }
         for way, search in ways.items():

@@ -141,7 +141,7 @@ def run(work: str, path: Path, files: Path, seconds: float | None = None) -> tup
 
 
 def results(project: Project) -> list[Any]:
-    found = (project.search(query, limit=1000) for query in QUERIES)
+    found = (project.search(query, limit=1000, words_only=True) for query in QUERIES)
     return [sorted((hit.document, hit.begin, hit.end, round(hit.score, 6)) for hit in hits) for hits in found]
 
 

@@ -74,6 +74,13 @@ class Status:
     """Watched folders that are not there."""
     outdated: int = 0
     """Files that an earlier version read, and that the next rescan reads again."""
+    unencoded: int = 0
+    """Documents that are still waiting for the vectors that find them by meaning."""
+
+    @property
+    def waiting(self) -> int:
+        """How many documents `annotate` has yet to finish."""
+        return max(self.unannotated, self.unencoded)
 
 
 class Revisions(NamedTuple):
@@ -305,11 +312,11 @@ class Project:
             write_tables(list(tables), Path(path).suffix.lower(), scratch)
 
     def status(self) -> Status:
-        waiting = len({*self.annotations.pending(), *self.index.meanings.pending()}) if self.annotations.enabled else 0
+        pending = self.annotations.pending, self.index.meanings.pending
+        unannotated, unencoded = (len(ids()) if self.annotations.enabled else 0 for ids in pending)
         problems = sum(not file.is_left_out and bool(file.problem) for file in self.files())
-        return Status(
-            len(self.library), len(self.labels), waiting, problems, self.intake.missing(), self.intake.outdated()
-        )
+        missing, outdated = self.intake.missing(), self.intake.outdated()
+        return Status(len(self.library), len(self.labels), unannotated, problems, missing, outdated, unencoded)
 
     def check(self, progress: Progress = silent, *, rebuild: bool = False) -> list[Fault]:
         """Verify everything, and say what was mended. Raises `ProjectDamaged` for what only `recover` can help."""

@@ -101,8 +101,8 @@ def thread(cli: Invocation, name: Place) -> None:
 def status(cli: Invocation) -> None:
     counts = cli.project.status()
     text = f"{cli.path}: {counted(counts.documents, 'document')}, {counted(counts.labels, 'label')}."
-    if counts.unannotated:
-        text += f"\n{counts.unannotated:,} not yet annotated; `annotate` finishes them."
+    if counts.waiting:
+        text += f"\n{counts.waiting:,} not yet annotated; `annotate` finishes them."
     if counts.problems:
         text += f"\n{counted(counts.problems, 'file')} could not be read in full; `files` says why."
     if counts.outdated:

@@ -123,9 +123,9 @@ class DocumentsPage(QWidget):
 
     def _show(self, found: tuple[list[FileState], list[str], Status]) -> None:
         self._files, self._folders, status = found
-        waiting = f" · {status.unannotated:,} searchable but not yet annotated" if status.unannotated else ""
+        waiting = f" · {status.waiting:,} searchable but not yet annotated" if status.waiting else ""
         self.summary.setText(counted(status.documents, "document") + waiting if self._files else "")
-        self.annotate.setVisible(bool(status.unannotated) and not self.session.documents.is_annotating)
+        self.annotate.setVisible(bool(status.waiting) and not self.session.documents.is_annotating)
         self._watched.setText(f"Watching {counted(len(self._folders), 'folder')}")
         self._watched.setVisible(bool(self._folders))
         self._missing = status.missing

@@ -52,7 +52,7 @@ def mirror(serve, parser_package, tmp_path, monkeypatch):
     server.files["/conda-forge/noarch/parser.tar.bz2"] = parser_package
     pinned = tuple(downloads.HubFile("tiny", "1", name, hashlib.sha256(one).hexdigest()) for name, one in files.items())
     monkeypatch.setitem(downloads.MODELS, "encoder", replace(downloads.MODELS["encoder"], files=pinned))
-    for name in ("reranker", "reader", "large-reader"):
+    for name in ("reranker", "reader", "large-reader", "judge"):
         monkeypatch.delitem(downloads.MODELS, name)
     monkeypatch.setattr(downloads, "SPACY_PACKAGE", "parser.tar.bz2")
     monkeypatch.setattr(downloads, "SPACY_SHA256", hashlib.sha256(parser_package).hexdigest())

@@ -55,8 +55,9 @@ def test_several_projects_score_as_one(project, fill, tmp_path):
         for one, documents in [(project, first), (other, second), (merged, first | second)]:
             one.init(annotate=False)
             fill(one, **documents)
-        assert outcome(project, also=other.path) == outcome(merged)
-        assert outcome(project, also=other.path, feedback=Feedback()) == outcome(merged, feedback=Feedback())
+        assert outcome(project, also=other.path) == outcome(merged, words_only=True)
+        widened = outcome(merged, feedback=Feedback(), words_only=True)
+        assert outcome(project, also=other.path, feedback=Feedback()) == widened
         assert project.search("dog", also=other.path, within="d39").document(0).text == second["d39"]
         other.init(stemmer="none")
         with pytest.raises(AskwellError, match="differ in their stemmer"):

@@ -35,7 +35,8 @@ def alike(query: PlainQuery, index: Index, snapshot: Snapshot, progress: Progres
         return {}
     if not index.meanings.can_search(ON_DEMAND):
         return {}
-    near = index.meanings.nearest(neural.encoder().embed([query.wording])[0], CHUNKS, None, progress, ON_DEMAND)
+    wording = query.wording.encode(errors="replace").decode()  # The tokenizer takes no half of a surrogate pair.
+    near = index.meanings.nearest(neural.encoder().embed([wording])[0], CHUNKS, None, progress, ON_DEMAND)
     if not near:
         return {}
     floor = max(UNRELATED, near[-1].similarity if len(near) == CHUNKS else 0)

@@ -34,7 +34,9 @@ TITLE_FIT, TITLE_POWER = 0.3, 4
 LONG_DOCUMENT, LEAST_NEED = 1500, 0.2
 FEEDBACK = Feedback(documents=8, words=40, weight=0.45)
 FEEDBACK_SHARPNESS, FEEDBACK_LENGTH_POWER = 5, 0.3
-MEANING_WEIGHT = 4.0
+MEANING_WEIGHT = 2.0
+FEW_WORDS = 0.5
+"""A result with less than this of the best score for words may show the passage that is closest in meaning."""
 NEIGHBOURS_WEIGHT = 0.35
 FEWEST_FOR_FEEDBACK = 20
 """Among fewer results than this, the top ones are no better a guide than the rest."""
@@ -70,9 +72,10 @@ def rank(
 
     if alike:
         parts["close in meaning"], numbers = np.zeros(len(snapshot)), list(alike)
-        parts["close in meaning"][numbers] = [MEANING_WEIGHT * one.gain for one in alike.values()]
+        weight = MEANING_WEIGHT * (1 - request.feedback.weight if request.feedback else 1)
+        parts["close in meaning"][numbers] = [weight * one.gain for one in alike.values()]
         hits = hits | (passes & snapshot.flags(np.array([at for at in numbers if alike[at].is_close], np.int64)))
-    meant = {at: one.chunk for at, one in alike.items() if MEANING_WEIGHT * one.gain > by_words[at]}
+    meant = {at: one.chunk for at, one in alike.items() if by_words[at] < min(MEANING_WEIGHT * one.gain, FEW_WORDS)}
 
     documents = hits.nonzero()[0]
     parts = {label: part[documents] for label, part in parts.items()}
