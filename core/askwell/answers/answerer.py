@@ -19,7 +19,7 @@ from askwell.answers.ranking.ranker import Ranker
 from askwell.answers.ranking.verdicts import with_verdicts
 from askwell.answers.results.assembly import assemble, first_glimpse
 from askwell.answers.retrieval.sentences import Excerpts
-from askwell.answers.rounds import NO_READER, PASSAGES_ONLY, SURE, WITH_READER, Round
+from askwell.answers.rounds import NO_READER, PASSAGES_ONLY, WITH_READER, Round
 from askwell.answers.scoring.type_match import TypeMatch
 from askwell.answers.yes_no import YesOrNo
 from askwell.documents.library import DocumentGone
@@ -113,7 +113,7 @@ class Answerer:
             return found
         in_steps, is_refuted = self._nested(parts, request) if parts else None, False
         if parts and in_steps and (link := in_steps.steps[0].answer):
-            is_refuted = link.confidence >= SURE and parts.is_mistaken(quotation, link.text)
+            is_refuted = link.confidence >= SHORT_ENOUGH and parts.is_mistaken(quotation, link.text)
         in_steps = in_steps or self._constrained(query, request)
         if in_steps and (is_refuted or _confidence(in_steps) > _confidence(found)):
             return self._judged(replace(in_steps, analysis=analysis), query, request)

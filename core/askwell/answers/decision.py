@@ -34,7 +34,7 @@ def decide(pipeline: Pipeline) -> Outcome:
 
 def _by_the_models(pipeline: Pipeline) -> Outcome:
     ranked, threshold = pipeline.ranked, pipeline.ranker.thresholds[pipeline.depth]
-    if not ranked or ranked[0].merged.best.is_ruled_out:
+    if not (ranked and pipeline.query.terms) or ranked[0].merged.best.is_ruled_out:
         return Outcome("nothing", ranked)
     wants_passage = pipeline.query.analysis.form in ("passage", "comparison", "yes-no")
     if not (options := chunk_options(pipeline)):

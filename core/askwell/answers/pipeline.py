@@ -72,6 +72,8 @@ class Pipeline:
             self.pool.search(step.passages)
             overlaps = (sentence.features[F.OVERLAP_WITH_TITLE] for sentence in self.pool.sentences)
             return max(overlaps, default=0) >= CLOSE_WORDING
+        if step.reread and self.query.analysis.form == "passage":
+            return False  # The large reader would only move the marks in it.
         return step.above <= confidence < step.below or bool(step.opened and self.query.analysis.form != "fact")
 
     def gather(self, step: Round) -> None:

@@ -123,10 +123,10 @@ def test_a_list_question_gives_a_list(filled):
     ]
 
 
-def test_why_gives_the_sentences_that_answer(filled):
-    assert filled.ask("Why was the lamp of the lighthouse replaced?").explanation == (
-        "The lamp was replaced because salt had cracked its lens. This made the light visible again from the strait."
-    )
+def test_why_gives_the_passage_with_the_reason_marked(filled):
+    found = filled.ask("Why was the lamp of the lighthouse replaced?")
+    assert "The lamp was replaced because salt had cracked its lens. This made the light" in found.explanation
+    assert "salt had cracked its lens" in found.best.evidence[0].text
 
 
 def test_a_nested_question_is_answered_in_steps(filled):
@@ -165,7 +165,7 @@ def test_a_question_can_be_limited_or_put_to_each_document(filled, reports, tmp_
     assert table == {"novel": "", "report-2001": reports[2001], "report-2002": reports[2002]}
 
 
-def test_first_answers_come_early_and_can_be_cancelled(filled):
+def test_the_likeliest_passage_comes_early_and_can_be_cancelled(filled):
     seen = []
 
     def cancel(partial):
@@ -174,7 +174,7 @@ def test_first_answers_come_early_and_can_be_cancelled(filled):
 
     with pytest.raises(Cancelled):
         filled.ask("When did the Ostrand bridge open?", on_partial=cancel)
-    assert "1931" in texts(seen[0].answers)
+    assert (seen[0].answers, "bridge opened" in seen[0].nearest[0].quotation) == ((), True)
 
 
 SENTENCE = "The lighthouse was designed by Helen Marsh."

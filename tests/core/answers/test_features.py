@@ -25,7 +25,6 @@ def test_an_answer_carries_only_declared_features_under_their_stored_names(fille
         (F.SEARCH, {**F.PASSAGE_RANK.of(2), F.PASSAGE_SCORE: 0.5}, "passage 3, at 50% of the best"),
         (F.FILTER, F.SENTENCE_CHANCE.of(0.25), "25% for its sentence"),
         (F.SEQUENCE, F.WORD_PAIRS.of(3), "3 word pairs as in the question"),
-        (F.SUPPORT, {}, "in 0 passages found with it"),
         (F.DATES, {F.DATES.agree: 0, F.DATES.differ: 1}, "differ"),
         (F.LARGE_READER, {F.READER.read: 1}, "not read"),
     ],

@@ -259,3 +259,21 @@ def test_each_side_is_asked_with_the_words_that_the_sides_share(project, questio
     analysis = project.analyze(question)
     asked = [side_of(analysis, side, project.analyze).question for side in analysis.sides]
     assert [shared in one for one in asked] == [True, True]
+
+
+STAFF = "Name,Role,Extension,Desk\nPim Halloran,Tester,214,31\nEmeka Stroud,Assembler,213,47\nAda Rusk,Buyer,219,52\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "question"),
+    [
+        ("staff.csv", STAFF, "What is Martin Halloran's extension?"),
+        ("staff.csv", STAFF, "What is Emeka Stroud's salary?"),
+        ("minutes.txt", "March sales were £155,300. The next meeting is in April.", "What were April's sales?"),
+        ("a.eml", mail(1, 3, "Please bring your figures to the budget review."), "budget review date"),
+    ],
+    ids=["a namesake", "another column", "another month", "a mail's own date"],
+)
+def test_the_value_of_something_else_is_no_answer(holding, name, text, question):
+    found = holding({name: text}).ask(question)
+    assert found.best is None or (found.form == "passage" and not any(map(str.isdigit, found.best.text)))

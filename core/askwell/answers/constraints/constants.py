@@ -53,19 +53,21 @@ class Constant:
         if self.rival:
             earlier = re.findall(self.rival, excerpt.document.text[max(end - LOOK_BACK, 0) : end], re.IGNORECASE)
             return not earlier or self.is_in(earlier[-1])
-        return self.kind != "name" or not self._is_about_a_relative(words)
+        return self.kind != "name" or not self._is_about_a_relative(words, anywhere=bool(table))
 
     def _is_mentioned(self, excerpt: Excerpt) -> bool:
         known = _stems_of(excerpt.document.text).union(*map(label_stems, (excerpt.context, *excerpt.names)))
         return is_acronym(self.text) or not known.isdisjoint(label_stems(self.text))
 
-    def _is_about_a_relative(self, words: str) -> bool:
-        """Whether a sentence opens with someone else of the same surname."""
-        opening, own = _FULL_NAME.match(words), person_name(self.text)
-        if not (opening and (own.given or own.title)):
+    def _is_about_a_relative(self, words: str, *, anywhere: bool) -> bool:
+        """Whether a sentence opens with someone else of the same surname, or a row has them `anywhere`."""
+        own = person_name(self.text)
+        if not (own.given or own.title):
             return False
-        other = person_name(opening[1])
-        return other.surname == own.surname and bool(other.given or other.title) and not other.matches(own)
+        found = _FULL_NAME.finditer(words) if anywhere else filter(None, [_FULL_NAME.match(words)])
+        namesakes = [other for one in found if (other := person_name(one[1])).surname == own.surname]
+        named = [other for other in namesakes if other.given or other.title]
+        return bool(named) and not any(other.matches(own) for other in named)
 
 
 def constants_of(query: Query) -> Iterator[Constant]:

@@ -3,6 +3,7 @@
 import re
 
 from askwell.answers import features as F
+from askwell.answers.constraints.other_values import is_of_something_else
 from askwell.answers.features import Features
 from askwell.answers.query import Query
 from askwell.answers.retrieval.candidates import Candidate
@@ -29,6 +30,14 @@ _NO_DATE = re.compile(rf"\d\d?|[$€£].*|.*%|{_COUNT}(?: \(\d+\))? (?:\w+ )?(?:
 _NO_AMOUNT = re.compile(
     r"(?:\d\d?(?:st|nd|rd|th)? )?[A-Z][a-z]{2,8}\.?(?: \d\d?,?)? \d{4}|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d+"
 )
+_DURATION = re.compile(rf"{_COUNT} ?(?:min|minute|hour|hr|day|week|month|year)s?", re.IGNORECASE)
+_OF_MONEY = re.compile(
+    r"[$€£¥₹]|\b(?:usd|eur|gbp|dollar|pound|euro|cent|price|cost|fee|charge|amount|pa(?:y|id)|sal[ae]|wage|budget|total"
+    r"|rate|value|spen[dt]|free|thousand|million|billion)",
+    re.IGNORECASE,
+)
+NEARBY = 3000
+"""Characters on each side of a passage in which a currency may be named for all its numbers."""
 _NO_NAME = re.compile(r"[\W\d]+")
 _MISFITS = {"NUM:date": _NO_DATE, "NUM:money": _NO_AMOUNT, "NUM:count": _NO_AMOUNT, "HUM:ind": _NO_NAME}
 
@@ -39,6 +48,8 @@ def objections(query: Query, candidate: Candidate) -> Features:
         found[F.NO_LONGER_SO] = 1
     if _is_misfit(query, candidate):
         found[F.OTHER_TYPE] = 1
+    if is_of_something_else(query, candidate):
+        found[F.OTHER_SUBJECT] = 1
     return found
 
 
@@ -76,7 +87,9 @@ def _is_misfit(query: Query, candidate: Candidate) -> bool:
     if wants_name >= SURE_OF_TYPE and all(tokens.entity_at[place] in ("DATE", "TIME", "MONEY") for place in places):
         return bool(DATE_MENTION.search(candidate.text)) or tokens.entity_at[candidate.head] == "MONEY"
     code, chance = query.analysis.type_probabilities[0] if query.analysis.type_probabilities else ("", 0)
-    if code not in _MISFITS or chance < SURE_OF_TYPE or not _MISFITS[code].fullmatch(candidate.text):
+    if code == "NUM:money" and chance >= SURE_OF_TYPE and _is_no_money(query, candidate):
+        return True
+    if code not in _MISFITS or chance < SURE_OF_TYPE or not _MISFITS[code].fullmatch(candidate.text.rstrip(".")):
         return False
     if code != "NUM:date":
         return True
@@ -84,3 +97,14 @@ def _is_misfit(query: Query, candidate: Candidate) -> bool:
     around = {*tokens.lower[max(places.start - 2, 0) : places.start], *tokens.lower[places.stop : places.stop + 1]}
     relative = {"within", "after", "before", "every", "at", "in", "ago", "later", "prior", "week", "age", "by"}
     return query.informer_stem in ("date", "year") or relative.isdisjoint(around)
+
+
+def _is_no_money(query: Query, candidate: Candidate) -> bool:
+    """A length of time, or a bare number for a "price" where nothing speaks of money."""
+    if _DURATION.fullmatch(candidate.text):
+        return True
+    excerpt = candidate.sentence.excerpt
+    around = excerpt.document.text[max(excerpt.span.start - NEARBY, 0) : excerpt.span.end + NEARBY]
+    said = f"{excerpt.context} {candidate.sentence.text} {around}".lower()
+    is_bare = candidate.text.isdigit() and query.informer_stem is not None and query.informer_stem not in said
+    return is_bare and not _OF_MONEY.search(said)

@@ -17,7 +17,8 @@ ENOUGH = 0.4
 
 
 def with_facts(found: Answers, facts: Sequence[FactAnswer], query: Query, knowledge: Knowledge) -> Answers:
-    if not facts or found.unmatched:
+    facts = [fact for fact in facts if all(words.lower() in fact.reason.lower() for words in found.unmatched)]
+    if not facts:
         return found
 
     def identity(text: str) -> object:
@@ -39,7 +40,7 @@ def with_facts(found: Answers, facts: Sequence[FactAnswer], query: Query, knowle
     items = tuple(one for one in answers if one.origin != "text" and one.confidence >= ENOUGH)
     listed = items if found.form == "list" and len(items) > len(found.items) else found.items
     form = "fact" if found.form == "passage" else found.form
-    return replace(found, answers=tuple(answers), answered=True, form=form, items=listed, stages=stages)
+    return replace(found, answers=tuple(answers), answered=True, form=form, items=listed, stages=stages, unmatched=())
 
 
 def _standing_alone(fact: FactAnswer, query: Query, knowledge: Knowledge) -> Answer:

@@ -30,12 +30,12 @@ AKIN = 0.25
 def assemble(pipeline: Pipeline, outcome: Outcome) -> Answers:
     query, ranked, asked = pipeline.query, outcome.ranked, pipeline.query.analysis.form
     listed = list(members(query, ranked)) if outcome.kind != "nothing" and asked == "list" else []
-    is_passage = outcome.kind == "passage" and len(listed) < 2
-    form: Form = "passage" if is_passage else "list" if asked == "list" else "fact"
     differing = []
-    if outcome.kind == "answer" and form == "fact":
+    if outcome.kind != "nothing" and asked in ("fact", "table"):
         source = ranked[0].merged.best.sentence.excerpt.id
         differing = [other for other in rivals(ranked) if other.merged.best.sentence.excerpt.id != source]
+    is_passage = outcome.kind == "passage" and len(listed) < 2 and not differing
+    form: Form = "passage" if is_passage else "list" if asked == "list" else "fact"
     answers = {
         id(one): _answer(query, one, why, outcome.kind == "passage", bool(differing) and one in (ranked[0], *differing))
         for one, why in zip(ranked, _reasons(pipeline, ranked), strict=True)

@@ -73,7 +73,7 @@ class Candidate:
 
     @property
     def is_ruled_out(self) -> bool:
-        return F.NO_LONGER_SO in self.features or F.OTHER_TYPE in self.features
+        return any(objection in self.features for objection in F.OBJECTIONS.features)
 
     @property
     def all_features(self) -> Features:
