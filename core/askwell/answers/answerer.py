@@ -106,8 +106,7 @@ class Answerer:
             return self._compared(found, query, request)
         if analysis.form == "yes-no":
             return found
-        first, parts = found.answers[0] if found.answers else None, nested(query)
-        quotation = first.evidence[0].sentence if first and first.evidence else ""
+        first, parts, quotation = found.answers[0] if found.answers else None, nested(query), _sentence(found)
         is_sure = first and first.confidence >= SPLIT_BELOW and not first.features.get(F.NAMES_MISSING)
         if (first and first.verdict) or (is_sure and not (parts and parts.is_mistaken(quotation))):
             return found
@@ -115,6 +114,8 @@ class Answerer:
         if parts and in_steps and (link := in_steps.steps[0].answer):
             is_refuted = link.confidence >= SHORT_ENOUGH and parts.is_mistaken(quotation, link.text)
         in_steps = in_steps or self._constrained(query, request)
+        if is_refuted and in_steps and _sentence(in_steps) == quotation:
+            in_steps = replace(in_steps, answered=False)  # The second step has made the same mistake.
         if in_steps and (is_refuted or _confidence(in_steps) > _confidence(found)):
             return self._judged(replace(in_steps, analysis=analysis), query, request)
         return found
@@ -156,9 +157,11 @@ class Answerer:
         near = (passage.document for passage in snapshot.passages(query.search_weights, NEAR, scope.documents))
         for later in later_scopes(query, scope, old.evidence[0], near, self.index.library):
             newer = self._within(query, later, request)
-            if newer.best and overrules(newer, found):
-                earlier = () if is_same(newer.best, old) else (replace(old, conflicts=False),)
-                return replace(newer, superseded=earlier) if earlier else found
+            if newer.answers and overrules(newer, found):
+                if is_same(newer.answers[0], old):
+                    return found
+                form = newer.form if newer.answered else "passage"
+                return replace(newer, answered=True, form=form, superseded=(replace(old, conflicts=False),))
         return found
 
     def _compared(self, found: Answers, query: Query, request: AskRequest) -> Answers:
@@ -236,6 +239,10 @@ def _plan(request: AskRequest) -> Sequence[Round]:
     if _has(request, "reranker", "reader", "large-reader"):
         return WITH_READER
     return PASSAGES_ONLY if _has(request, "reranker") else NO_READER
+
+
+def _sentence(found: Answers) -> str:
+    return next((one.sentence for answer in found.answers[:1] for one in answer.evidence[:1]), "")
 
 
 def _confidence(found: Answers) -> float:

@@ -15,6 +15,8 @@ from askwell.answers.rounds import SURE
 from askwell.language.text.words import stem
 from askwell.learning.trainer import sigmoid
 
+LEAST_SHOWN = 0.25
+"""A passage with less of a chance is only among the nearest, however well it suits the subject."""
 _COMPUTING = frozenset(map(stem, ("total", "sum", "average", "mean", "change", "difference", "increase", "decrease")))
 
 
@@ -51,7 +53,9 @@ def _by_the_models(pipeline: Pipeline) -> Outcome:
         return Outcome("nothing", _led_by(best, best.confidence, ranked))
     if best.confidence >= SHORT_ENOUGH and not wants_passage:
         return Outcome("answer", _led_by(best, best.confidence, ranked))
-    return Outcome("passage", _led_by(best, _odds(pipeline, "shown", features), ranked), chunk)
+    if (chance := _odds(pipeline, "shown", features)) < LEAST_SHOWN:
+        return Outcome("nothing", _led_by(best, min(chance, best.confidence), ranked))
+    return Outcome("passage", _led_by(best, chance, ranked), chunk)
 
 
 def chunk_options(pipeline: Pipeline) -> list[tuple[Chunk, Ranked, Features]]:

@@ -23,9 +23,11 @@ def reranked_chunks(query: Query, scope: Scope, passages: Sequence[Passage], sou
     neighbours = sources.meanings.nearest(vector, NEIGHBOURS, scope.documents, sources.progress)
     found = shortlist(query, passages, neighbours, sources.excerpts, 2 * MOST)
     chunks = [one for one in found if scope.admits(one.excerpt, one.text, one.span.end)][:MOST]
-    scores = sources.passage_reranker().scores(query.text, [chunk.text for chunk in chunks[:FIRST]])
+    # Once the question has named a document, its first lines are no likelier than the rest for having the name.
+    texts = [", ".join([*(one.excerpt.names_in(query) if scope.named else ()), one.text]) for one in chunks]
+    scores = sources.passage_reranker().scores(query.text, texts[:FIRST])
     if scores.max(initial=-np.inf) < CLEAR:
-        scores = np.append(scores, sources.passage_reranker().scores(query.text, [one.text for one in chunks[FIRST:]]))
+        scores = np.append(scores, sources.passage_reranker().scores(query.text, texts[FIRST:]))
     for chunk, score in zip(chunks, scores.tolist(), strict=False):
         chunk.features |= {F.CHUNK_RELEVANCE: score, **F.CHUNK_LENGTH.of(chunk.span.end - chunk.span.start)}
     return chunks[: len(scores)]

@@ -25,6 +25,7 @@ from askwell.spans import Span
 JUDGED_CHARACTERS = 800
 SURE_ENOUGH = 0.55
 """Below this the passage is shown for the reader to decide."""
+_PLAIN_REPLY = re.compile(r"(?i)(?:A(?:nswer)?[:.] *)?(?:(?:yes|no)(?=[.,;:!]| [-–—])|[^.?!\n]{1,40}, (?:yes|no)\.)")
 _CONDITION = re.compile(
     r"\b(?:(?:only |even )?if|unless|(?:as|so) long as|provided(?: that)?|subject to|except"
     r"|only (?:when|with|for|after)|on condition that)\b(?:[^,;.:()]|[.,:](?=\d))*",
@@ -43,8 +44,18 @@ class YesOrNo:
     def logits(self) -> np.ndarray:
         """Of no, yes, and "it does not say"."""
         document, chunk = self.chunks[0].excerpt.document, self.chunks[0].span
+        for block in document.blocks_over(self._deciding):
+            opens = block.kind == "question" and self._deciding.start <= block.span.start
+            if opens and block.lead and (said := _PLAIN_REPLY.match(document.text, block.span.start, block.span.end)):
+                return self._by_reply(block.lead.of(document.text), is_yes="yes" in said[0][-4:].lower())
         text = chunk_text(document, quotation_around(document, chunk, JUDGED_CHARACTERS))
         return self.sources.judge().judge(self.query.text, text)
+
+    def _by_reply(self, question: str, *, is_yes: bool) -> np.ndarray:
+        """An FAQ says yes or no itself. The judge takes its question for a claim, so it is asked only whether that
+        claim is ours or the opposite of ours."""
+        logits = self.sources.judge().judge(self.query.text, " ".join(question.split()).rstrip("?") + ".")
+        return logits if is_yes else logits[[1, 0, 2]]
 
     @property
     def word(self) -> str:
@@ -71,7 +82,7 @@ class YesOrNo:
             for name in ("right", "found")
         )
         right *= UNMATCHED if self.scope.unmatched else 1
-        deciding = self._deciding(self.chunks[0])
+        deciding = self._deciding
         evidence = evidence_in(self.query, self.chunks[0].excerpt.document, deciding, self.chunks[0].span)
         why = tuple(Reason(stage.title, stage.explain(features), self._weight(stage)) for stage in (F.CHUNK, F.JUDGE))
         answer = Answer(self.word, right, (evidence,), why, conditions=_conditions(self.chunks[0], deciding))
@@ -89,8 +100,10 @@ class YesOrNo:
         parts = (model.matrix([self.features])[0] - model.means) * model.weights[self.kind]
         return float(sum(part for name, part in zip(model.names, parts, strict=True) if F.STAGE_OF[name] is stage))
 
-    def _deciding(self, chunk: Chunk) -> Span:
-        """The chunk's sentence that speaks most to the question."""
+    @cached_property
+    def _deciding(self) -> Span:
+        """The best chunk's sentence that speaks most to the question."""
+        chunk = self.chunks[0]
         rendering = chunk.excerpt.rendering
         pairs = zip(rendering.sentences, rendering.quotations, strict=True)
         own = [(sentence.of(rendering.text), quoted) for sentence, quoted in pairs if quoted.overlaps(chunk.span)]

@@ -69,7 +69,12 @@ class Library:
                 "SELECT id FROM documents WHERE path = ? OR path BETWEEN ? AND ?", [path, below, below + "\U0010ffff"]
             )
             if not found:
-                raise AskwellError(f"The project has no document, file or folder named {place}.")
+                ending = os.sep + place
+                alike = self.store.rows(
+                    "SELECT path FROM documents WHERE substr(path, ?) = ? LIMIT 1", [-len(ending), ending]
+                )
+                hint = "".join(f" Did you mean {path}?" for (path,) in alike)
+                raise AskwellError(f"The project has no document, file or folder named {place}.{hint}")
             ids.update(id for (id,) in found)
         return ids
 

@@ -79,6 +79,7 @@ class Session(Runner):
             self.rewritten.emit()
             if changed_documents:
                 self.documents_changed.emit()
+                self.documents.annotate()  # Other headers give a table's rows another meaning.
             self.mining.follow()
 
         self.edit(work, done)

@@ -6,7 +6,7 @@ from askwell.answers.ranking.ranker import Ranker
 
 def test_the_shipped_weights_and_the_declared_features_have_the_same_names():
     weighted = {name for model in Ranker.shipped().models.values() for name in model.names}
-    assert weighted == F.STAGE_OF.keys() - {F.KNOWN_AS_INFORMER, F.SHIPPED_ODDS}
+    assert weighted == F.STAGE_OF.keys() - {F.KNOWN_AS_INFORMER, F.SHIPPED_ODDS, *F.OBJECTIONS.features}
 
 
 def test_no_feature_is_declared_twice():

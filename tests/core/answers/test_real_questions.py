@@ -1,11 +1,12 @@
 """Questions as people type them, on files as an office keeps them."""
 
 import json
+import re
 from email.message import EmailMessage
 
 import pytest
 
-from askwell import Correction, Verdict
+from askwell import AskwellError, Correction, Verdict
 from askwell.answers.decomposition import side_of
 from askwell.language.models import downloads, neural
 
@@ -277,3 +278,47 @@ STAFF = "Name,Role,Extension,Desk\nPim Halloran,Tester,214,31\nEmeka Stroud,Asse
 def test_the_value_of_something_else_is_no_answer(holding, name, text, question):
     found = holding({name: text}).ask(question)
     assert found.best is None or (found.form == "passage" and not any(map(str.isdigit, found.best.text)))
+
+
+FAQ = """Questions
+
+1. Must I restart the computer to install an update?
+
+No. Updates are installed while it runs.
+
+2. Can the viewer open password-protected archives?
+
+Not by itself, no. See the plug-ins folder.
+
+3. Can I use it in my commercial product?
+
+Yes. Please read the licence.
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "word"),
+    [
+        ("do i need to restart the computer for an update", "no"),
+        ("does the viewer open password-protected archives", "no"),
+        ("Can I use it in a commercial product?", "yes"),
+    ],
+)
+def test_an_faqs_own_yes_or_no_decides(holding, question, word):
+    assert holding({"faq.txt": FAQ}).ask(question).best.text == word
+
+
+@pytest.mark.parametrize(
+    ("question", "newer", "older"),
+    [("when is the budget review", "19 March", "12 March"), ("how much does the budget review cost", "£460", "£400")],
+)
+def test_a_correction_need_not_repeat_its_subject(holding, question, newer, older):
+    first = mail(1, 3, "The budget review is on 12 March. The auditor will charge £400 for the review.")
+    second = mail(2, 5, "Sorry, my mistake: it is on 19 March. And it comes to £460, not £400.")
+    found = holding({"a.eml": first, "b.eml": second}).ask(question)
+    assert (newer in found.best.text, [older in one.text for one in found.superseded]) == (True, [True])
+
+
+def test_a_bare_file_name_is_answered_with_its_path(office, tmp_path):
+    with pytest.raises(AskwellError, match=re.escape(f"Did you mean {tmp_path / 'office' / 'parts.csv'}?")):
+        office.ask("What is the price?", within="parts.csv")

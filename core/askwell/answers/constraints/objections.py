@@ -22,7 +22,7 @@ _CHANGES = frozenset(
 _LIMITS = frozenset({"until", "till", "before", "than", "unless", "without", "except", "only", "beyond", "because"})
 """"Not until May" says when."""
 _FORMERLY = re.compile(
-    r"(?:instead of|rather than|in place of|previously|formerly|used to be)(?: (?:the|an?|on|at|in))* ?\W?$"
+    r"(?:, not|instead of|rather than|in place of|previously|formerly|used to be)(?: (?:the|an?|on|at|in))* ?\W?$"
 )
 _LOOKS_BACK = re.compile(r"\b(?:from|original(?:ly)?|previous(?:ly)?|former(?:ly)?|before|old|used to|instead|first)\b")
 _COUNT = r"(?:[\d.,]+|(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty)(?:-\w+)?)"

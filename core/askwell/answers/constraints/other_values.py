@@ -15,7 +15,13 @@ _OF_THE_MAIL = re.compile(
 
 
 def is_of_something_else(query: Query, candidate: Candidate) -> bool:
-    return any(test(query, candidate) for test in (_in_another_column, _of_another_month, _of_the_mail))
+    return any(test(query, candidate) for test in (_is_given, _in_another_column, _of_another_month, _of_the_mail))
+
+
+def _is_given(query: Query, candidate: Candidate) -> bool:
+    """The question's own identifier, unless it offers a choice."""
+    words = query.text.rstrip("?").split()
+    return candidate.text in words and "or" not in words and bool(re.search(r"[A-Z]\W?\d\d", candidate.text))
 
 
 def _in_another_column(query: Query, candidate: Candidate) -> bool:

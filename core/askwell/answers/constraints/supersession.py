@@ -20,6 +20,10 @@ from askwell.spans import Span
 
 DOCUMENTS_TRIED = 3
 _OVERRULES = re.compile(r"\b(?:amend|addend|supersed|replac|revis|correct|variation|errat)", re.IGNORECASE)
+_CORRECTS = re.compile(
+    r"(?i)\b(?:wrong|mistake|typo|correction|I meant|should (?:have )?(?:read|said|been)|make that|instead|after all)\b"
+    r"|, not\b"
+)
 _ASKS_OF_THE_PAST = re.compile(rf"(?i:\b(?:original|previous|former|earlier|old|first|initial|used to))|{MONTHS}")
 _VERSION_WORDS = frozenset(["v", "ver", "version", "rev", "final", "draft", "new", "old", "copy", "updated", "revised"])
 
@@ -43,12 +47,17 @@ def later_scopes(query: Query, scope: Scope, evidence: Evidence, near: Iterable[
 def overrules(newer: Answers, older: Answers) -> bool:
     """Whether a later document really answers: a passage that is merely on the subject does not undo a fact."""
     first, old = newer.answers[0], older.answers[0]
+    is_typed = min(one.features.get(F.TYPE_FITS, 0) for one in (first, old)) >= 1
+    is_ruled_out = any(objection in first.features for objection in F.OBJECTIONS.features)
+    if is_typed and not is_ruled_out and _CORRECTS.search(first.evidence[0].sentence if first.evidence else ""):
+        return True  # "Sorry, I had the day wrong: it is Thursday" need not repeat what it is about.
+    if not newer.answered:
+        return False
     if first.features:  # A yes or no has none: its judge has found it stated.
         is_on_topic = any(first.features.get(name) for name in (F.SENTENCE_OVERLAP, F.OVERLAP_BEFORE, F.SYNONYMS_FOUND))
         fits = first.features.get(F.TYPE_FITS, 0) >= min(old.features.get(F.TYPE_FITS, 0), 0.5)
         if not (is_on_topic and fits and first.features.get(F.READER.over_no_answer, 1) > 0):
             return False
-    is_typed = min(one.features.get(F.TYPE_FITS, 0) for one in (first, old)) >= 1
     return is_typed or (newer.form == older.form and first.confidence >= min(old.confidence, SHORT_ENOUGH))
 
 

@@ -34,7 +34,7 @@ def assemble(pipeline: Pipeline, outcome: Outcome) -> Answers:
     if outcome.kind != "nothing" and asked in ("fact", "table"):
         source = ranked[0].merged.best.sentence.excerpt.id
         differing = [other for other in rivals(ranked) if other.merged.best.sentence.excerpt.id != source]
-    is_passage = outcome.kind == "passage" and len(listed) < 2 and not differing
+    is_passage = (outcome.kind == "passage" or len(listed) == 1) and len(listed) < 2 and not differing
     form: Form = "passage" if is_passage else "list" if asked == "list" else "fact"
     answers = {
         id(one): _answer(query, one, why, outcome.kind == "passage", bool(differing) and one in (ranked[0], *differing))
