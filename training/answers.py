@@ -229,9 +229,9 @@ def answers_of(run: Pipeline | YesOrNo) -> Answers:
 
 def report(runs: Runs, collection: str) -> dict[str, float]:
     found = {case: answers_of(run) for case, run in runs.items() if case.collection == collection}
-    if not found:
-        return {}
     there = np.array([case.answer_is == "there" for case in found])
+    if not there.any():
+        return {}
     given = np.array([one.answered for one in found.values()])
     right = np.array([case.is_right(one) for case, one in found.items()])
     confidence = np.array([one.answers[0].confidence if one.answers else 0 for one in found.values()])
