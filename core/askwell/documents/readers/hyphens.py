@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from askwell.documents.readers.addresses import Addresses
 from askwell.documents.readers.formatting import STRIKE_OFF, STRIKE_ON
 from askwell.documents.readers.outline import single_line
 
@@ -22,9 +23,10 @@ class LineJoiner:
 
     def __init__(self, document_text: str) -> None:
         self._document_text = document_text
+        self._addresses = Addresses(document_text)
 
     def join(self, lines: str) -> str:
-        lines = lines.replace(f"{STRIKE_OFF}\n{STRIKE_ON}", "\n")
+        lines = self._addresses.joined(lines.replace(f"{STRIKE_OFF}\n{STRIKE_ON}", "\n"))
         return _HYPHEN_AT_END.sub("", _BROKEN.sub(self._mend, lines)).replace("\n", " ")
 
     @cached_property
