@@ -29,6 +29,7 @@ _STRIKE_EDGES = (
     (re.compile(f" ({STRIKE_OFF}+)"), r"\1 "),
 )
 _NUMBERED_CAPTION = re.compile(r"(?i:table|tab\.|exhibit|schedule)\s+(?:\d|[A-Z]\b|[A-Z]\d|[IVX]+\b)")
+_NOTE_MARK = re.compile(r"\^?\d{1,3}|\[\d{1,3}\]|[*†‡§]+")
 _METADATA = re.compile(r"^#|^\w[\w ]*:.*\d[-/.]\d\d?[-/.]\d")
 
 
@@ -138,7 +139,7 @@ class Outline:
             else:
                 self._turn_pages(pages, piece.row)
                 above, span = self._caption, self._line(piece.cells)
-                is_title = span and self._caption == span and not _METADATA.search(piece.cells[0])
+                is_title = self._caption == span and not (piece.is_note or _METADATA.search(piece.cells[0]))
                 self._caption = self._caption if is_title else above
                 if span and is_title:  # The unit may be on a line of its own, under the title.
                     is_second = title and title.end + len(BLOCK_BREAK) == span.start
@@ -189,6 +190,8 @@ class Outline:
             return None
         self._block = self._open("paragraph")
         span = self._write(text, BLOCK_BREAK)
+        if _NOTE_MARK.fullmatch(text):  # It has wrapped to a line of its own, and names nothing.
+            return span
         is_caption = _NUMBERED_CAPTION.match(text) or not (text.endswith((".", "?", "!")) or "\n" in text)
         heading = self._headings[-1][1] if self._sections and self._headings else None
         self._caption = span if is_caption and len(text) <= CAPTION_LENGTH else heading

@@ -7,8 +7,10 @@ from itertools import groupby, pairwise
 
 from askwell.documents.tables.headers import DEEPEST, ROWS_SAMPLED, Headers
 from askwell.documents.tables.raw import RawTable
-from askwell.documents.tables.values import CURRENCY, shape_of
+from askwell.documents.tables.values import CURRENCY, is_unit, shape_of
 
+MOST_NOTES = 12
+"""Rows of them, above a sheet's table or below it."""
 _OPENING_SIGN = re.compile(rf"{CURRENCY}? ?\(?")
 _CLOSING_SIGN = re.compile(r"\)? ?%? ?\)?")
 _NOTE = re.compile(r"(?:sources?|notes?)\b|[*†(^]|.{60}", re.IGNORECASE)
@@ -20,6 +22,8 @@ class Line:
 
     cells: list[str]
     row: int
+    is_note: bool = False
+    """Known to be no title."""
 
 
 @dataclass(frozen=True)
@@ -130,15 +134,56 @@ def _segments(table: RawTable, numbers: list[int]) -> Iterator[Line | Segment]:
     start, end = 0, len(numbers)
     while start < end and _is_title(table, start, numbers):
         start += 1
+    titles = start
+    if table.is_sheet:
+        start = _past_notes(table, start)
+        end = _before_notes(table, start)
+    notes = range(titles, start)
     while start < end and len(table.filled(end - 1)) == 1 and _is_note(table, end - 1, numbers):
         end -= 1
     if end - start < 2 or _is_form(table, range(start, end)):
         start = end = len(numbers)
-    yield from (Line(list(filter(None, table.rows[row])), numbers[row]) for row in range(start))
+    yield from (Line(list(filter(None, table.rows[row])), numbers[row], row in notes) for row in range(start))
     if start < end:
         body, kept = _without_repeats(table, range(start, end))
         yield Segment(body, Headers(body), [numbers[row] for row in kept])
     yield from (Line(list(filter(None, table.rows[row])), numbers[row]) for row in range(end, len(numbers)))
+
+
+def _past_notes(table: RawTable, start: int) -> int:
+    """Where the header begins, if remarks are strewn over the cells above it."""
+    rows = table.rows
+    full = next((row for row in range(start, min(start + MOST_NOTES, len(rows) - 1)) if all(rows[row])), start)
+    if full == start or len(rows[full]) < 3 or "amount" in map(shape_of, rows[full]):
+        return start
+    above = [text for cells in rows[start:full] for text in cells if text]
+    is_prose = 2 * sum(text[0].islower() for text in above) > len(above) and not any(map(is_unit, above))
+    is_named = all(text[0].isupper() for text in rows[full]) and "amount" in map(shape_of, rows[full + 1])
+    is_declared = all((full, column) in table.headers for column in range(len(rows[full])))
+    if not (is_declared or (is_prose and is_named)) or "amount" in map(shape_of, above):
+        return start
+    # Names for groups of columns stand out, or leave the corner empty.
+    while full > start and (not rows[full - 1][0] or table.stands_out(full - 1, table.filled(full - 1))):
+        full -= 1
+    return full
+
+
+def _before_notes(table: RawTable, start: int) -> int:
+    """Where the records end, if stray words follow them: with no name for their row, and under figures."""
+    rows, end = table.rows, len(table.rows)
+
+    def is_stray(cells: list[str]) -> bool:
+        shapes = [shape_of(text) for text in cells if text]
+        return set(shapes) == {"words"} and 2 * len(shapes) <= len(cells) and (len(shapes) == 1 or not cells[0])
+
+    while end > max(start, len(rows) - MOST_NOTES) and is_stray(rows[end - 1]):
+        end -= 1
+    records = rows[max(start + 1, end - ROWS_SAMPLED) : end]
+    if end == len(rows) or len(records) < 2 or not all(cells[0] for cells in records):
+        return len(rows)
+    under = {column for row in range(end, len(rows)) for column in table.filled(row) if column}
+    is_misplaced = any({shape_of(cells[at]) for cells in records} - {""} in ({"amount"}, {"time"}) for at in under)
+    return end if is_misplaced else len(rows)
 
 
 def _is_title(table: RawTable, row: int, numbers: list[int]) -> bool:

@@ -1,7 +1,9 @@
 import random
 from datetime import date
 
+import openpyxl
 import pytest
+from openpyxl.worksheet.table import Table
 
 from askwell.documents.tables.values import Notation, Value, value_of
 
@@ -214,3 +216,27 @@ def test_a_table_of_contents_is_no_caption(table):
 def test_an_old_pages_row_of_links_is_a_menu(read):
     links = " | ".join(f"<a href={name}.html>{name}</a>" for name in ("Home", "Steels", "Search"))
     assert read("a.html", f"<table><tr><td>{links}</table><p>It rained.").text == "It rained."
+
+
+FLEET = [["Ship", "Kind", "Crew", "Tons"], ["Aurora", "tug", "12", "840"], ["Cygnet", "ferry", "4", "95"]]
+
+
+@pytest.mark.parametrize("is_declared", [True, False])
+def test_notes_strewn_around_a_sheets_table_are_not_its_rows(read, tmp_path, is_declared):
+    above = [["Fleet"], ["kept by", "", "", "the office"], ["ask", "before you", "", "edit"]]
+    below = [["More"], ["", "ships are"], ["", "", "due", "soon"]]
+    book = openpyxl.Workbook()
+    for row in [*([text.title() if is_declared else text for text in row] for row in above), *FLEET, *below]:
+        book.active.append(row)
+    if is_declared:
+        book.active.add_table(Table(displayName="Fleet", ref="A4:D6"))
+    book.save(tmp_path / "a.xlsx")
+    document = read("a.xlsx")
+    (table,) = document.tables
+    assert (table.rows, table.header_rows, table.caption) == (FLEET, 1, "Fleet")
+    assert "before you" in document.text.lower() and "soon" in document.text
+
+
+def test_names_of_groups_and_sparse_records_are_no_notes(table):
+    found = table(",,Size,\n" + "\n".join(map(",".join, FLEET)) + "\nDawn,,unknown,\n")
+    assert (len(found.rows), found.header_rows) == (5, 2)
