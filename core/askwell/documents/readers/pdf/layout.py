@@ -30,6 +30,7 @@ from askwell.documents.readers.pdf.tables.region import Region
 from askwell.documents.readers.pdf.tables.screening import is_table
 from askwell.documents.readers.pdf.tables.stream import runs
 from askwell.documents.readers.pdf.tables.table import Table
+from askwell.documents.readers.pdf.tables.typed import TypedTables, has_prompt
 
 MOST_PIECES = 20_000
 """A page with more is a map, and is not searched for tables."""
@@ -91,6 +92,13 @@ def _on_and_off(lines: Iterable[Line], sheet: Sheet) -> tuple[list[Line], list[s
     return seen, unseen
 
 
+def _is_listing(pieces: Sequence[Piece], panel: Sequence[Piece]) -> bool:
+    """Code, or what a console printed, whose figures line up as a table's do."""
+    if not all(piece.monospaced for piece in pieces):
+        return False
+    return 3 * sum(is_figure(piece.text) for piece in pieces) < len(pieces) or has_prompt(panel)
+
+
 class _Layout:
     """Of the text that runs one way."""
 
@@ -110,8 +118,9 @@ class _Layout:
         if any(len(line) > 1 and len(spaced(line)) > 1 for line in by_baseline(pieces)):
             found = [panel for part in framed(pieces, frames) for panel in panels(part, self._ruling.horizontal)]
             for panel in found:
-                for run in runs(panel, self._rules.horizontal):
-                    self._set_run(run)
+                self._set_typed(panel)
+                for run in runs([piece for piece in panel if piece not in self._taken], self._rules.horizontal):
+                    self._set_run(run, panel)
             lines = by_panel(lines, found)
         return list(self._flow(lines)) if self._taken else lines
 
@@ -140,15 +149,22 @@ class _Layout:
             self._set(content, pieces, box)
             turned[:] = [line for line in turned if line not in levelled]
 
-    def _set_run(self, run: list[list[Piece]]) -> None:
+    def _set_typed(self, panel: Sequence[Piece]) -> None:
+        if any(piece.monospaced for piece in panel):
+            typed = TypedTables(partial(self._text.words, turn=self._turn), partial(self._sheet.shown, turn=self._turn))
+            page = self._sheet.box.turned(self._turn)
+            for table, pieces in typed.among(panel, self._open_table, page.top + page.height / 6):
+                self._set(table, pieces, Box.around(pieces))
+
+    def _set_run(self, run: list[list[Piece]], panel: Sequence[Piece]) -> None:
         pieces = [piece for line in run for piece in line]
         box, pairs = Box.around(pieces), pairs_in(run)
         if pairs:
             if len(run) > 1 or len(pairs) > 1 or pairs[0].value.count(" ") < LABEL_WORDS:  # A longer one may wrap.
                 self._set(pairs, pieces, box)
             return
-        if all(piece.monospaced for piece in pieces) and 3 * sum(is_figure(it.text) for it in pieces) < len(pieces):
-            return  # A listing.
+        if _is_listing(pieces, panel):
+            return
         columns = side_by_side(run)
         may_be_table = (len(run) > 1 or self._open_table) and not (columns and all(map(is_labelled, columns)))
         grid = self._grid(box.grown(1), pieces, is_lattice=False) if may_be_table else None

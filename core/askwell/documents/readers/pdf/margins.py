@@ -24,8 +24,13 @@ def without_margins(pages: Sequence[Sequence[Line]], body_size: float) -> Iterat
     repeats = Counter(key for margin in margins for key in set().union(*margin.values()))
     enough = 2 if len(pages) < 6 else 3
     seen: set[str] = set()
-    for lines, margin in zip(pages, margins, strict=True):
+    for number, (lines, margin) in enumerate(zip(pages, margins, strict=True)):
         running = [line for line, keys in margin.items() if any(repeats[key] >= enough for key in keys)]
+        running += [  # Text may reach down to a page's number, which is still where the other pages have theirs.
+            line
+            for line in lines
+            if _NUMBER.fullmatch(line.text) and repeats[round(line.baseline), int(line.text) - number] >= enough
+        ]
         heads = {_NUMBER.sub("", line.text): line.text for line in running if not _PAGE_NUMBER.fullmatch(line.text)}
         yield [line for line in lines if line not in running], [text for key, text in heads.items() if key not in seen]
         seen.update(heads)

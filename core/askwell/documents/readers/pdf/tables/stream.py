@@ -148,6 +148,8 @@ def _trimmed(lines: Sequence[TextLine], start: int, end: int, rules: Sequence[Ru
             end -= len(below)
     step = median(middle(below) - middle(above) for above, below in pairwise(run))
     is_far = middle(run[1]) - middle(run[0]) > max(1.8 * step, 2.2 * run[0][0].size)
+    if is_far and _has_page_number(run[0], run[1:]):
+        return start, start + 1
     if (
         (is_far or (len(across) > 2 and middle(run[0]) < across[0].at < middle(run[1])))
         and len(run[0]) < width - 1
@@ -155,6 +157,12 @@ def _trimmed(lines: Sequence[TextLine], start: int, end: int, rules: Sequence[Ru
     ):
         return start, start + 1
     return start, end
+
+
+def _has_page_number(line: TextLine, below: Sequence[TextLine]) -> bool:
+    """A bare number at one end of a short line, with no column under it."""
+    numbers = [piece for piece in (line[0], line[-1]) if piece.text.isdecimal() and len(piece.text) < 4]
+    return len(line) < 4 and any(all(overlap(it, piece) <= 0 for row in below for piece in row) for it in numbers)
 
 
 def _start(lines: Sequence[TextLine], start: int, end: int, floor: int, rules: Sequence[Rule]) -> int:

@@ -28,6 +28,8 @@ class Table:
     extents: list[tuple[float, float]]
     is_lattice: bool
     is_headed: bool
+    is_typed: bool = False
+    """Whether spaces in a monospaced font make its columns."""
 
     @classmethod
     def of(cls, grid: Grid, shown: Callable[[Box], Box]) -> "Table":
