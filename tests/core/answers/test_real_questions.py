@@ -120,6 +120,13 @@ def test_a_list_is_gathered_from_its_bullets(office):
     assert [item.text for item in found.items] == ["a passport", "a bank statement", "a signed contract"]
 
 
+def test_a_list_of_definitions_gives_its_terms(holding):
+    terms = {"critical": "breaks the system", "grave": "loses data", "minor": "is easy to mend"}
+    text = "The severity levels are:\n\n" + "".join(f"{term}\n    {what}.\n\n" for term, what in terms.items())
+    found = holding({"bugs.txt": text}).ask("What are the severity levels?")
+    assert [item.text for item in found.items] == list(terms)
+
+
 def test_a_comparison_shows_each_side(office):
     found = office.ask("What is the difference between the Basic plan and the Premium plan?")
     basic, premium = (step.answer.evidence[0].quotation for step in found.steps)

@@ -138,3 +138,32 @@ def test_what_a_document_is_about(text, about):
 
 def test_a_files_name_in_words():
     assert in_words("lease_millLane2024.docx") == "lease mill Lane 2024.docx"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_terms_with_indented_definitions_are_a_list(line_end):
+    text = (
+        "  The grades are:\n\n  gale\n      breaks twigs, and\n      slows walkers.\n\n      It is common.\n\n"
+        "  severe storm\n      uproots trees.\n  calm\n      lets smoke rise.\n\n  Heed them.\n\nTides\n\n  They turn."
+    ).replace("\n", line_end)
+    ((lead, listed),) = blocks(text, "list")
+    assert lead == "The grades are:"
+    assert listed.startswith("gale") and listed.endswith("smoke rise.")
+    assert [term for term, _ in blocks(text, "item")] == ["gale", "severe storm", "calm"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Run this:\n\nmake all\n    --quiet\n\nThen wait.",
+        "Write:\n\nif calm:\n    sail()\nelse:\n    wait()\n",
+        "The grades.\n\ngale\n    breaks twigs.\ncalm\n    lets smoke rise.",
+    ],
+)
+def test_other_indented_text_defines_nothing(text):
+    assert blocks(text, "list") == []
+
+
+def test_a_term_is_not_the_writer_of_its_definition():
+    document = Document("a", "The grades are:\n\ngale\n    is when I stay in.\n\ncalm\n    is when I sail.")
+    assert "when I sail" in render(document, Span(0, len(document.text))).text

@@ -42,6 +42,8 @@ def _items(query: Query, document: Document, sentence: Span) -> list[Span]:
             items = [
                 one for one in document.blocks_over(block.span) if one.kind == "item" and block.span.contains(one.span)
             ]
+            if items and items[0].lead:  # A list of definitions is asked for its terms.
+                return [item.lead for item in items if item.lead]
             outer = [item.span for item in items if item.level == min(one.level for one in items)]
             marks = [_MARKER.match(document.text, span.start) for span in outer]
             return [Span(mark.end(), span.end) if mark else span for mark, span in zip(marks, outer, strict=True)]

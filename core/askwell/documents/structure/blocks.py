@@ -19,7 +19,7 @@ class Block:
     | Kind        | `span`                                 | `lead`             |
     |-------------|----------------------------------------|--------------------|
     | `list`      | its items                              | the lead-in        |
-    | `item`      | one of them, `level` lists deep        |                    |
+    | `item`      | one of them, `level` lists deep        | a term it defines  |
     | `pair`      | the value                              | the label          |
     | `question`  | the answer                             | the question       |
     | `code`      | a listing                              |                    |

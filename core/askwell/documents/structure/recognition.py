@@ -11,6 +11,7 @@ from askwell.spans import Span, Spans
 LONGEST_LEAD = 300
 LONGEST_ANSWER = 1500
 OPTION_WORDS = 6
+TERM_WORDS = 5
 # Each pattern opens with the line end before its line, which is far quicker to look for than `^`.
 _ITEM = re.compile(
     r"\n(?P<indent>[ \t]*+)(?P<marker>[•◦▪■●○‣➢►✓❖☐☒☑]|(?:[-*+–·o]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)])(?=[ \t]))"
@@ -24,6 +25,11 @@ _QUESTION = re.compile(
 _PARAGRAPH_END = re.compile(r"\s*?\n[ \t\r]*\n|\s*\Z")
 _BOX = re.compile(rf"[{TICKED}{UNTICKED}☑]|\[[ xX]\]")
 _LINE = re.compile(r"[^\n\t]+")
+_DEFINITION = re.compile(
+    r"(?:[ \t\r]*+\n)++(?P<indent>[ \t]*+)(?P<term>[^\s:;{}=](?:[^\n\r:;{}=]{0,58}[^\s:;{}=.,?!])?)[ \t\r]*+"
+    r"(?=\n(?P=indent)[ \t])(?:(?:[ \t\r]*+\n)++(?P=indent)[ \t]++\S(?:[^\n]*\S)?)++"
+)
+_COLON_AT_END = re.compile(r":(?=[ \t\r]*\n)")
 _ANNOUNCES = re.compile(r":$|\b(?:following|follows|below|includes?|these)\b.{0,60}$|[^.?!]$", re.IGNORECASE)
 
 
@@ -39,7 +45,7 @@ def recognised(text: str, headings: Sequence[Span], marked: Sequence[Block], tab
     taken = Spans([*literal, *titles, *(block.span for block in items)])
     items += [item for item in _items(text, lines) if not taken.at(item.span.start)]
     items = sorted((item for item in items if not leads.at(item.span.start)), key=lambda item: item.span)
-    lists = list(_lists(text, items, literal))
+    lists = [*_lists(text, items, literal), *_definition_lists(text, taken)]
     taken = Spans([*literal, *titles, *leads, *(block.lead for block in marked if block.kind == "pair" and block.lead)])
     pairs = _pairs(
         text, lines, taken, {block.span.start for block in lists} | {span.start for span in (*tables, *titles)}
@@ -93,6 +99,22 @@ def _inner_lists(text: str, run: Sequence[Block]) -> Iterator[Block]:
         announces = following and (following.level > item.level or text[item.span.end - 1] == ":")
         if following and is_short and announces and _lies_under(style(following), style(item)):
             open_leads.append((item, following.span.start))
+
+
+def _definition_lists(text: str, taken: Spans) -> Iterator[Block]:
+    """With their items: after a colon, terms on lines of their own, each with its definition indented below."""
+    end = 0
+    for colon in _COLON_AT_END.finditer(text):
+        found: list[re.Match[str]] = []
+        while colon.start() >= end and (entry := _DEFINITION.match(text, (found[-1] if found else colon).end())):
+            is_term = len(entry["term"].split()) <= TERM_WORDS and not _ITEM.match("\n" + entry["term"])
+            if not is_term or taken.at(entry.start("term")) or (found and entry["indent"] != found[0]["indent"]):
+                break
+            found.append(entry)
+        if len(found) > 1:
+            start, end = found[0].start("term"), found[-1].end()
+            yield Block("list", Span(start, end), _lead_in(text, start, taken))
+            yield from (Block("item", Span(it.start("term"), it.end()), Span(*it.span("term"))) for it in found)
 
 
 def _lies_under(style: tuple[int, str], lead: tuple[int, str]) -> bool:

@@ -153,7 +153,7 @@ def _prose_statements(text: str, sentences: Sequence[Span], blocks: Sequence[Blo
             )
             continue
         around = [(block, block.lead) for block in blocks if block.lead and block.span.overlaps(sentence)]
-        writers = [lead for block, lead in around if not block.is_led]
+        writers = [lead for block, lead in around if block.kind in ("message", "quoted")]
         pieces: list[Piece] = list(_in_third_person(text, sentence, writers[-1])) if writers else [sentence]
         leads = [(block, lead) for block, lead in around if block.is_led and lead.end <= sentence.start]
         quotation = sentence
