@@ -37,7 +37,9 @@ def row_groups(table: Element) -> Iterator[tuple[bool, list[Element]]]:
     # A receipt in a mail calls its table a layout all the same.
     for holds_data, run in groupby(rows, lambda row: not _HOLDS_BLOCKS(row) and (not is_layout or _is_terse(row))):
         group = list(run)
-        yield holds_data and (len(group) > 1 or _is_terse(group[0])), group
+        # Among rows that lay out a page, one of bare words is more of the same.
+        may_state = len(rows) == 1 or any(mark.isdigit() or mark == ":" for mark in "".join(group[0].itertext()))
+        yield holds_data and (len(group) > 1 or (may_state and _is_terse(group[0]))), group
 
 
 def grid_of(rows: list[Element], looks: Looks, line_of: Callable[[Element], str]) -> RawTable:
