@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from askwell import sample
 from askwell.answers import Answers
-from askwell.answers.model import SubQuestion
 from askwell.language.models import downloads
 from askwell.spans import Span
 from askwell_desktop.ask.outcome import PROBABLE
@@ -115,21 +114,16 @@ def test_each_item_of_a_list_is_judged_alone(page, press):
     assert all("Confirmed" in lines(card) for card in page.answers.cards[:3])
 
 
-def test_each_side_of_a_comparison_has_its_passage_and_its_mark(page, press, project, monkeypatch):
-    leases = [one.name for one in project.documents() if "lease" in one.name]
-    rents = [project.ask("What is the monthly rent?", within=name).best for name in sorted(leases)]
-    sides = tuple(map(SubQuestion, ("Mill Lane", "Orchard Close"), rents))
-    found = Answers(project.analyze("Compare the rents"), (rents[0],), True, "comparison", steps=sides)
-    monkeypatch.setattr(page.asker.project, "ask", lambda *_, **__: found)
-    press("Compare the rents")
-    left, right = page.answers.cards
+def test_each_side_of_a_comparison_has_its_passage_and_its_mark(page, press):
+    press("How do Mill Lane and Orchard Close compare on monthly rent?")
+    left, right = page.answers.cards[:2]
     assert left.y() == right.y() and [lines(card)[0] for card in (left, right)] == ["Mill Lane", "Orchard Close"]
     assert "980" in marked(left)[0] and "2,100" in marked(right)[0]
     press(Key.Key_Down)
     press(Key.Key_Down)
     assert "orchard" in page.inspector.document.document.name
     press(Key.Key_R)
-    assert ["Confirmed" in lines(card) for card in page.answers.cards] == [False, True]
+    assert ["Confirmed" in lines(card) for card in page.answers.cards[:2]] == [False, True]
 
 
 def test_the_reading_says_where_it_looked(page, press):
