@@ -7,7 +7,7 @@ from askwell.answers import features as F
 from askwell.answers.constraints.scope import Scope
 from askwell.answers.constraints.supersession import is_same, later_scopes, overrules
 from askwell.answers.corpus import Corpus
-from askwell.answers.decision import decide
+from askwell.answers.decision import LEAST_SHOWN, decide
 from askwell.answers.decomposition import Nested, constraints, nested, side_of
 from askwell.answers.model import Answers, Judgement, SubQuestion
 from askwell.answers.pipeline import Pipeline
@@ -151,9 +151,9 @@ class Answerer:
 
     def _latest(self, found: Answers, query: Query, scope: Scope, request: AskRequest) -> Answers:
         """What a later mail, version or amendment says to the same question, if it says something else."""
-        if not (found.best and found.best.evidence):
+        old, snapshot = next(iter(found.answers), None), self.index.snapshot()
+        if not (old and old.evidence and (found.answered or old.confidence >= LEAST_SHOWN)) or scope.unmatched:
             return found
-        old, snapshot = found.best, self.index.snapshot()
         near = (passage.document for passage in snapshot.passages(query.search_weights, NEAR, scope.documents))
         for later in later_scopes(query, scope, old.evidence[0], near, self.index.library):
             newer = self._within(query, later, request)

@@ -17,7 +17,9 @@ from askwell.learning.trainer import sigmoid
 
 LEAST_SHOWN = 0.25
 """A passage with less of a chance is only among the nearest, however well it suits the subject."""
-_COMPUTING = frozenset(map(stem, ("total", "sum", "average", "mean", "change", "difference", "increase", "decrease")))
+_ARITHMETIC = "total sum average mean change difference increase decrease"
+_ORDERING = "first last earliest latest largest biggest smallest highest lowest most least fewest cheapest"
+_COMPUTING = frozenset(map(stem, f"{_ARITHMETIC} {_ORDERING}".split()))
 
 
 def decide(pipeline: Pipeline) -> Outcome:

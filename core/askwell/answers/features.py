@@ -275,6 +275,7 @@ FIRST_PERSON = CONFIDENCE.feature("outcome: first person")
 OBJECTIONS = Stage("objection", "Objections", lambda seen: "")
 NO_LONGER_SO = OBJECTIONS.feature("denied or replaced")
 OTHER_TYPE = OBJECTIONS.feature("of another type")
+OTHER_COLUMN = OBJECTIONS.feature("not in the column that is asked for")
 OTHER_SUBJECT = OBJECTIONS.feature("the value of something else")
 
 STAGE_OF: dict[str, Stage] = {

@@ -224,7 +224,9 @@ class Pipeline:
         leading = np.argsort(-scores, kind="stable")[: 3 * ANSWERS]
         objected = [place for place in leading if self.examined[finalists[place].sentence].objects_to(finalists[place])]
         self.is_denied = F.NO_LONGER_SO in finalists[leading[0]].features
-        # What is ruled out keeps its share, so that the next in line is no surer than it was.
+        # What is ruled out keeps its share, so that the next in line is no surer than it was. The wrong column of
+        # the right row does not.
+        scores[[place for place in objected if F.OTHER_COLUMN in finalists[place].features]] -= OBJECTION
         probabilities = softmax(scores)
         probabilities[objected] *= np.exp(-OBJECTION)
         self.chances = {}

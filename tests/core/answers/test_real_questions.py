@@ -329,3 +329,8 @@ def test_a_correction_need_not_repeat_its_subject(holding, question, newer, olde
 def test_a_bare_file_name_is_answered_with_its_path(office, tmp_path):
     with pytest.raises(AskwellError, match=re.escape(f"Did you mean {tmp_path / 'office' / 'parts.csv'}?")):
         office.ask("What is the price?", within="parts.csv")
+
+
+@pytest.mark.parametrize("question", ["Which part has the highest price?", "What is the lowest price of a bracket?"])
+def test_one_row_is_not_passed_off_as_the_extreme(office, question):
+    assert office.ask(question).best is None

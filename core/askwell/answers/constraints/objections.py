@@ -3,7 +3,7 @@
 import re
 
 from askwell.answers import features as F
-from askwell.answers.constraints.other_values import is_of_something_else
+from askwell.answers.constraints.other_values import is_in_another_column, is_of_something_else
 from askwell.answers.features import Features
 from askwell.answers.query import Query
 from askwell.answers.retrieval.candidates import Candidate
@@ -48,6 +48,8 @@ def objections(query: Query, candidate: Candidate) -> Features:
         found[F.NO_LONGER_SO] = 1
     if _is_misfit(query, candidate):
         found[F.OTHER_TYPE] = 1
+    if is_in_another_column(query, candidate):
+        found[F.OTHER_COLUMN] = 1
     if is_of_something_else(query, candidate):
         found[F.OTHER_SUBJECT] = 1
     return found

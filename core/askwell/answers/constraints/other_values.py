@@ -15,7 +15,7 @@ _OF_THE_MAIL = re.compile(
 
 
 def is_of_something_else(query: Query, candidate: Candidate) -> bool:
-    return any(test(query, candidate) for test in (_is_given, _in_another_column, _of_another_month, _of_the_mail))
+    return any(test(query, candidate) for test in (_is_given, _of_another_month, _of_the_mail))
 
 
 def _is_given(query: Query, candidate: Candidate) -> bool:
@@ -24,7 +24,7 @@ def _is_given(query: Query, candidate: Candidate) -> bool:
     return candidate.text in words and "or" not in words and bool(re.search(r"[A-Z]\W?\d\d", candidate.text))
 
 
-def _in_another_column(query: Query, candidate: Candidate) -> bool:
+def is_in_another_column(query: Query, candidate: Candidate) -> bool:
     """A number under headers that the question lacks, in a row that has a number under one that it names."""
     excerpt = candidate.sentence.excerpt
     place = excerpt.rendering.source(candidate.span) if _NUMBER.fullmatch(candidate.text) else None
