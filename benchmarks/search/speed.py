@@ -54,7 +54,7 @@ def cranfield(data: Path, work: Path, cpu: bool) -> None:
         ("with --dependence", combined, {"dependence": True}),
         ("with dependence written out", [written_out(content_words(text)) for text in texts], {}),
         ("with --feedback", combined, {"feedback": Feedback()}),
-        ("plain words", texts, {}),
+        ("plain words", texts, {"words_only": True}),
     ]:
         with Project(path) as project:
             project.searcher.warm_up()
@@ -111,7 +111,7 @@ def structured(data: Path, work: Path, cpu: bool) -> None:
         all_times = []
         for first, form in enumerate(WINDOWS_AND_EXTENTS):
             queries = [form.format(*words, words=" ".join(words)) for words in lists[first * 30 :][:30]]
-            all_times.append(milliseconds(lambda query: project.search(query).hits, queries, cpu=cpu))
+            all_times.append(milliseconds(lambda query: project.search(query, words_only=True).hits, queries, cpu=cpu))
             report_times(form[:58], all_times[-1])
         report_times("All these windows and extents", np.concatenate(all_times))
         for label, options in [
@@ -123,7 +123,7 @@ def structured(data: Path, work: Path, cpu: bool) -> None:
             report_times(f"Plain words{label}", times)
 
         def with_snippets(query: str) -> list:
-            results = project.search(query, limit=30)
+            results = project.search(query, limit=30, words_only=True)
             return [*map(results.snippet, range(len(results))), results.suggestion()]
 
         report_times(
