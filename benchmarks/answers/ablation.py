@@ -92,7 +92,8 @@ def ablation(data: Path, work: Path, limit: int) -> None:
         runs = run_rounds(cases, WITH_READER[:rounds])
         reaching = np.mean([pipeline.depth == WITH_READER[rounds - 1].depth for pipeline in runs.values()])
         right = np.mean([case.is_right(answers_of(run)) for case, run in runs.items()])
-        print(f"Up to round {rounds}, which {reaching:.0%} of the questions need: exact match {right:.3f}", flush=True)
+        need = f", which {reaching:.0%} of the questions need" if rounds > 1 else ""
+        print(f"Up to round {rounds}{need}: exact match {right:.3f}", flush=True)
     with_readers, without = scorers(runs), scorers(run_rounds(cases, NO_READER))
     print("| Left out | Exact match | With `--no-reader` |\n|---|---|---|")
     for name, figure in with_readers.items():
