@@ -199,7 +199,7 @@ class Trainer:
             if (pipeline := runs[case]).ranked[0].confidence < SURE:
                 chunk, best = leading(pipeline, found)
                 row = passage_features(case.query, chunk, best)
-                is_right = case.is_right(assemble(pipeline, Outcome("passage", [best], chunk)))
+                is_right = case.is_right(assemble(pipeline, Outcome("passage", [best])))
                 founds.append((case, pipeline.kind, row, is_right or case.is_answered_by(chunk)))
                 if best.confidence < SHORT_ENOUGH or case.query.analysis.form != "fact":
                     shown.append((case, pipeline.kind, row, is_right))

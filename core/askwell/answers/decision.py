@@ -13,7 +13,6 @@ from askwell.answers.retrieval.chunks import Chunk
 from askwell.answers.retrieval.sentences import label_stems
 from askwell.answers.rounds import SURE
 from askwell.language.text.words import stem
-from askwell.learning.trainer import sigmoid
 
 LEAST_SHOWN = 0.25
 """A passage with less of a chance is only among the nearest, however well it suits the subject."""
@@ -41,23 +40,21 @@ def _by_the_models(pipeline: Pipeline) -> Outcome:
     if not (ranked and pipeline.query.terms) or ranked[0].merged.best.is_ruled_out:
         return Outcome("nothing", ranked)
     wants_passage = pipeline.query.analysis.form in ("passage", "comparison", "yes-no")
+    as_ranked = Outcome("passage" if wants_passage else "answer", ranked)
+    if ranked[0].confidence >= SURE:  # A terse question gives `found` little to go on, so it is not asked.
+        return as_ranked
     if not (options := chunk_options(pipeline)):
-        # A terse question gives `found` little to go on, so a sure answer is given whatever that says.
-        is_found = ranked[0].confidence >= SURE or (
-            not pipeline.chunks and _odds(pipeline, "found", ranked[0].features) >= threshold
-        )
-        return Outcome("nothing" if not is_found else "passage" if wants_passage else "answer", ranked)
-    if ranked[0].confidence >= SURE:
-        return Outcome("passage" if wants_passage else "answer", ranked)
+        is_found = not pipeline.chunks and _chance(pipeline, "found", ranked[0].features) >= threshold
+        return as_ranked if is_found else Outcome("nothing", ranked)
     chunk, best = leading(pipeline, options)
     features = passage_features(pipeline.query, chunk, best)
-    if _odds(pipeline, "found", features) < threshold:
+    if _chance(pipeline, "found", features) < threshold:
         return Outcome("nothing", _led_by(best, best.confidence, ranked))
     if best.confidence >= SHORT_ENOUGH and not wants_passage:
         return Outcome("answer", _led_by(best, best.confidence, ranked))
-    if (chance := _odds(pipeline, "shown", features)) < LEAST_SHOWN:
+    if (chance := _chance(pipeline, "shown", features)) < LEAST_SHOWN:
         return Outcome("nothing", _led_by(best, min(chance, best.confidence), ranked))
-    return Outcome("passage", _led_by(best, chance, ranked), chunk)
+    return Outcome("passage", _led_by(best, chance, ranked))
 
 
 def chunk_options(pipeline: Pipeline) -> list[tuple[Chunk, Ranked, Features]]:
@@ -78,8 +75,8 @@ def leading(pipeline: Pipeline, options: list[tuple[Chunk, Ranked, Features]]) -
     return options[scores.argmax()][:2]
 
 
-def _odds(pipeline: Pipeline, model: str, features: Features) -> float:
-    return sigmoid(pipeline.ranker.models[f"{pipeline.depth}/{model}"].scores([features], pipeline.kind)).item()
+def _chance(pipeline: Pipeline, model: str, features: Features) -> float:
+    return pipeline.ranker.models[f"{pipeline.depth}/{model}"].chance(features, pipeline.kind)
 
 
 def _led_by(best: Ranked, confidence: float, ranked: list[Ranked]) -> list[Ranked]:
@@ -98,8 +95,7 @@ def _doubted(ranked: Sequence[Ranked], factor: float) -> list[Ranked]:
 def _rows_alike(pipeline: Pipeline, first: Ranked) -> int:
     """For an answer in a table, how many values its column has in the rows that fit the question as well. Else 0."""
     best = first.merged.best
-    document, place = best.sentence.excerpt.document, best.sentence.excerpt.rendering.source(best.span)
-    table = document.table_at(place.start) if place else None
+    document, place, table = best.sentence.excerpt.document, best.source, best.table
     if not (table and place and table.header_rows) or table.kind(table.row_at(place.start)) != "data":
         return 0
     return len({span.of(document.text) for span in cells_like(pipeline.query, table, place)}) or 1

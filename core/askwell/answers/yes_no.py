@@ -77,10 +77,7 @@ class YesOrNo:
         if not self.chunks:
             return Answers(analysis, (), False, "yes-no")
         features = self.features
-        right, found = (
-            sigmoid(self.ranker.models[f"yes-no/{name}"].scores([features], self.kind)).item()
-            for name in ("right", "found")
-        )
+        right, found = (self.ranker.models[f"yes-no/{name}"].chance(features, self.kind) for name in ("right", "found"))
         right *= UNMATCHED if self.scope.unmatched else 1
         deciding = self._deciding
         evidence = evidence_in(self.query, self.chunks[0].excerpt.document, deciding, self.chunks[0].span)
@@ -117,9 +114,6 @@ def _conditions(chunk: Chunk, deciding: Span) -> tuple[str, ...]:
     document = chunk.excerpt.document
     for block in document.blocks_over(deciding):
         if block.kind == "list" and block.lead and _CONDITION.search(block.lead.of(document.text)):
-            items = (
-                one for one in document.blocks_over(block.span) if one.kind == "item" and block.span.contains(one.span)
-            )
-            return tuple(" ".join(item.span.of(document.text).split()) for item in items)
+            return tuple(" ".join(item.span.of(document.text).split()) for item in document.items_of(block))
     found = (" ".join(clause[0].split()) for clause in _CONDITION.finditer(deciding.of(document.text)))
     return tuple(clause for clause in found if clause.count(" ") > 1)

@@ -9,7 +9,7 @@ from askwell.documents.model import Document
 from askwell.spans import Span
 
 OPENING = 1500
-"""The characters in which a document says what it is about."""
+"""The characters in which a document says what it is, and what it is about."""
 LONGEST_NAME = 80
 ALIAS_FIELDS = ("aliases", "alias", "aka", "subject", "tags")
 _SUBJECT_LABEL = re.compile(

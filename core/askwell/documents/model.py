@@ -62,6 +62,10 @@ class Document:
         near = self.blocks[first:last]
         return [one for one in near if one.span.overlaps(span) or (one.is_led and one.lead and one.lead.overlaps(span))]
 
+    def items_of(self, listed: Block) -> list[Block]:
+        """A list's own, and those of the lists inside it."""
+        return [one for one in self.blocks_over(listed.span) if one.kind == "item" and listed.span.contains(one.span)]
+
     @cached_property
     def _reaches(self) -> list[int]:
         return list(accumulate((block.span.end for block in self.blocks), max))

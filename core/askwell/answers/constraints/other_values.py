@@ -26,10 +26,8 @@ def _is_given(query: Query, candidate: Candidate) -> bool:
 
 def is_in_another_column(query: Query, candidate: Candidate) -> bool:
     """A number under headers that the question lacks, in a row that has a number under one that it names."""
-    excerpt = candidate.sentence.excerpt
-    place = excerpt.rendering.source(candidate.span) if _NUMBER.fullmatch(candidate.text) else None
-    table = excerpt.document.table_at(place.start) if place else None
-    if not (place and table and table.header_rows):
+    place, table = candidate.source, candidate.table
+    if not (place and table and table.header_rows and _NUMBER.fullmatch(candidate.text)):
         return False
 
     def is_named(column: int, *, synonyms: bool = False) -> bool:

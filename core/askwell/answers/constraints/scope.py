@@ -38,12 +38,12 @@ class Scope:
     @classmethod
     def of(cls, query: Query, snapshot: Snapshot, documents: Collection[int] | None) -> "Scope":
         """Within the `documents` that the user chose."""
+        if query.analysis.form == "comparison":  # Each side may have a document of its own.
+            return cls(documents)
         finder, named, unmatched = _Finder(snapshot), [], []
         allowed = None if documents is None else set(documents)
         files = {name: ids for name in _FILE_NAME.findall(query.analysis.question) if (ids := finder.known_as(name))}
         constants = [one for one in constants_of(query) if not any(one.text in name for name in files)]
-        if query.analysis.form == "comparison":  # Each side may have a document of its own.
-            return cls(documents)
         limits = [(name, ids, True) for name, ids in files.items()]
         for source in _SOURCE.findall(query.analysis.question):
             if not any(one.text in source for one in constants) and finder.known_as(source):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from askwell.answers import features as F
 from askwell.answers.constraints.scope import Scope
@@ -41,7 +42,7 @@ def later_scopes(query: Query, scope: Scope, evidence: Evidence, near: Iterable[
     later = [other for other, document in others.items() if _follows(document, own)]
     later.sort(key=lambda other: _moment(others[other]), reverse=True)
     tried = [(other, 1) for other in later[:DOCUMENTS_TRIED]] + [(id, depth)] * bool(depth)
-    return [replace(scope, documents={other}, keeps=_NewerThan(limit)) for other, limit in tried]
+    return [replace(scope, documents={other}, keeps=partial(_is_quoted_less, limit)) for other, limit in tried]
 
 
 def overrules(newer: Answers, older: Answers) -> bool:
@@ -67,14 +68,8 @@ def is_same(one: Answer, other: Answer) -> bool:
     return short in long or value_of(one.text) == value_of(other.text)
 
 
-class _NewerThan:
-    """Keeps what is quoted less deeply than so."""
-
-    def __init__(self, depth: int) -> None:
-        self._depth = depth
-
-    def __call__(self, excerpt: Excerpt) -> bool:
-        return _quoting_depth(excerpt.document, excerpt.span) < self._depth
+def _is_quoted_less(depth: int, excerpt: Excerpt) -> bool:
+    return _quoting_depth(excerpt.document, excerpt.span) < depth
 
 
 def _quoting_depth(document: Document, span: Span) -> int:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from askwell.learning.npz import Arrays
-from askwell.learning.trainer import softmax
+from askwell.learning.trainer import sigmoid, softmax
 from askwell.questions.answer_type.scheme import coarse
 
 AnyFeatures = Mapping[Any, float]
@@ -64,6 +64,10 @@ class Linear:
     def scores(self, rows: Sequence[AnyFeatures], kind: int) -> np.ndarray:
         """For a question whose `question_class` is `kind`."""
         return self.matrix(rows) @ self.weights[kind]
+
+    def chance(self, features: AnyFeatures, kind: int) -> float:
+        """For a model of one yes or no."""
+        return sigmoid(self.scores([features], kind)).item()
 
     def probabilities(self, rows: Sequence[AnyFeatures], kind: int) -> np.ndarray:
         """For each row, the chance that it is the right one of them."""

@@ -23,8 +23,6 @@ _SIZE_FREE = (F.CHUNK_RELEVANCE, F.CHUNK_MEANING, F.CHUNK_OVERLAP, F.CHUNK_CHANC
 class Outcome:
     kind: Literal["answer", "passage", "nothing"]
     ranked: Sequence[Ranked]
-    chunk: Chunk | None = None
-    """The one that holds the first answer, if that is shown for its passage."""
 
 
 def shared_features(query: Query, chunk: Chunk) -> Features:

@@ -46,8 +46,7 @@ def sentences_around(text: str, span: Span) -> Span:
     if "\t" in before.lstrip() or "\t" in after or before.endswith("\t\t"):
         return Span(span.start - len(before.lstrip()), span.end + len(after.rstrip()))
     around = (one.shifted(first) for one in split_sentences(text[first:last]))
-    holders = [span, *(one for one in around if one.overlaps(span))]
-    return Span(min(one.start for one in holders), max(one.end for one in holders))
+    return _hull(span, *filter(span.overlaps, around))
 
 
 def quotation_around(document: Document, core: Span, room: int = CHUNK_CHARACTERS) -> Span:
@@ -104,8 +103,8 @@ def _quoted(excerpt: Excerpt, core: Span) -> Span:
     return quotation_around(excerpt.document, core)
 
 
-def _hull(one: Span, other: Span) -> Span:
-    return Span(min(one.start, other.start), max(one.end, other.end))
+def _hull(*spans: Span) -> Span:
+    return Span(min(span.start for span in spans), max(span.end for span in spans))
 
 
 def _evidence(query: Query, document: Document, span: Span, quoted: Span, sentence: Span) -> Evidence:

@@ -23,8 +23,7 @@ _MARKER = re.compile(r"(?:[^\w\s$€£(\[\"“]|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4
 def members(query: Query, ranked: Sequence[Ranked]) -> Iterator[tuple[Ranked, Span]]:
     """Each with the answer that it came by, and its place in that answer's document."""
     best = ranked[0].merged.best
-    document, place = best.sentence.excerpt.document, best.sentence.excerpt.rendering.source(best.span)
-    table = document.table_at(place.start) if place else None
+    document, place, table = best.sentence.excerpt.document, best.source, best.table
     gathered = cells_like(query, table, place) if table and place else _items(query, document, best.sentence.quotation)
     found = [(ranked[0], span) for span in gathered[:MOST_MEMBERS]] if len(gathered) > 1 else _in_sentences(ranked)
     seen = set()
@@ -39,9 +38,7 @@ def _items(query: Query, document: Document, sentence: Span) -> list[Span]:
     for block in reversed(document.blocks_over(sentence)):
         above = [*document.headings_over(block.span.start)[-1:], *filter(None, [block.lead])]
         if block.kind == "list" and any(_speaks_to(query, label.of(document.text)) for label in above):
-            items = [
-                one for one in document.blocks_over(block.span) if one.kind == "item" and block.span.contains(one.span)
-            ]
+            items = document.items_of(block)
             if items and items[0].lead:  # A list of definitions is asked for its terms.
                 return [item.lead for item in items if item.lead]
             outer = [item.span for item in items if item.level == min(one.level for one in items)]

@@ -6,6 +6,7 @@ from functools import cached_property
 from askwell.answers import features as F
 from askwell.answers.features import Feature, Features
 from askwell.answers.retrieval.sentences import Sentence
+from askwell.documents.tables.table import Table
 from askwell.language.parse.tree import Tree
 from askwell.spans import Span
 
@@ -70,6 +71,15 @@ class Candidate:
     @property
     def is_name(self) -> bool:
         return self.tokens.tags[self.head].startswith("NNP")
+
+    @property
+    def source(self) -> Span | None:
+        """Where its document has it."""
+        return self.sentence.excerpt.rendering.source(self.span)
+
+    @property
+    def table(self) -> Table | None:
+        return self.sentence.excerpt.document.table_at(place.start) if (place := self.source) else None
 
     @property
     def is_ruled_out(self) -> bool:

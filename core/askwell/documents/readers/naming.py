@@ -3,12 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from askwell.documents.known_as import OPENING
 from askwell.language.text.dates import iso_date, parse_date
 from askwell.language.text.words import STOPWORDS, normal_words
 from askwell.spans import Span
 
-OPENING = 1500
-"""The characters in which a document says what it is."""
 _PLACEHOLDER = re.compile(
     r"\(?(untitled|anonymous|unknown( title)?|unspecified|no title)\)?( document)?[ -]?\d*"
     r"|(word document|document|sheet|tabelle|feuil|hoja|book|slide|page|presentation|title) ?\d*"

@@ -12,9 +12,11 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from askwell.language.text.dates import MONTHS
+
 DAY = 86400
 LAST_DAY = 2958466
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_MONTHS = MONTHS.split("|")
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _TOKEN = re.compile(
     r"""(?P<quoted>"[^"]*"?)|\\(?P<escaped>.)|(?P<padding>[_*].)|\[\$(?P<currency>[^\]-]*)[^\]]*\]
