@@ -16,12 +16,17 @@ WRITTEN_IN = "/tmp/askwell-format-1"
 WHO = "Who designed the Skarvik lighthouse?"
 
 
+def unpack(number, folder):
+    with tarfile.open(Path(__file__).parent / "released" / f"format-{number}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder / "old.askwell"
+
+
 @pytest.fixture
 def old(tmp_path, monkeypatch):
     """The `askwell` fixture's project is that of format 1, and its files lie beside it."""
     monkeypatch.setenv("LOGNAME", "first")
-    with tarfile.open(Path(__file__).parent / "released" / "format-1.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
+    unpack(1, tmp_path)
     for path in tmp_path.glob("old.askwell*"):
         path.rename(path.with_name(path.name.replace("old", "test")))
     return tmp_path / "test.askwell"
@@ -116,9 +121,7 @@ def test_a_damaged_one_is_recovered(old, tmp_path):
 @pytest.fixture
 def flattened(tmp_path):
     """A project of format 2, whose tables are sentences. It has not yet been told that its folder is here."""
-    with tarfile.open(Path(__file__).parent / "released" / "format-2.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    with Project(tmp_path / "old.askwell") as project:
+    with Project(unpack(2, tmp_path)) as project:
         yield project
 
 
@@ -165,3 +168,59 @@ def test_a_file_that_an_earlier_edition_read_is_read_again_though_it_has_not_cha
         db.execute("UPDATE files SET edition = 0")
     assert "`rescan` reads them again" in askwell("status")[1]
     assert (project.rescan().replaced, len(list(project.tables()))) == (1, 1)
+
+
+def said_in_format_3(project):
+    verdicts = [verdict.text for verdicts in project.labels.all_verdicts().values() for verdict in verdicts]
+    staff = next(found.table for found in project.tables() if found.document.endswith("staff.md"))
+    return sorted(verdicts), project.labels.correction("What should I bring?").form, staff.header_rows
+
+
+SAID_IN_FORMAT_3 = ["4.6", "Pavel", "the green hut"], "list", 2
+
+
+@pytest.fixture
+def structured(tmp_path):
+    """A project of format 3, which has not yet been told that its folder is here."""
+    with Project(unpack(3, tmp_path)) as project:
+        yield project
+
+
+def test_format_3_has_its_tables_and_blocks_and_all_that_was_said(structured, tmp_path):
+    tables = [[found.table.caption, found.table.header_rows, found.table.rows] for found in structured.tables()]
+    documents = [structured.document(summary.name) for summary in structured.documents()]
+    blocks = [[block.kind, block.span.of(one.text)] for one in documents for block in one.blocks]
+    assert {"tables": tables, "blocks": blocks} == json.loads((tmp_path / "shown.json").read_text())
+    assert said_in_format_3(structured) == SAID_IN_FORMAT_3
+    assert structured.analyze("What should I bring?").form == "list"
+    assert confirmed(structured, "What was Europe's revenue in 2022?")[::2] == ("4.6", ("Europe", "2022"))
+    assert [fault.what for fault in structured.check() if "index" not in fault.what] == []
+
+
+def test_the_history_of_format_3_runs_both_ways_and_its_backup_is_restored(structured):
+    backup = structured.backups.all()[0]
+    assert structured.labels.redo() == "Unmark “Pavel”"
+    while structured.labels.undo():
+        pass
+    assert said_in_format_3(structured) == ([], None, 1)
+    while structured.labels.redo():
+        pass
+    assert said_in_format_3(structured) == (["4.6", "the green hut"], "list", 2)
+    structured.backups.restore(backup.path)
+    assert said_in_format_3(structured) == SAID_IN_FORMAT_3
+
+
+def test_the_files_of_format_3_are_followed_with_what_was_said_of_them(structured, tmp_path):
+    staff = tmp_path / "notes" / "staff.md"
+    staff.write_text(staff.read_text().replace("# Staff", "# The staff of the harbour"))
+    structured.relocate("/tmp/askwell-format-3/notes", tmp_path / "notes")
+    assert said_in_format_3(structured) == SAID_IN_FORMAT_3
+    assert confirmed(structured, "Who works in Malmo?")[:2] == ("Pavel", "Pavel\tMalmo\t52")
+    assert not structured.search("private").total
+
+
+def test_a_damaged_one_of_format_3_is_recovered(tmp_path):
+    damaged = unpack(3, tmp_path)
+    damaged.write_bytes(bytes(16) + damaged.read_bytes()[16:])
+    with Project(tmp_path / "new.askwell") as new:
+        assert (new.recover(damaged).incomplete, said_in_format_3(new)) == ((), SAID_IN_FORMAT_3)
