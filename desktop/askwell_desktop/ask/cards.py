@@ -35,14 +35,14 @@ class Look:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Offer:
     """What can be selected: an answer with its evidence, or a passage with no answer."""
 
     evidence: tuple[Evidence, ...]
     answer: Answer | None = None
 
     @classmethod
-    def of(cls, answer: Answer) -> "Finding":
+    def of(cls, answer: Answer) -> "Offer":
         return cls(answer.evidence + answer.variant_evidence, answer)
 
     @property
@@ -64,26 +64,26 @@ class Card(Panel):
     entered = Signal()
     marked = Signal(bool)
 
-    def __init__(self, finding: Finding, look: Look) -> None:
+    def __init__(self, offer: Offer, look: Look) -> None:
         super().__init__(role="answer")
-        self.finding = finding
-        answer, others, narrow = finding.answer, len(finding.evidence[1:]), look.kind == "side"
-        source = ElidedLabel(finding.source + (f" · {counted(others, 'more place')}" if others else ""), "small")
+        self.offer = offer
+        answer, others, narrow = offer.answer, len(offer.evidence[1:]), look.kind == "side"
+        source = ElidedLabel(offer.source + (f" · {counted(others, 'more place')}" if others else ""), "small")
         footing = row(STRETCH if narrow else source, spacing=2, grow=source)
-        body = list(_body(finding, look))
+        body = list(_body(offer, look))
         if answer and answer.provenance:
             body.append(Text(answer.provenance, "warning" if answer.origin == "inferred" else "small", wrap=True))
         if narrow:  # With a line to itself, the date is never cut off.
-            body.append(Text(finding.source, "small", wrap=True))
+            body.append(Text(offer.source, "small", wrap=True))
         if answer:
             self._add_verdict(footing, answer, look)
         self.setLayout(column(*body, STRETCH, footing, spacing=2, margins=(12, 9, 6, 4 if answer else 9)))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        is_quoted = look.kind in ("passage", "excerpt") and finding.evidence
-        words = finding.evidence[0].shown if is_quoted else finding.text
+        is_quoted = look.kind in ("passage", "excerpt") and offer.evidence
+        words = offer.evidence[0].shown if is_quoted else offer.text
         self.setAccessibleName(f"{look.caption}: {words}" if look.caption else words)
         self.setAccessibleDescription(
-            (f"{percent(answer.confidence)} sure. " if answer and look.rates else "") + finding.source
+            (f"{percent(answer.confidence)} sure. " if answer and look.rates else "") + offer.source
         )
 
     def set_selected(self, selected: bool) -> None:
@@ -110,8 +110,8 @@ class Card(Panel):
             footing.addWidget(button)
 
 
-def _body(finding: Finding, look: Look) -> Iterator[Text]:
-    answer, first = finding.answer, finding.evidence[0] if finding.evidence else None
+def _body(offer: Offer, look: Look) -> Iterator[Text]:
+    answer, first = offer.answer, offer.evidence[0] if offer.evidence else None
     is_passage = first is not None and look.kind in ("passage", "excerpt")
     if look.caption:
         caption = Text(look.caption, look.caption_role, wrap=True)
@@ -119,7 +119,7 @@ def _body(finding: Finding, look: Look) -> Iterator[Text]:
             caption.setMinimumHeight(QFontMetrics(theme.font("large")).height())
         yield caption
     if not is_passage:
-        words = finding.text.capitalize() if finding.is_yes_or_no else finding.text
+        words = offer.text.capitalize() if offer.is_yes_or_no else offer.text
         yield Text(words, "strong" if look.kind == "line" else "large", wrap=True)
     if answer and first and first.headers:
         yield Text(header_path(first.headers), "heading", wrap=True)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget
 from askwell.answers import Answer, Answers, Verdict
 from askwell.spans import Span
 from askwell_desktop.ask.asker import Asker
-from askwell_desktop.ask.cards import Finding
+from askwell_desktop.ask.cards import Offer
 from askwell_desktop.ask.details import Details
 from askwell_desktop.ask.reasons import AnswerReasons
 from askwell_desktop.widgets.basics import Button, Panel, add_action, column, configured, row, scrolling
@@ -33,7 +33,7 @@ class Inspector(QTabWidget):
             elideMode=Qt.TextElideMode.ElideRight,
         )
         self.asker, self.session = asker, asker.session
-        self.finding: Finding | None = None
+        self.offer: Offer | None = None
         self._found: Answers | None = None
         self._place = 0
         self._shown: tuple[str, list[Mark]] | None = None
@@ -63,26 +63,26 @@ class Inspector(QTabWidget):
         add_action(self, "Find words in the document", "Ctrl+F", self.find_in_document)
         add_action(self, "Switch between evidence, reasons and analysis", "F6", self._next_tab)
 
-    def show_finding(self, finding: Finding | None, found: Answers | None = None) -> None:
-        same = finding and self.finding and finding.evidence == self.finding.evidence
-        self.finding, self._found, self._place = finding, found, self._place if same else 0
-        self._copy.setEnabled(finding is not None)
+    def show_offer(self, offer: Offer | None, found: Answers | None = None) -> None:
+        same = offer and self.offer and offer.evidence == self.offer.evidence
+        self.offer, self._found, self._place = offer, found, self._place if same else 0
+        self._copy.setEnabled(offer is not None)
         self._show_evidence()
         if self.currentIndex() == WHY:
             self._fill()
 
     def next_place(self) -> None:
-        if self.finding and self.finding.evidence:
-            self._place = (self._place + 1) % len(self.finding.evidence)
+        if self.offer and self.offer.evidence:
+            self._place = (self._place + 1) % len(self.offer.evidence)
             self.setCurrentIndex(EVIDENCE)
             self._show_evidence()
 
     def copy(self) -> None:
         """Cites the place that is shown."""
-        if finding := self.finding:
-            answer = finding.answer or Answer("", 0, ())
+        if offer := self.offer:
+            answer = offer.answer or Answer("", 0, ())
             QGuiApplication.clipboard().setText(
-                replace(answer, evidence=finding.evidence[self._place :]).citation.strip()
+                replace(answer, evidence=offer.evidence[self._place :]).citation.strip()
             )
             self.session.notified.emit("Copied with its citation")
 
@@ -103,15 +103,15 @@ class Inspector(QTabWidget):
             self.confirmed.emit()
 
     def _show_evidence(self) -> None:
-        places = self.finding.evidence if self.finding else ()
+        places = self.offer.evidence if self.offer else ()
         self.next.setVisible(len(places) > 1)
         self.next.setText(f"Place {self._place + 1} of {len(places)}")
-        if not (self.finding and places):
+        if not (self.offer and places):
             self._shown = None
-            self.document.clear(self.finding.answer.provenance if self.finding and self.finding.answer else "")
+            self.document.clear(self.offer.answer.provenance if self.offer and self.offer.answer else "")
             return
         evidence = places[self._place]
-        wanted = evidence.document, evidence_marks(evidence, answers=self.finding.answer is not None)
+        wanted = evidence.document, evidence_marks(evidence, answers=self.offer.answer is not None)
         if wanted != self._shown:  # Ranking again must not take the reader's place or selection away.
             self._shown = wanted
             self.document.open(*wanted, Span(evidence.start, evidence.end))
@@ -122,7 +122,7 @@ class Inspector(QTabWidget):
     def _fill(self) -> None:
         """Only the tab in view is built."""
         if self.currentIndex() == WHY:
-            self.why.show_answer(self.finding.answer if self.finding else None, self._found)
+            self.why.show_answer(self.offer.answer if self.offer else None, self._found)
         elif self.currentIndex() == DETAILS and self.asker.analysis:
             self.details.show_analysis(self.asker.analysis)
 

@@ -66,10 +66,10 @@ class AskPage(QWidget):
         asker.failed.connect(self._show_failure)
         self.suggestions.chosen.connect(self.ask)
         self.bar.box.left_downward.connect(self._focus_answers)
-        self.answers.selected.connect(lambda finding: self.inspector.show_finding(finding, self.answers.found))
+        self.answers.selected.connect(lambda offer: self.inspector.show_offer(offer, self.answers.found))
         self.answers.marked.connect(asker.mark)
         self.answers.unmarked.connect(asker.unmark)
-        self.table.selected.connect(self.inspector.show_finding)
+        self.table.selected.connect(self.inspector.show_offer)
         self.inspector.confirmed.connect(self.answers.reset)
         session.documents_changed.connect(self._choose_view)
         session.history_cleared.connect(self._choose_view)
@@ -165,7 +165,7 @@ class AskPage(QWidget):
     def _say(self, title: str, advice: str) -> None:
         self.message.say(title, advice)
         self._outcome.setCurrentWidget(self.message)
-        self.inspector.show_finding(None)
+        self.inspector.show_offer(None)
 
     def _focus_answers(self) -> None:
         if self._body.currentWidget() is self.suggestions and self.suggestions.buttons:

@@ -84,11 +84,11 @@ def read_file(job: ReadJob, still_working: Callable[[], None] = lambda: None) ->
         digest = hashlib.sha256(data).hexdigest()
         if digest == job.known_digest:
             return ReadResult(digest)
-        findings = job.format.read(Source(path, data, job.password, seconds=job.seconds, still_working=still_working))
-        documents = tuple(_storable(found) for found in findings if isinstance(found, Document))
+        contents = job.format.read(Source(path, data, job.password, seconds=job.seconds, still_working=still_working))
+        documents = tuple(_storable(found) for found in contents if isinstance(found, Document))
     except Unreadable as error:
         return ReadResult(losses=(Loss(_whole(str(error))),), locked=isinstance(error, Locked))
-    losses = tuple(replace(found, cause=_whole(found.cause)) for found in findings if isinstance(found, Loss))
+    losses = tuple(replace(found, cause=_whole(found.cause)) for found in contents if isinstance(found, Loss))
     if all(document.name == job.path and not document.text.strip() for document in documents):
         return ReadResult(losses=losses or (Loss("it has no text"),))
     return ReadResult(digest, documents, losses, foreign=is_foreign(documents))

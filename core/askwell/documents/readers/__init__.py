@@ -27,12 +27,12 @@ class FileFormat:
         reader = getattr(import_module(f"{__name__}.{module}"), function)
         source = replace(source, losses=[])
         try:
-            findings = list(reader(source)) if source.data else []
+            contents = list(reader(source)) if source.data else []
         except Unreadable:
             raise
         except Exception as error:
             raise Unreadable(failure(error, f"it is not a readable {self.name} file")) from error
-        return findings + source.losses
+        return contents + source.losses
 
 
 TEXT = FileFormat("Text", ".txt .text .rst .log .tex .org .adoc", "plain.read")

@@ -8,14 +8,14 @@ from askwell.documents.decoding import Unreadable
 from askwell.documents.readers.external_converters import find_program, run_program
 from askwell.documents.readers.hyphens import LineJoiner
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.source import Findings, Source
+from askwell.documents.readers.source import ReaderOutput, Source
 
 ADVICE = "install Tesseract to have scans read"
 _TIFF = (b"II*\0", b"MM\0*")
 _SIGNATURES = (*_TIFF, b"\x89PNG", b"\xff\xd8\xff")
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     # Tesseract takes any other input for a list of files or addresses to read.
     if not source.data.startswith(_SIGNATURES):
         raise Unreadable("it is not a TIFF, PNG or JPEG picture")

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from askwell.documents.model import Document, Extent
-from askwell.documents.readers.source import Findings, Source
+from askwell.documents.readers.source import ReaderOutput, Source
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[ \t]*\r|\u2029")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _TREC_OPENING = re.compile(r"\s*<DOC>.{0,500}?<DOCNO>", re.IGNORECASE | re.DOTALL)
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     text = _COLOUR_CODE.sub("", source.text())  # It would run into the word that it colours.
     if _TREC_OPENING.match(text):  # TREC's own files have no telling ending.
         from askwell.documents.readers.markup.tagged import read_trec

@@ -9,7 +9,7 @@ from typing import Any
 from askwell.documents.model import Document, FieldValue
 from askwell.documents.readers.outline import BLOCK_BREAK, Outline, check_length
 from askwell.documents.readers.plain import paragraphs
-from askwell.documents.readers.source import Findings, Loss, Source
+from askwell.documents.readers.source import Loss, ReaderOutput, Source
 from askwell.documents.tables.raw import RawTable, check_cell_count
 from askwell.documents.tables.rows import Cells, Row, column_key, delimited_cells, json_rows, keyed_rows
 from askwell.language.text.dates import ALL_FIGURES, iso_date, puts_day_first
@@ -21,7 +21,7 @@ FIELD_NESTING = 3
 AS_TYPED = "date_as_typed"
 
 
-def read_json(source: Source) -> Findings:
+def read_json(source: Source) -> ReaderOutput:
     rows = _unwrapped(list(json_rows(source.text())))
     keys = list(dict.fromkeys(key for row in rows for key in row.values))
     if any(column_key(key) in (*TEXT_KEYS, "title") for key in keys):
@@ -42,7 +42,7 @@ def _unwrapped(rows: list[Row]) -> list[Row]:
     return [Row(number, outer | record) for number, record in enumerate(outer.pop(lists[0]), 1)]
 
 
-def read_delimited(source: Source) -> Findings:
+def read_delimited(source: Source) -> ReaderOutput:
     table = delimited_cells(source.text())
     rows = list(keyed_rows(table, (*ID_KEYS, *TEXT_KEYS)))
     keys = next((row.values.keys() for row in rows if row.values), set[str]())
@@ -77,7 +77,7 @@ def _typed(rows: Sequence[Row], fields: Iterable[str]) -> Sequence[Row]:
     return rows
 
 
-def _records(source: Source, rows: Sequence[Row], id_keys: Sequence[str] = ID_KEYS) -> Findings:
+def _records(source: Source, rows: Sequence[Row], id_keys: Sequence[str] = ID_KEYS) -> ReaderOutput:
     yield from _bad_lines(rows)
     rows = [row for row in rows if not row.problem]
     dates = [str(value) for row in rows for key, value in row.values.items() if column_key(key) == "date"]
@@ -87,7 +87,7 @@ def _records(source: Source, rows: Sequence[Row], id_keys: Sequence[str] = ID_KE
             yield from _record(source, row, f"{source.path}:{number}", id_keys, day_first)
 
 
-def _record(source: Source, row: Row, place: str, id_keys: Sequence[str], day_first: bool | None) -> Findings:
+def _record(source: Source, row: Row, place: str, id_keys: Sequence[str], day_first: bool | None) -> ReaderOutput:
     values = dict(row.values)
     id = _as_text(_take(values, id_keys)).strip()
     title = _as_text(_take(values, ["title"]))

@@ -62,7 +62,7 @@ class Source:
         return name[: len(name) - len(suffix_of(self.path))].replace("_", " ")
 
 
-Findings = Iterable[Document | Loss]
+ReaderOutput = Iterable[Document | Loss]
 
 
 def failure(error: Exception, otherwise: str) -> str:

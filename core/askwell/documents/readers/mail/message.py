@@ -12,7 +12,7 @@ from askwell.documents.readers import BY_SUFFIX
 from askwell.documents.readers.mail.attributions import name_in
 from askwell.documents.readers.mail.quoting import Line, write_body, write_named
 from askwell.documents.readers.outline import Outline, single_line
-from askwell.documents.readers.source import Findings, Loss, Source
+from askwell.documents.readers.source import Loss, ReaderOutput, Source
 
 SHOWN_HEADERS = ("From", "To", "Cc", "Date")
 ID_HEADERS = ("Message-ID", "References", "In-Reply-To")
@@ -53,7 +53,7 @@ def message_document(
     )
 
 
-def attachment(source: Source, filename: str, data: bytes, charset: str, place: str, label: str) -> Findings:
+def attachment(source: Source, filename: str, data: bytes, charset: str, place: str, label: str) -> ReaderOutput:
     """`place` starts the names of its documents, and `label` names it if something is lost."""
     path = Path(Path(filename).name)
     format = BY_SUFFIX.get(path.suffix.lower())
@@ -68,8 +68,8 @@ def attachment(source: Source, filename: str, data: bytes, charset: str, place: 
     )
 
 
-def attached(source: Source, findings: Findings, place: str, label: str) -> Findings:
-    for found in findings:
+def attached(source: Source, contents: ReaderOutput, place: str, label: str) -> ReaderOutput:
+    for found in contents:
         if isinstance(found, Document):
             yield replace(found, name=f"{place}:{found.name}", path=str(source.path), links=())
         else:

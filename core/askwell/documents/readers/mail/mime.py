@@ -18,7 +18,7 @@ from askwell.documents.readers.mail.message import HEADERS, attachment, check_de
 from askwell.documents.readers.mail.quoting import Line, piece_lines, text_lines
 from askwell.documents.readers.markup.html.reader import html_pieces, parse_html
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.source import Findings, Source
+from askwell.documents.readers.source import ReaderOutput, Source
 
 _SEPARATOR = re.compile(rb"From (?<![^\r\n]From )[^\r\n]*(?:\r*\n|\r)(?=[\w-]+:)")
 _QUOTED_FROM = re.compile(rb">(?<![^\r\n]>)(?=>*From )")
@@ -47,7 +47,7 @@ class _AsWritten(EmailPolicy):
 _POLICY: Any = _AsWritten(refold_source="none")
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     check_depth(source)
     whole = source.data.removeprefix(BOM_UTF8)
     if suffix_of(source.path) != ".mbox":
@@ -63,7 +63,7 @@ def parsed(data: bytes) -> MIMEPart:
     return message_from_bytes(data, policy=_POLICY)
 
 
-def _message(source: Source, data: bytes, name: str, of_message: str) -> Findings:
+def _message(source: Source, data: bytes, name: str, of_message: str) -> ReaderOutput:
     message = parsed(data)
     outline, body, attachments = Outline(), list[Line](), []
     for part in _shown_parts(message):

@@ -25,7 +25,7 @@ from askwell.documents.readers.office.packages import COMPOUND_FILE
 from askwell.documents.readers.office.rtf.reader import rtf_pieces
 from askwell.documents.readers.office.rtf.tokens import wrapped_html
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.source import Findings, Loss, Source
+from askwell.documents.readers.source import Loss, ReaderOutput, Source
 
 FILE_HEADER, EMBEDDED_HEADER, PART_HEADER = 32, 24, 8
 """The bytes before the properties of a file's message, of an attached one, and of a recipient or an attachment."""
@@ -42,7 +42,7 @@ _TAGS = {
 }
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     if not source.data.startswith(COMPOUND_FILE):
         if re.search(rb"(?im)^(?:from|subject):", source.data[:20_000]):  # Some programs give mail this ending.
             return mime.read(source)
@@ -88,7 +88,7 @@ class _Item:
         return ""
 
 
-def _message(source: Source, item: _Item) -> Findings:
+def _message(source: Source, item: _Item) -> ReaderOutput:
     check_depth(source)
     outline, body = Outline(), list[Line]()
     with source.part("the text"):
@@ -105,7 +105,7 @@ def _message(source: Source, item: _Item) -> Findings:
                 yield from _attachment(source, part, filename, f"{source.path}:{number}", label)
 
 
-def _attachment(source: Source, part: _Item, filename: str, place: str, label: str) -> Findings:
+def _attachment(source: Source, part: _Item, filename: str, place: str, label: str) -> ReaderOutput:
     embedded = next((storage for storage in part.storage.storages if storage.name == _EMBEDDED), None)
     if data := part.data(tags.PID_ATTACH_DATA_BINARY):
         yield from attachment(source, filename, data, "", place, label)

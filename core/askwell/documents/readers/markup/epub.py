@@ -8,13 +8,13 @@ from askwell.documents.decoding import Unreadable, unzipped
 from askwell.documents.readers.markup.html.reader import page_text, write_html
 from askwell.documents.readers.office.packages import open_package, parse_xml
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.source import Findings, Source
+from askwell.documents.readers.source import ReaderOutput, Source
 from askwell.language.text.dates import iso_date
 
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     package = open_package(source)
     contents_path = parse_xml(package.read("META-INF/container.xml")).find(".//{*}rootfile").get("full-path")
     contents = parse_xml(package.read(contents_path))

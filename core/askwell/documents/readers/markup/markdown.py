@@ -11,7 +11,7 @@ from askwell.documents.readers.markup.html.reader import write_html
 from askwell.documents.readers.markup.html.walker import BLOCKS
 from askwell.documents.readers.outline import Outline
 from askwell.documents.readers.records import date_field
-from askwell.documents.readers.source import Findings, Source
+from askwell.documents.readers.source import ReaderOutput, Source
 from askwell.language.text.dates import iso_date
 
 OPTIONS = (
@@ -30,7 +30,7 @@ _SAVED_NAMES = ("updated", "modified", "lastmod", "last_modified_at", "created")
 _TAG = re.compile(r"</?([A-Za-z][\w-]*+)[^<>]*>")
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     text, settings = source.text().replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "), {}
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]

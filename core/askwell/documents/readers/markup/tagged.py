@@ -9,7 +9,7 @@ from askwell.documents import limits
 from askwell.documents.decoding import Unreadable
 from askwell.documents.model import Document, Extent
 from askwell.documents.readers.outline import BLOCK_BREAK
-from askwell.documents.readers.source import TOO_DEEP, Findings, Loss, Source
+from askwell.documents.readers.source import TOO_DEEP, Loss, ReaderOutput, Source
 
 _DOC = re.compile(r"<DOC(?:\s[^<>]*)?>", re.IGNORECASE)
 _DOC_END = re.compile(r"</DOC\s*>", re.IGNORECASE)
@@ -86,7 +86,7 @@ class _TaggedText:
             self.separator = BLOCK_BREAK if space.count("\n") > 1 else "\n"
 
 
-def read_trec(source: Source) -> Findings:
+def read_trec(source: Source) -> ReaderOutput:
     entries = _DOC.split(source.text().replace("\r\n", "\n").replace("\r", "\n"))[1:]
     if not entries:
         raise Unreadable("it holds no <DOC> element")
@@ -123,7 +123,7 @@ def _numbered(entity: re.Match[bytes]) -> bytes:
     return b"&#%d;" % code if code else entity[0]
 
 
-def read_xml(source: Source) -> Findings:
+def read_xml(source: Source) -> ReaderOutput:
     from lxml import etree
 
     from askwell.documents.readers.office.packages import parse_xml

@@ -8,7 +8,7 @@ from askwell.documents.decoding import Unreadable, suffix_of
 from askwell.documents.readers import BY_SUFFIX
 from askwell.documents.readers.external_converters import find_program, run_program
 from askwell.documents.readers.office.packages import unlocked
-from askwell.documents.readers.source import Findings, Source
+from askwell.documents.readers.source import ReaderOutput, Source
 
 _NO_FETCHING = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">
@@ -17,7 +17,7 @@ _NO_FETCHING = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 </item></oor:items>"""
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     old = suffix_of(source.path)
     new = old + "x"
     if source.data.startswith(b"{\\rtf"):  # Many programs save RTF as .doc.

@@ -13,7 +13,7 @@ from askwell.documents.readers.pdf.page.forms import annotations_of
 from askwell.documents.readers.pdf.page.lines import Line
 from askwell.documents.readers.pdf.tables.table import Table
 from askwell.documents.readers.pdf.typesetter import Page, Typesetter
-from askwell.documents.readers.source import Findings, Loss, Source
+from askwell.documents.readers.source import Loss, ReaderOutput, Source
 from askwell.language.text.dates import iso_date
 from askwell.wording import some_of
 
@@ -24,7 +24,7 @@ SCAN_PIXELS = 3300
 _PROPERTIES = ("Title", "Author", "Keywords", "CreationDate")
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     pages, unread = list[Page](), []
     title, fields = "", {}
     with closing(_open(source)) as pdf:

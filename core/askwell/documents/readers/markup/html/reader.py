@@ -10,7 +10,7 @@ from askwell.documents.readers.markup.html.walker import HtmlWalker
 from askwell.documents.readers.markup.pieces import Piece
 from askwell.documents.readers.office.packages import Element, check_nesting
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.source import Findings, Source
+from askwell.documents.readers.source import ReaderOutput, Source
 from askwell.language.text.dates import iso_date
 
 DATE_NAMES = ("date", "article:published_time", "citation_publication_date", "citation_date", "dc.date", "dcterms.date")
@@ -21,7 +21,7 @@ _TRIPS_PARSER = re.compile(
 )
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     outline = Outline()
     root = write_html(outline, source, page_text(source.data))
     metadata = {

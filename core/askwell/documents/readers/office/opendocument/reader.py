@@ -25,7 +25,7 @@ from askwell.documents.readers.office.opendocument.styles import (
 from askwell.documents.readers.office.packages import Element, open_package, parse_xml
 from askwell.documents.readers.office.slides.arrangement import Box, Slide, write_slides
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.source import Findings, Source
+from askwell.documents.readers.source import ReaderOutput, Source
 from askwell.documents.tables.raw import RawCell
 from askwell.language.text.dates import iso_date
 
@@ -34,7 +34,7 @@ _POINTS = {"cm": 72 / 2.54, "mm": 7.2 / 2.54, "in": 72, "pt": 1}
 _FURNITURE = ("footer", "header", "date-time", "page-number")
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     package = open_package(source)
     if _side_part(source, package, "META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
         raise Unreadable("it is encrypted; save a copy without the password")

@@ -8,7 +8,7 @@ from askwell.documents.readers.markup.pieces import Piece
 from askwell.documents.readers.office.rtf.tables import LAYOUT_WORDS, Rows
 from askwell.documents.readers.office.rtf.tokens import tokens
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.source import Findings, Source
+from askwell.documents.readers.source import ReaderOutput, Source
 
 _OF_CHARACTERS = ("b", "strike", "striked", "super", "v", "deleted")
 _OF_PARAGRAPHS = ("s", "outlinelevel", "ls", "ilvl", "intbl", "itap")
@@ -19,7 +19,7 @@ _SAVED = re.compile(r"\\revtim\s*\\yr([12]\d{3})\s*\\mo(\d\d?)\s*\\dy(\d\d?)")
 Settings = dict[str, int]
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     rtf = source.text().strip()
     if not rtf.startswith(r"{\rtf"):
         raise Unreadable("it is not RTF")

@@ -20,7 +20,7 @@ from askwell.documents.readers.office.sheets.number_formats import shown
 from askwell.documents.readers.office.sheets.sheet import Look, Sheet, without_values
 from askwell.documents.readers.office.sheets.styles import BUILT_IN
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.source import Findings, Source
+from askwell.documents.readers.source import ReaderOutput, Source
 from askwell.documents.tables.raw import Place
 
 SOLID, SUPERSCRIPT = 1, 1
@@ -29,7 +29,7 @@ _EMPTY_RESULT = b"\x03\0\0\0\0\0\xff\xff"
 _BARE_WORKBOOK = re.compile(rb"\x09[\x00\x02\x04\x08]")
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     source = unlocked(source)
     if not (source.data.startswith(COMPOUND_FILE) or _BARE_WORKBOOK.match(source.data)):
         return _misnamed(source)
@@ -54,7 +54,7 @@ def read(source: Source) -> Findings:
     return [outline.document(source, title or source.plain_title, fields)]
 
 
-def _misnamed(source: Source) -> Findings:
+def _misnamed(source: Source) -> ReaderOutput:
     """Many programs export a web page or delimited text under this ending, since Excel opens those too."""
     if source.data.startswith(b"PK"):
         return BY_SUFFIX[".xlsx"].read(source)

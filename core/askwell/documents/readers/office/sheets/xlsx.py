@@ -24,7 +24,7 @@ from askwell.documents.readers.office.sheets.number_formats import shown
 from askwell.documents.readers.office.sheets.sheet import Look, Sheet, without_values
 from askwell.documents.readers.office.sheets.styles import RichText, S, looks_of, string_of
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.source import Findings, Source
+from askwell.documents.readers.source import ReaderOutput, Source
 from askwell.documents.tables.raw import Place
 
 ROW, VALUE, FORMULA, INLINE = (S + name for name in ("row", "v", "f", "is"))
@@ -44,7 +44,7 @@ class _Worksheet:
     settings: list[Element] = field(default_factory=list)
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     file = salvaged(source)
     title, fields = properties(file)
     book, outline, sheets = _Workbook(source, package := ZipFile(file)), Outline(), []

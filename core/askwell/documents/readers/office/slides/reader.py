@@ -18,7 +18,7 @@ from askwell.documents.readers.office.salvage import is_stand_in, salvaged
 from askwell.documents.readers.office.slides.arrangement import Box, Slide, write_slides
 from askwell.documents.readers.office.slides.text_frames import TextFrame, placeholder_of
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.source import Findings, Source
+from askwell.documents.readers.source import ReaderOutput, Source
 from askwell.documents.tables.raw import RawCell, RawTable
 
 USUAL_WIDTH, USUAL_HEIGHT = 9144000, 6858000
@@ -44,7 +44,7 @@ class _Axis(NamedTuple):
         return _Axis(self.at(start - own_start * scale), self.scale * scale)
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     file = salvaged(source)
     title, fields = properties(file)
     deck, outline = Presentation(file), Outline()

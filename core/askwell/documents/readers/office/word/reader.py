@@ -15,14 +15,14 @@ from askwell.documents.readers.office.word.runs import CONTROL, PARAGRAPH, TABLE
 from askwell.documents.readers.office.word.styles import Styles, W, value_of
 from askwell.documents.readers.office.word.tables import CELL, grid_of, row_groups
 from askwell.documents.readers.outline import Outline
-from askwell.documents.readers.source import Findings, Loss, Source
+from askwell.documents.readers.source import Loss, ReaderOutput, Source
 from askwell.documents.tables.raw import RawCell
 
 NOTE_KINDS = ("footnote", "endnote", "comment")
 _CODE_STYLE = re.compile(r"(?:source )?code(?: block| listing)?|html preformatted|preformatted text|macro(?: text)?")
 
 
-def read(source: Source) -> Findings:
+def read(source: Source) -> ReaderOutput:
     file = salvaged(source)
     title, fields = properties(file)
     part = Package.open(file).main_document_part
