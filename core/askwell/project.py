@@ -42,6 +42,7 @@ from askwell.store.output import output, write_lines
 
 if TYPE_CHECKING:
     from askwell.answers.answerer import Answerer
+    from askwell.findings.findings import Findings
     from askwell.knowledge.knowledge import Knowledge
     from askwell.labels.active.queue import Queue
     from askwell.labels.evaluation.evaluation import Evaluation
@@ -160,6 +161,12 @@ class Project:
         from askwell.knowledge.knowledge import Knowledge
 
         return Knowledge(self.index)
+
+    @cached_property
+    def findings(self) -> Findings:
+        from askwell.findings.findings import Findings
+
+        return Findings(self.journal, self.library)
 
     @cached_property
     def exchange(self) -> Exchange:
@@ -332,7 +339,8 @@ class Project:
         self.knowledge.curate.apply()
         self.backups.take()
         self.rescan(progress)
-        return Recovery(len(self.library), len(self.labels), incomplete, backup, self.labels.count_verdicts())
+        verdicts = self.labels.count_verdicts()
+        return Recovery(len(self.library), len(self.labels), incomplete, backup, verdicts, len(self.findings))
 
     def search(
         self,

@@ -63,7 +63,7 @@ def annotate(cli: Invocation) -> None:
 
 
 @commands.add("remove", "Take documents out of the project. NAMES are records' ids, files or folders.")
-@flag("--erase", help="also erase the judged answers and facts that quote them")
+@flag("--erase", help="also erase the judged answers, facts and findings that quote them")
 def remove(cli: Invocation, names: tuple[Place, ...], *, erase: bool) -> None:
     removed = cli.project.remove(names, cli.progress)
     judged = cli.project.erase(names, cli.progress) if erase else cli.project.remnants(names)
@@ -76,7 +76,7 @@ def remove(cli: Invocation, names: tuple[Place, ...], *, erase: bool) -> None:
     cli.show({"removed": removed, "erased" if erase else "kept": asdict(judged)}, "\n".join(lines))
 
 
-@commands.add("erase", "Erase the verdicts that quote removed documents. NAMES are as for `remove` (default: all).")
+@commands.add("erase", "Erase what you said that quotes removed documents. NAMES are as for `remove` (default: all).")
 def erase(cli: Invocation, names: tuple[Place, ...] = ()) -> None:
     erased = cli.project.erase(names, cli.progress)
     cli.show({"erased": asdict(erased)}, f"Erased {erased}.")

@@ -14,6 +14,7 @@ from askwell.cli import (
     COMPLETION_VARIABLE,
     asking,
     documents,
+    findings,
     knowledge,
     labels,
     maintenance,
@@ -36,9 +37,8 @@ def program(*more: Group) -> Group:
     top.context_settings["max_content_width"] = 120
     option("-p", "--project", type=Path, help="the project (default: one in your data folder)")(top)
     click.version_option(package_name="askwell", message="askwell %(version)s", help="show the version")(top)
-    top.include(
-        *(job.commands for job in (asking, documents, tables, maintenance, questions, search, labels, knowledge))
-    )
+    jobs = asking, documents, tables, maintenance, questions, search, findings, labels, knowledge
+    top.include(*(job.commands for job in jobs))
     top.include(*more)
     return top
 

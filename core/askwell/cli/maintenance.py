@@ -38,7 +38,7 @@ def restore(cli: Invocation, backup: Place) -> None:
         raise AskwellError(f"There is no backup {backup}. `backups` lists them.")
     restored = backups.restore(path)
     counts = {"labels": restored.labels, "verdicts": restored.verdicts, "facts": restored.facts or 0}
-    cli.show(counts, f"Restored {restored}. `labels undo` takes that back.")
+    cli.show(counts | {"findings": restored.findings}, f"Restored {restored}. `labels undo` takes that back.")
 
 
 @commands.add("recover", "Fill a new project from a damaged one. That one is left as it is.", missing="create")

@@ -30,10 +30,13 @@ SOURCES = {
     "files": f"named OR state = 'removed' OR path IN (SELECT path FROM identities WHERE {MATTERS})",
 }
 """The rows that say where the documents came from, so that a recovery can read them again."""
+_ANCHORED = ("verdicts", "table_headers", "findings")
+"""The tables whose `document` is an identity."""
 _COUNTS = """SELECT (SELECT count(*) FROM labels WHERE stands AND state = 'labelled'),
     (SELECT count(*) FROM verdicts),
     (SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'backup_of_revision'),
-    (SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'backup_of_facts')"""
+    (SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'backup_of_facts'),
+    coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = 'backup_of_findings'), 0)"""
 
 log = logging.getLogger(__name__)
 
@@ -48,9 +51,11 @@ class Backup:
     """The journal's, when it was taken."""
     facts: int | None
     """Judged facts and corrected names. None in a backup of format 1, which did not keep them."""
+    findings: int = 0
 
     def __str__(self) -> str:
         held = f"{counted(self.labels, 'label')}, {counted(self.verdicts, 'judged answer')}"
+        held += f", {counted(self.findings, 'finding')}" if self.findings else ""
         return f"{held}, {counted(self.facts, 'correction')} of the graph" if self.facts else held
 
 
@@ -85,8 +90,13 @@ def copy_rows(source: sqlite3.Connection, target: sqlite3.Connection, table: str
     target.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(rows.description))})", rows)
 
 
-def note_facts(backup: Store) -> None:
+def note_counts(backup: Store) -> None:
     backup.set_setting("backup_of_facts", _count_facts(backup))
+    backup.set_setting("backup_of_findings", _count_findings(backup))
+
+
+def _count_findings(store: Store) -> int:
+    return store.rows("SELECT count(*) FROM findings")[0][0]
 
 
 def _count_facts(store: Store) -> int:
@@ -127,7 +137,7 @@ class Backups:
                     for table, condition in (dict.fromkeys(TABLES, "TRUE") | SOURCES).items():
                         copy_rows(source.conn, target.conn, table, condition)
                     backup.set_setting("backup_of_revision", revision)
-                    note_facts(backup)
+                    note_counts(backup)
                 if not backup.checkpoint():  # Closing would not say so.
                     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
             self._thin()
@@ -150,14 +160,15 @@ class Backups:
                 identities = Identities(self._store)
                 for identity, name in backup.rows("SELECT identity, name FROM identities WHERE identity != name"):
                     if identities.name_of(identity) is None:
-                        for table in ("verdicts", "table_headers"):
+                        for table in _ANCHORED:
                             renaming = f"UPDATE {table} SET document = {identity_of('?1')} WHERE document = ?2"
                             connection.execute(renaming, [name, identity])
-                connection.execute("""INSERT OR IGNORE INTO judged_documents
-                    SELECT document FROM verdicts UNION SELECT document FROM table_headers""")
+                for table in _ANCHORED:
+                    connection.execute(f"INSERT OR IGNORE INTO judged_documents SELECT document FROM {table}")
                 self._journal.rewritten(tables)
             labels, verdicts, *_ = backup.rows(_COUNTS)[0]
-            return Backup(path, datetime.now(UTC), labels, verdicts, 0, None if is_format_1 else _count_facts(backup))
+            facts = None if is_format_1 else _count_facts(backup)
+            return Backup(path, datetime.now(UTC), labels, verdicts, 0, facts, _count_findings(backup))
 
     def _thin(self) -> None:
         backups = self.all()

@@ -19,7 +19,7 @@ from askwell.errors import AskwellError
 from askwell.knowledge.graph.graph import Graph
 from askwell.knowledge.mining import drop_derived
 from askwell.language.text.names import name_key
-from askwell.maintenance.backups import Backups, note_facts
+from askwell.maintenance.backups import Backups, note_counts
 from askwell.progress import Progress
 from askwell.search.index.index import Index
 from askwell.store.database import Store, among, listed
@@ -30,7 +30,7 @@ from askwell.wording import counted
 ACTIVITY = "Wiping what was removed"
 ERASED = "Erased change"
 """What is left of a step's name, which may have quoted the document."""
-_QUOTING = ("verdicts", *GRAPH_TABLES)
+_QUOTING = ("verdicts", "findings", *GRAPH_TABLES)
 _NAMES = ("head", "tail", "name", "entity")
 _SHORTEST_ECHO = 4
 """An answer at least so long, found in a later question, was put there by resolving a follow-up."""
@@ -44,14 +44,16 @@ class Remnants:
 
     answers: int = 0
     facts: int = 0
+    findings: int = 0
 
     def __bool__(self) -> bool:
-        return bool(self.answers or self.facts)
+        return bool(self.answers or self.facts or self.findings)
 
     def __str__(self) -> str:
         parts = {
             counted(self.answers, "judged answer"): self.answers,
             counted(self.facts, "correction") + " of the graph": self.facts,
+            counted(self.findings, "finding"): self.findings,
         }
         return " and ".join(text for text, number in parts.items() if number) or "nothing"
 
@@ -133,7 +135,9 @@ class Erasure:
     def _count(self, traces: _Traces) -> Remnants:
         found = [said for said in self._everything_said() if said in traces]
         answers = {(said.row["question"], said.row["text"]) for said in found if said.table == "verdicts"}
-        return Remnants(len(answers), len({(*said.names, said.row.get("relation")) for said in found if said.names}))
+        facts = {(*said.names, said.row.get("relation")) for said in found if said.names}
+        findings = {(said.row["id"], said.row["at"]) for said in found if said.table == "findings"}
+        return Remnants(len(answers), len(facts), len(findings))
 
     def erase(self, places: Sequence[str], progress: Progress) -> Remnants:
         traces = self._traces(places)
@@ -156,7 +160,7 @@ class Erasure:
                         with copy.transaction() as db:
                             _delete(db.conn, traces)
                             if backup.facts is not None:
-                                note_facts(copy)
+                                note_counts(copy)
                         if not copy.compact():
                             raise AskwellError(f"The backup {backup.path} could not be rewritten. Is the disk full?")
         with self._store.transaction() as db:
@@ -201,7 +205,7 @@ class Erasure:
 
 def _said(connection: sqlite3.Connection) -> Iterator[_Said]:
     for table in _QUOTING:
-        with suppress(sqlite3.OperationalError):  # A backup of format 1 has only the first.
+        with suppress(sqlite3.OperationalError):  # A backup of an earlier format lacks some.
             rows = connection.execute(f"SELECT * FROM {table}")
             columns = [column for column, *_ in rows.description]
             yield from (_Said(table, dict(zip(columns, row, strict=True))) for row in rows.fetchall())

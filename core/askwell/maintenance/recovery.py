@@ -49,11 +49,13 @@ class Recovery:
     backup: Backup | None
     """The one that stood in for labels that could not be read."""
     verdicts: int
+    findings: int
 
     def __str__(self) -> str:
         said = [f"Recovered {counted(self.documents, 'document')} and {counted(self.labels, 'label')}."]
-        if self.verdicts:
-            said.append(f"With them came {counted(self.verdicts, 'judged answer')}.")
+        others = {"judged answer": self.verdicts, "finding": self.findings}
+        if came := " and ".join(counted(number, noun) for noun, number in others.items() if number):
+            said.append(f"With them came {came}.")
         if len(self.incomplete) > _MOST_NAMED:
             said.append("Little or none of the file itself could be read.")
         elif self.incomplete:

@@ -1,6 +1,7 @@
 """The right of the Ask page: the evidence in its document, why the answer ranks so, and how the question was read."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication
@@ -13,6 +14,7 @@ from askwell_desktop.ask.cards import Offer
 from askwell_desktop.ask.details import Details
 from askwell_desktop.ask.reasons import AnswerReasons
 from askwell_desktop.widgets.basics import Button, Panel, add_action, column, configured, row, scrolling
+from askwell_desktop.widgets.document.keeping import NotePrompt
 from askwell_desktop.widgets.document.view import DocumentView
 from askwell_desktop.widgets.marks import Mark, evidence_marks
 from askwell_desktop.widgets.type_picker import TypePicker
@@ -37,7 +39,7 @@ class Inspector(QTabWidget):
         self._found: Answers | None = None
         self._place = 0
         self._shown: tuple[str, list[Mark]] | None = None
-        self.document = DocumentView(self.session, "The evidence for an answer is shown here.")
+        self.document = DocumentView(self.session, "The evidence for an answer is shown here.", self.keep)
         self.why, self.details = AnswerReasons(), Details(asker, types)
         self.addTab(self.document, "Evidence")
         self.addTab(Panel(column(scrolling(self.why), margins=1), "card"), "Why this answer")
@@ -58,6 +60,7 @@ class Inspector(QTabWidget):
         self.session.documents_changed.connect(self._forget_document)
         asker.read.connect(self._fill)
         add_action(self, "Copy the answer with its citation", "Ctrl+Shift+C", self.copy)
+        self.addAction(self.document.keeping)  # So that its key works under the other tabs too.
         add_action(self, "Show the next place that gives the answer", "Ctrl+G", self.next_place)
         add_action(self, "Make the text selected in the document the answer", "Ctrl+Return", self.confirm_selection)
         add_action(self, "Find words in the document", "Ctrl+F", self.find_in_document)
@@ -85,6 +88,16 @@ class Inspector(QTabWidget):
                 replace(answer, evidence=offer.evidence[self._place :]).citation.strip()
             )
             self.session.notified.emit("Copied with its citation")
+
+    def keep(self) -> None:
+        """With the place that is shown. Where only a passage was given, its likeliest words are not kept as a fact."""
+        if (offer := self.offer) and (analysis := self.asker.analysis):
+            findings, places = self.session.project.findings, offer.evidence[self._place :]
+            if offer.answer and not (places and self._found and self._found.form == "passage"):
+                keep = partial(findings.keep_answer, analysis.question, replace(offer.answer, evidence=places))
+            else:
+                keep = partial(findings.keep_evidence, analysis.question, places[0])
+            NotePrompt(self.session, self, keep)
 
     def select_in_document(self) -> None:
         self.setCurrentIndex(EVIDENCE)

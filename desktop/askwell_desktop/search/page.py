@@ -140,6 +140,7 @@ class SearchPage(QWidget):
         self.setFocusProxy(self.box)
         add_action(self, "Go to the search box", "Ctrl+L", self.box.take_focus)
         add_action(self.box, "Go to the results", "Down", self.list.setFocus, focused=True)
+        add_action(self.list, "Results: keep as a finding", "K", self.pane.keep, focused=True)
         add_action(self, "Export the results", "Ctrl+E", self._export.click)
 
     def _export_as(self) -> None:

@@ -13,6 +13,7 @@ from askwell.spans import Span
 from askwell_desktop.search.score_parts import ScoreParts
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import Button, Panel, Text, add_action, row
+from askwell_desktop.widgets.document.keeping import NotePrompt
 from askwell_desktop.widgets.document.view import DocumentView
 from askwell_desktop.widgets.marks import Mark
 
@@ -27,7 +28,7 @@ class ResultPane(QSplitter):
         self._matches: Sequence[Span] = ()
         self._at = 0
 
-        self.viewer, self.why = DocumentView(session, "The selected result opens here."), ScoreParts()
+        self.viewer, self.why = DocumentView(session, "The selected result opens here.", self.keep), ScoreParts()
         self.mark = Button("More like this", toggle_mark, "quiet", tip="Add words from this result (Ctrl+B)")
         self._explain = Button("Why", self._load, "quiet", icon="info", tip="How the score was reached (Ctrl+I)")
         self._explain.setCheckable(True)
@@ -57,6 +58,11 @@ class ResultPane(QSplitter):
         self.viewer.clear(advice)
         self.why.hide()
         self.stepper.hide()
+
+    def keep(self) -> None:
+        if self._result:
+            results, rank, _ = self._result
+            NotePrompt(self.session, self, lambda: self.session.project.findings.keep_hit(results, rank))
 
     def step(self, by: int) -> None:
         if self._matches and (document := self.viewer.document):

@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from askwell.maintenance import Backup, Fault, Remnants
 
 RECOVER = "Recover into a new project…"
-RESTORING = "They replace the present labels, verdicts and saved searches. Edit > Undo brings those back."
+RESTORING = "They replace the present labels, verdicts, findings and saved searches. Edit > Undo brings those back."
 ERASING = (
-    "What you judged still holds words of what was removed. Erasing wipes it from the project, its undo history and "
-    "its backups, and cannot be undone."
+    "What you judged or kept still holds words of what was removed. Erasing wipes it from the project, its undo "
+    "history and its backups, and cannot be undone."
 )
 CLEARING = "The questions that you asked, and their answers, are forgotten for good. Labels and verdicts stay."
 FIND = "Find it…"

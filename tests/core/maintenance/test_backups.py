@@ -22,7 +22,7 @@ def test_restoring_is_one_step_that_can_be_undone(worked_on, work_in, askwell_js
         project.labels.withdraw("Where did ship 1 sail?", "Lisbon")
         project.labels.correct("Where is Oslo?", Correction(answer_type="LOC:other"))
     changed = work_in(worked_on)
-    assert askwell_json("restore", 2) == [{"labels": 300, "verdicts": 1, "facts": 1}]
+    assert askwell_json("restore", 2) == [{"labels": 300, "verdicts": 1, "facts": 1, "findings": 0}]
     assert work_in(worked_on) == backed_up != changed
     askwell_json("labels", "undo")
     assert work_in(worked_on) == changed

@@ -17,6 +17,7 @@ from askwell_desktop.widgets.basics import Button, ElidedLabel, EmptyState, Pane
 from askwell_desktop.widgets.chooser import Choice, Chooser
 from askwell_desktop.widgets.document import clipboard
 from askwell_desktop.widgets.document.find_bar import FIND, FindBar
+from askwell_desktop.widgets.document.keeping import KEEP, NotePrompt
 from askwell_desktop.widgets.document.printed.view import PrintedView
 from askwell_desktop.widgets.document.table_bar import TableBar
 from askwell_desktop.widgets.document.text.structure import Structure
@@ -30,10 +31,10 @@ PROGRAMS = {".bat", ".cmd", ".command", ".desktop", ".exe", ".js", ".lnk", ".ps1
 class DocumentView(Panel):
     selection_changed = Signal()
 
-    def __init__(self, session: Session, advice: str = "") -> None:
-        """`advice` is shown while there is no document."""
+    def __init__(self, session: Session, advice: str = "", keep_shown: Callable[[], object] | None = None) -> None:
+        """`advice` is shown while there is no document. `keep_shown` keeps what it was opened for as a finding."""
         super().__init__(role="card")
-        self.session = session
+        self.session, self._keep_shown = session, keep_shown
         self.document: Document | None = None
         self.marks: Sequence[Mark] = ()
         self.text, self.printed, self.tables = TextView(), PrintedView(session), TableBar(session)
@@ -46,8 +47,9 @@ class DocumentView(Panel):
         self.mails = Button("Thread", self.list_thread, "quiet", tip="List the mails of this thread (Ctrl+Shift+D)")
         self._open = Button("", self.open_outside, "quiet", icon="open", tip="Open in its own program (Ctrl+Shift+E)")
         find = Button("", self.begin_finding, "quiet", icon="search", tip=FIND)
+        self._keep = Button("", self.keep, "quiet", icon="keep", tip=f"{KEEP} (K)")
         names = column(self._title, self._place, spacing=0)
-        tools = (self.mails, self._switch, find, self._open)
+        tools = (self.mails, self._switch, self._keep, find, self._open)
         self._tools = row(names, *tools, spacing=4, margins=(14, 7, 8, 7), grow=names)
         self._header = Panel(column(self._tools, self.finder, Panel(role="rule"), spacing=0))
         self._empty = EmptyState()
@@ -63,6 +65,9 @@ class DocumentView(Panel):
         self.tables.chosen.connect(self.go_to)
         session.documents_changed.connect(self._follow_headers)
         add_action(views, "Copy the text selected in the document", "Ctrl+C", self.copy, focused=True)
+        add_action(views, "Keep the text selected in the document", "K", self.keep, focused=True)
+        self.keeping = add_action(self, KEEP, "Ctrl+Shift+K", self.keep)
+        self.selection_changed.connect(lambda: self._keep.setEnabled(bool(keep_shown or self.selection())))
         add_action(self.mails, "List the mails of the thread", "Ctrl+Shift+D", self.list_thread)
         add_action(self, "Open the document in its own program", "Ctrl+Shift+E", self.open_outside)
         add_action(self, "Switch between a PDF's text and its printed page", "Ctrl+P", self.switch_view)
@@ -105,6 +110,15 @@ class DocumentView(Panel):
         if (document := self.document) and self.selection():
             span = self._view.selection.span
             self.session.run(lambda _: clipboard.selected_text(document, span), clipboard.put, key="copy")
+
+    def keep(self) -> None:
+        """The selection, or else what the document was opened for."""
+        if (document := self.document) and (span := self.selection()) and self.isVisible():
+            NotePrompt(self.session, self, lambda: self.session.project.findings.keep_passage(document, span))
+        elif self._keep_shown:
+            self._keep_shown()
+        else:
+            self.session.notified.emit("Select the words to keep first")
 
     def go_to(self, position: int) -> None:
         self._view.go_to(position)
@@ -224,6 +238,7 @@ class DocumentView(Panel):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         add_action(menu, "Copy", "", self.copy).setEnabled(self.selection() is not None)
+        add_action(menu, KEEP, "", self.keep).setEnabled(self._keep.isEnabled())
         add_action(menu, FIND, "", self.begin_finding)
         menu.addSeparator()
         self.tables.fill(menu)

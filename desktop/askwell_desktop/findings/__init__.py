@@ -1,0 +1,1 @@
+"""The list of what was kept, to order, annotate, open and export."""
