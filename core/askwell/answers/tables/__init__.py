@@ -1,0 +1,1 @@
+"""Questions over tables: queries, the grids that they run on, and the answers that they give."""

@@ -1,0 +1,1 @@
+"""Rebuilds the ranker of queries over tables: `python -m training.tables`."""
