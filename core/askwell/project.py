@@ -43,6 +43,8 @@ from askwell.store.output import output, write_lines
 if TYPE_CHECKING:
     from askwell.answers.answerer import Answerer
     from askwell.findings.findings import Findings
+    from askwell.answers.tables.answerer import Corrections
+    from askwell.answers.tables.saved import TableQueries
     from askwell.knowledge.knowledge import Knowledge
     from askwell.labels.active.queue import Queue
     from askwell.labels.evaluation.evaluation import Evaluation
@@ -155,6 +157,12 @@ class Project:
         from askwell.answers.answerer import Answerer
 
         return Answerer(self.index, self.knowledge)
+
+    @cached_property
+    def queries(self) -> TableQueries:
+        from askwell.answers.tables.saved import TableQueries
+
+        return TableQueries(self.library, self.journal)
 
     @cached_property
     def knowledge(self) -> Knowledge:
@@ -395,9 +403,15 @@ class Project:
 
         downloads.fetch_all(downloads.needed(reader=False), progress)
         documents = None if within is None else self.library.ids_within(_several(within))
-        request = AskRequest(self.models.ranker(), self.analyze, self.labels.judgements, documents, reader, progress)
+        request = AskRequest(self.models.ranker(), self.analyze, self.labels.judgements, documents, reader, progress, self._table_corrections())
         sure, possible = readings(question, target, history)
         return self.answerer.answer(self.analyze(sure), request, on_partial, possible)
+
+    def ask_table(self, question: str, document: Document, progress: Progress = silent) -> Answers:
+        """Answer by a query over the tables of a document that need not be in the project."""
+        downloads.fetch_all(downloads.needed(reader=False), progress)
+        tables = self.answerer.tables
+        return tables.over(document, self.analyze(question), tables.taught(self._table_corrections(), self.analyze))
 
     def verdict_on(
         self, question: str, text: str, right: bool, document: str | None = None, progress: Progress = silent
@@ -494,6 +508,11 @@ class Project:
         self.analyze("Who is ready?")
         self.models.ranker()
         self.answerer.warm_up(downloads.needed(reader), progress)
+
+    def _table_corrections(self) -> Corrections:
+        from askwell.answers.tables.answerer import Corrections
+
+        return Corrections(self.queries.all(), self.labels.computed_verdicts())
 
     def _implied(self, query: str) -> Mapping[str, Implication]:
         return self.knowledge.implied(query) if is_description(query) else {}

@@ -1,8 +1,23 @@
 from .model import (
     Answer as Answer,
     Answers as Answers,
+    Computation as Computation,
     Evidence as Evidence,
     Outdated as Outdated,
     SubQuestion as SubQuestion,
     Verdict as Verdict,
 )
+from .tables.computations import ColumnChoice as ColumnChoice
+from .tables.query import (
+    ARITHMETIC as ARITHMETIC,
+    COMPARISONS as COMPARISONS,
+    GROUPS as GROUPS,
+    OPERATIONS as OPERATIONS,
+    RANK_TESTS as RANK_TESTS,
+    ROW_TESTS as ROW_TESTS,
+    TESTS as TESTS,
+    VALUE_TESTS as VALUE_TESTS,
+    Condition as Condition,
+    TableQuery as TableQuery,
+)
+from .tables.saved import SavedQuery as SavedQuery

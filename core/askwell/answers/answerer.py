@@ -1,7 +1,7 @@
 """Answers a question: directly, or in steps when that is surer."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from askwell.answers import features as F
 from askwell.answers.constraints.scope import Scope
@@ -9,7 +9,7 @@ from askwell.answers.constraints.supersession import is_same, later_scopes, over
 from askwell.answers.corpus import Corpus
 from askwell.answers.decision import LEAST_SHOWN, decide
 from askwell.answers.decomposition import Nested, constraints, nested, side_of
-from askwell.answers.model import Answers, Judgement, SubQuestion
+from askwell.answers.model import COMPUTED, Answers, Judgement, SubQuestion
 from askwell.answers.pipeline import Pipeline
 from askwell.answers.query import Query
 from askwell.answers.ranking.graph_facts import with_facts
@@ -21,6 +21,8 @@ from askwell.answers.results.assembly import assemble, first_glimpse
 from askwell.answers.retrieval.sentences import Excerpts
 from askwell.answers.rounds import NO_READER, PASSAGES_ONLY, WITH_READER, Round
 from askwell.answers.scoring.type_match import TypeMatch
+from askwell.answers.tables.answerer import Corrections, Offer, TableAnswerer
+from askwell.answers.tables.parsing.ranker import Ranker as QueryRanker
 from askwell.answers.yes_no import YesOrNo
 from askwell.documents.library import DocumentGone
 from askwell.errors import AskwellError
@@ -52,12 +54,14 @@ class AskRequest:
     reader: bool | None = True
     """Whether to use the neural models. With None, those that need no download are used."""
     progress: Progress = silent
+    tables: Corrections = field(default_factory=Corrections)
 
 
 class Answerer:
     def __init__(self, index: Index, knowledge: Knowledge) -> None:
         self.index, self.knowledge = index, knowledge
         self._excerpts = Excerpts(index)
+        self.tables = TableAnswerer(index)
 
     def sources(self, progress: Progress = silent) -> Corpus:
         knowledge = None if self.knowledge.is_empty else self.knowledge
@@ -72,6 +76,7 @@ class Answerer:
 
     def warm_up(self, models: Collection[str], progress: Progress) -> None:
         TypeMatch.shipped()
+        QueryRanker.shipped()
         self.index.snapshot(progress).idf("ready")
         for name in models:
             for load in neural.LOADERS.get(name, ()):
@@ -101,7 +106,21 @@ class Answerer:
         self, analysis: Analysis, request: AskRequest, on_partial: Callable[[Answers], object] | None
     ) -> Answers:
         query = Query.of(analysis, self.index.snapshot(request.progress))
-        found = self._directly(query, request, on_partial)
+        if not (offer := self._from_tables(query, request)):
+            return self._from_passages(query, request, on_partial)
+        found = offer.found if offer.is_final else offer.against(self._from_passages(query, request, on_partial))
+        return self._judged(found, query, request) if found.form == "table" else found
+
+    def _from_tables(self, query: Query, request: AskRequest) -> Offer | None:
+        scope = Scope.of(query, self.index.snapshot(), request.documents)
+        verdicts = [one.verdict for one in request.judgements(query.analysis.question) if COMPUTED in one.verdict.features]
+        # Only a document's name narrows the search: a bound such as "over 500" need stand in no table.
+        documents = scope.documents if scope.named else request.documents
+        offer = self.tables.offer(query, documents, request.tables, verdicts, request.analyze)
+        return offer and replace(offer, found=replace(offer.found, within=scope.named))
+
+    def _from_passages(self, query: Query, request: AskRequest, on_partial: Callable[[Answers], object] | None) -> Answers:
+        analysis, found = query.analysis, self._directly(query, request, on_partial)
         if analysis.form == "comparison":
             return self._compared(found, query, request)
         if analysis.form == "yes-no":
@@ -182,8 +201,14 @@ class Answerer:
         return replace(compared, answered=True, steps=self._judged(compared, query, request).steps)
 
     def _judged(self, found: Answers, query: Query, request: AskRequest) -> Answers:
-        judgements = request.judgements(query.analysis.question)
-        return with_verdicts(found, judgements, query, self.index.library, request.documents)
+        # A computed answer that was confirmed is not in any document's words, so only the tables can find it again.
+        judgements = [
+            one
+            for one in request.judgements(query.analysis.question)
+            if COMPUTED not in one.verdict.features or (not one.verdict.right and found.form != "table")
+        ]
+        judged = with_verdicts(found, judgements, query, self.index.library, request.documents)
+        return replace(judged, computation=judged.best.computation) if judged.best else judged
 
     def _step(self, question: str, request: AskRequest) -> Answers:
         return self._directly(Query.of(request.analyze(question), self.index.snapshot()), request)

@@ -5,12 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Literal
 
+from askwell.answers.tables.query import TableQuery
+from askwell.documents.tables.catalogue import ListedTable
 from askwell.questions.analysis import Analysis
 from askwell.spans import Span
 from askwell.wording import one_line
 
-Form = Literal["fact", "yes-no", "passage", "list", "comparison"]
-Origin = Literal["text", "imported", "mined", "inferred"]
+Form = Literal["fact", "yes-no", "passage", "list", "comparison", "table"]
+Origin = Literal["text", "imported", "mined", "inferred", "computed"]
+COMPUTED = "computed in table"
+"""The one feature of a computed answer: its table's number. A verdict on it is not one on its document's words."""
 CONTEXT = 1000
 """The most characters kept on each side of a judged answer."""
 
@@ -65,6 +69,23 @@ class Reason:
 
 
 @dataclass(frozen=True)
+class Computation:
+    """A query, and what it gives on a table. Rows and columns are the table's own, from 0, the headers among them."""
+
+    query: TableQuery
+    table: ListedTable = field(compare=False)
+    text: str
+    problem: str
+    """Why the text is empty, if it is."""
+    rows: tuple[int, ...] = field(repr=False)
+    cells: tuple[tuple[int, int], ...] = field(repr=False)
+    """The row and the column of each that was shown, counted or computed with."""
+    can_turn: bool = False
+    """Whether the table can also be read sideways."""
+    is_corrected: bool = False
+
+
+@dataclass(frozen=True)
 class Answer:
     text: str
     confidence: float
@@ -81,11 +102,12 @@ class Answer:
     variant_evidence: tuple[Evidence, ...] = ()
     """Further sentences that support it, under one of those spellings."""
     origin: Origin = "text"
-    """Whether it was read from a sentence, or rests on a fact of the graph."""
+    """Whether it was read from a sentence, rests on a fact of the graph, or was computed from a table."""
     basis: str = ""
-    """That fact in words and, if it was inferred, how."""
+    """That fact in words and, if it was inferred, how; or the query."""
     conditions: tuple[str, ...] = ()
     """For a yes or no, the ifs and exceptions that its sentence has."""
+    computation: Computation | None = None
 
     @property
     def spellings(self) -> tuple[str, ...]:
@@ -94,6 +116,8 @@ class Answer:
     @property
     def provenance(self) -> str:
         """Such as "Inferred fact: ...", and empty for an answer that was read from a sentence."""
+        if self.origin == "computed":
+            return f"Computed: {self.basis}"
         return self.basis and f"{self.origin.capitalize()} fact: {self.basis}"
 
     @property
@@ -151,6 +175,8 @@ class Answers:
     """The question's words that chose where to look: they name a file, a folder, or whom a document is about."""
     unmatched: tuple[str, ...] = ()
     """Its names and numbers that no document has, or none together with the rest."""
+    computation: Computation | None = None
+    """That of the answer given. If none is, the likeliest query over the table that the question seems to be about."""
 
     @property
     def best(self) -> Answer | None:

@@ -10,6 +10,7 @@ from askwell.cli.arguments import Place, flag, full_paths_flag, option
 from askwell.cli.batches import batch_option, conversation, run_lines
 from askwell.cli.commands import Group, Invocation
 from askwell.cli.output import Json
+from askwell.cli.queries import computation_json, grid_lines
 from askwell.errors import AskwellError
 from askwell.language import MODELS, fetch_all, is_fetched, models_folder
 from askwell.wording import one_line
@@ -117,6 +118,7 @@ def _answers_json(found: Answers, why: bool) -> Json:
         "unmatched": found.unmatched,
         "nearest": [] if found.answered else list(map(_evidence_json, found.nearest)),
         "outdated": list(map(asdict, found.outdated)),
+        "table": found.computation and computation_json(found.computation),
         "stages": dict(found.stages) if why else {},
     }
     return values | {key: value for key, value in extras.items() if value}
@@ -154,6 +156,10 @@ def _answers_text(found: Answers, why: bool) -> str:
         sides = ((step.question, step.answer.evidence) for step in found.steps if step.answer)
         return "\n".join([*lines, *(f"{side}:\n{_quoted(one)}" for side, evidence in sides for one in evidence[:1])])
     lines += [f"{step.question} -> {step.answer.text if step.answer else 'no answer'}" for step in found.steps]
+    if found.computation and not found.answered:
+        doubt = found.computation.problem or found.lack or "The query is in doubt."
+        likeliest = f"   Likeliest query: {found.computation.query}"
+        return "\n".join([*lines, f"{NO_ANSWER} {doubt}", likeliest, *grid_lines(found.computation)])
     if not found.answered:
         lines += [
             " ".join(filter(None, [NO_ANSWER, found.lack])),
@@ -171,7 +177,10 @@ def _answers_text(found: Answers, why: bool) -> str:
             continue
         lines += [f"   {answer.provenance}"] if answer.provenance else []
         lines += [f"   Condition: {condition}" for condition in answer.conditions]
-        lines += map(_quoted, answer.evidence[:1])
+        if answer.computation and len(answer.computation.cells) > 1:
+            lines += grid_lines(answer.computation)
+        else:
+            lines += map(_quoted, answer.evidence[:1])
         lines += [f"   {part.weight:+5.1f} {part.stage}: {part.detail}" for part in answer.why if why]
         for older in found.superseded if rank == 1 else ():
             lines += [f"Earlier: {one_line(older.text)}", *map(_quoted, older.evidence[:1])]

@@ -1,5 +1,6 @@
 """tables, and its `headers`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,14 +51,16 @@ def _show(cli: Invocation, found: "ListedTable", *, in_full: bool) -> bool:
     record |= {"header_rows": table.header_rows, "header_columns": table.header_columns, "rows": rows}
     place = ", ".join(filter(None, [found.document, f"table {found.number}", f"p. {found.page}" if found.page else ""]))
     shown = rows if in_full else rows[: table.header_rows + ROWS_SHOWN]
-    cut = [
-        [text if in_full or len(text) <= CELL_WIDTH else f"{text[: CELL_WIDTH - 1]}…" for text in row] for row in shown
-    ]
-    widths = [max(map(len, column)) for column in zip(*cut, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cut]
-    lines[table.header_rows : table.header_rows] = ["  ".join("-" * width for width in widths)] * bool(
-        table.header_rows
-    )
-    lines += [f"… and {counted(len(rows) - len(cut), 'more row')}"] * (len(cut) < len(rows))
+    lines = aligned(shown, table.header_rows, None if in_full else CELL_WIDTH)
+    lines += [f"… and {counted(len(rows) - len(shown), 'more row')}"] * (len(shown) < len(rows))
     cli.show(record, "\n  ".join([": ".join(filter(None, [place, " ".join(table.caption.split())])), *lines]) + "\n")
     return True
+
+
+def aligned(rows: Sequence[Sequence[str]], header_rows: int, width: int | None = CELL_WIDTH) -> list[str]:
+    """In columns, with a rule under the headers. A cell is cut to the `width`."""
+    cut = [[f"{text[: width - 1]}…" if width and len(text) > width else text for text in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cut, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cut]
+    lines[header_rows:header_rows] = ["  ".join("-" * size for size in widths)] * bool(header_rows)
+    return lines

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from askwell.answers.model import Answer, Judgement, Verdict
+from askwell.answers.model import COMPUTED, Answer, Judgement, Verdict
 from askwell.documents.identities import identity_of
 from askwell.labels.model import NOTHING, Label, Share, suggestion, validate
 from askwell.labels.scheme import Scheme
@@ -141,6 +141,11 @@ class Labels:
 
     def verdicts(self, question: str) -> list[Verdict]:
         return [judgement.verdict for judgement in self.judgements(question)]
+
+    def computed_verdicts(self) -> list[tuple[str, Verdict]]:
+        """Those on answers computed from tables that may train a model, each with its question."""
+        found = self._judgements("q.share != 'test' AND instr(v.features, ?)", COMPUTED)
+        return [(question, judgement.verdict) for question, judgement in found]
 
     def all_verdicts(self) -> dict[str, list[Verdict]]:
         """The verdicts that may train a model, by question: all but those on the frozen test set."""

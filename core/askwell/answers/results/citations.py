@@ -1,5 +1,6 @@
 """Evidence: an answer's place in its document, with the passage around it."""
 
+from collections.abc import Callable, Container
 from functools import lru_cache
 
 from askwell.answers.model import Evidence
@@ -9,6 +10,7 @@ from askwell.answers.retrieval.sentences import Excerpt, Sentence
 from askwell.documents.model import Document
 from askwell.documents.structure.passages import CHUNK_CHARACTERS, units_of
 from askwell.language.text.sentences import LONGEST_SENTENCE, split_sentences
+from askwell.language.text.words import split_words, stem
 from askwell.spans import Span
 
 NEAREST_SHOWN = 3
@@ -25,18 +27,27 @@ def cite(query: Query, sentence: Sentence, span: Span | None = None, *, as_passa
     source = (span and excerpt.rendering.source(span)) or sentence.quotation
     is_row = excerpt.rendering.is_table and not as_passage
     quoted = sentence.quotation if is_row else _passage_around(excerpt, sentence.quotation)
-    return _evidence(query, excerpt.document, source, quoted, sentence.quotation)
+    return _evidence(query.constants_in, excerpt.document, source, quoted, sentence.quotation)
 
 
 def evidence_in(query: Query, document: Document, span: Span, chunk: Span) -> Evidence:
-    return _evidence(query, document, span, quotation_around(document, _hull(span, chunk)), span)
+    return _evidence(query.constants_in, document, span, quotation_around(document, _hull(span, chunk)), span)
 
 
 def evidence_at(query: Query, document: Document, span: Span) -> Evidence:
     """For a span whose sentence no search has split out."""
     sentence = sentences_around(document.text, span)
     quoted = sentence if document.table_at(span.start) else quotation_around(document, sentence)
-    return _evidence(query, document, span, quoted, sentence)
+    return _evidence(query.constants_in, document, span, quoted, sentence)
+
+
+def evidence_of(document: Document, cell: Span, row: Span, stems: Container[str]) -> Evidence:
+    """For a cell that a query used. The words of its row that have one of the `stems` are marked."""
+
+    def marks(text: str) -> list[Span]:
+        return [span for span in split_words(text) if stem(span.of(text)) in stems]
+
+    return _evidence(marks, document, cell, row, row)
 
 
 def sentences_around(text: str, span: Span) -> Span:
@@ -107,7 +118,7 @@ def _hull(*spans: Span) -> Span:
     return Span(min(span.start for span in spans), max(span.end for span in spans))
 
 
-def _evidence(query: Query, document: Document, span: Span, quoted: Span, sentence: Span) -> Evidence:
+def _evidence(marks: Callable[[str], list[Span]], document: Document, span: Span, quoted: Span, sentence: Span) -> Evidence:
     if not quoted.contains(span):  # A header, or the name of a mail's writer, stands apart from what it answers for.
         near = [_hull(span, one) for one in (quoted, sentence)]
         quoted = next(
@@ -117,7 +128,7 @@ def _evidence(query: Query, document: Document, span: Span, quoted: Span, senten
         span = Span(span.start, min(span.end, span.start + CHUNK_CHARACTERS))
         quoted = _clipped(document.text, quoted, span)
     quotation = quoted.of(document.text)
-    matches = tuple(match.shifted(quoted.start) for match in query.constants_in(quotation))
+    matches = tuple(match.shifted(quoted.start) for match in marks(quotation))
     source = document.title, document.path, document.page_at(span.start), document.date
     table = document.table_at(span.start)
     cell = table.cell_at(span.start) if table else None

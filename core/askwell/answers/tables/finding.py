@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from askwell.answers.tables.columns import stems_of
+from askwell.documents.library import Library
 from askwell.documents.model import Document
 from askwell.documents.tables.table import Table
 from askwell.search.index.snapshot import Snapshot
@@ -41,16 +42,14 @@ class Found:
         return frozenset(stems_of(" ".join(texts)))
 
 
-def can_be_queried(table: Table) -> bool:
-    """A form of labels and values is read as passages are."""
-    return table.width > 1 and (len(table) > table.header_rows + 1 > 1 or (table.width > 2 and len(table) > 2))
+def can_be_queried(table: Table, *, is_form_too: bool = False) -> bool:
+    """One record, or a form of labels and values, is better read as passages are."""
+    records = len(table) - len({*range(table.header_rows or 1), *table.grid.sections})
+    return records > 0 if is_form_too else records > 1 and table.width > (1 if table.header_rows else 2)
 
 
-def tables_for(snapshot: Snapshot, weights: Mapping[str, float], documents: Collection[int] | None) -> list[Found]:
+def tables_for(snapshot: Snapshot, library: Library, weights: Mapping[str, float], documents: Collection[int] | None) -> list[Found]:
     """Those that the best passages lie in or beside, the likeliest first."""
-    library = snapshot.parts[0].catalog.library if snapshot.parts else None
-    if library is None:
-        return []
     passages = snapshot.passages(weights, PASSAGES, documents)
     few = snapshot.ids.tolist() if documents is None and len(snapshot) <= FEW_DOCUMENTS else documents or ()
     few = few if len(few) <= FEW_DOCUMENTS else ()

@@ -126,6 +126,12 @@ class TableQuery:
             words += f" {condition}"
         return words
 
+    @property
+    def is_lookup(self) -> bool:
+        """Whether it only shows the cells of rows that it names."""
+        is_plain = self.operation == "show" and not self.comparison
+        return is_plain and all(one.test in ("=", "contains") for one in self.conditions)
+
     def check(self) -> None:
         """Raises `AskwellError` if a part is unknown or missing, whatever the table."""
         _check_choice(self.operation, OPERATIONS, "operation")

@@ -1,0 +1,66 @@
+"""A query's result as callers see it: with its table, the cells that it used, and what else each part could be."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from askwell.answers.model import Computation, Evidence
+from askwell.answers.results.citations import evidence_of
+from askwell.answers.tables.columns import Column
+from askwell.answers.tables.execution import Executor, Result
+from askwell.answers.tables.frame import Frame, frames_of
+from askwell.answers.tables.query import TableQuery
+from askwell.documents.model import Document
+from askwell.documents.tables.catalogue import ListedTable
+
+MOST_CITED, MOST_OFFERED = 20, 200
+
+
+@dataclass(frozen=True)
+class ColumnChoice:
+    name: str
+    kind: str
+    """`text`, `number`, `year`, `date`, `duration`, or `mixed` for numbers among words."""
+    values: tuple[str, ...]
+    """The commonest, first. A condition may have any other."""
+
+
+def column_choices(document: Document, number: int, *, turned: bool) -> tuple[ColumnChoice, ...]:
+    frame = frames_of(ListedTable.of(document, number).table).of(turned=turned)
+
+    def values(column: Column) -> tuple[str, ...]:
+        codes = np.argsort(-np.bincount(column.codes), kind="stable")[:MOST_OFFERED]
+        return tuple(filter(None, (column.texts[code] for code in codes.tolist())))
+
+    return tuple(ColumnChoice(one.name, one.kind, values(one)) for one in (*frame.columns, *frame.periods))
+
+
+def computed(document: Document, number: int, query: TableQuery, result: Result | None = None) -> Computation:
+    """Raises `AskwellError` if the query does not fit the table. `result` saves running it again."""
+    listed = ListedTable.of(document, number)
+    frames = frames_of(listed.table)
+    frame = frames.of(turned=query.turned)
+    if result is None:
+        query.check()
+        result = Executor(frame).run(query)
+    sides = [(result.rows, query.column), (result.other_rows, query.other_column or query.column)]
+    if query.group_by:
+        sides.insert(0, (result.rows, query.group_by))
+    cells = dict.fromkeys(cell for rows, name in sides for cell in _cells(frame, rows, name))
+    rows = sorted({row for row, _ in cells})
+    return Computation(query, listed, result.text, result.problem, tuple(rows), tuple(cells), bool(frames.turned))
+
+
+def _cells(frame: Frame, rows: np.ndarray, name: str) -> list[tuple[int, int]]:
+    """Rows that are only counted are known by their labels."""
+    column = frame.column(name) if name else frame.label
+    if frame.turned or column.role == "section":
+        return [((cell := frame.cell(row, column)).row, cell.column) for row in rows.tolist()]
+    return [(frame.places[row], column.place) for row in rows.tolist()]
+
+
+def evidence_for(document: Document, computation: Computation, said: frozenset[str]) -> tuple[Evidence, ...]:
+    """The first cells, each in its row. The words whose stems were `said` are marked."""
+    table = computation.table.table
+    cells = (table.cells(row)[column] for row, column in computation.cells[:MOST_CITED])
+    return tuple(evidence_of(document, cell.span, table.row_span(cell.row), said) for cell in cells)
