@@ -42,9 +42,9 @@ from askwell.store.output import output, write_lines
 
 if TYPE_CHECKING:
     from askwell.answers.answerer import Answerer
-    from askwell.findings.findings import Findings
     from askwell.answers.tables.answerer import Corrections
     from askwell.answers.tables.saved import TableQueries
+    from askwell.findings.findings import Findings
     from askwell.knowledge.knowledge import Knowledge
     from askwell.labels.active.queue import Queue
     from askwell.labels.evaluation.evaluation import Evaluation
@@ -403,7 +403,15 @@ class Project:
 
         downloads.fetch_all(downloads.needed(reader=False), progress)
         documents = None if within is None else self.library.ids_within(_several(within))
-        request = AskRequest(self.models.ranker(), self.analyze, self.labels.judgements, documents, reader, progress, self._table_corrections())
+        request = AskRequest(
+            self.models.ranker(),
+            self.analyze,
+            self.labels.judgements,
+            documents,
+            reader,
+            progress,
+            self._table_corrections(),
+        )
         sure, possible = readings(question, target, history)
         return self.answerer.answer(self.analyze(sure), request, on_partial, possible)
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import pickle
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -26,6 +27,8 @@ from training.real_data import scorer
 
 HELD_OUT = 0.12
 """The share of the tables whose questions fit the confidence, and not the ranking."""
+_SUPERSCRIPT = re.compile("[²³¹⁰-₉①-⓿]")
+"""The scorer takes one for a number, and then cannot read it."""
 
 
 @dataclass(frozen=True)
@@ -70,11 +73,19 @@ def _read(name: str, data: bytes) -> Found | None:
 
 def public(data: Path, name: str) -> Iterator[Example]:
     folder = data / "real" / name
-    grids = {one["document"]: one["rows"] for one in records(path)} if (path := folder / "tune-tables.jsonl.gz").exists() else {}
+    grids = (
+        {one["document"]: one["rows"] for one in records(path)}
+        if (path := folder / "tune-tables.jsonl.gz").exists()
+        else {}
+    )
 
     @lru_cache(1)
     def table(document: str) -> Found | None:
-        return table_of(document, grids[document]) if grids else _read(document, (folder / "files" / document).read_bytes())
+        return (
+            table_of(document, grids[document])
+            if grids
+            else _read(document, (folder / "files" / document).read_bytes())
+        )
 
     for question in sorted(real_questions(data, name), key=lambda one: one["document"]):
         yield Example(question, table(question["document"]), question["document"])
@@ -112,6 +123,8 @@ class Encoder:
 
     def is_right(self, question: dict, result: Result) -> bool:
         """As the scorer has it, except that a list must have no more members than the answer."""
+        if _SUPERSCRIPT.search(" ".join([result.text, *question["answers"]])):
+            return result.text in question["answers"]
         items = [item for item in question.get("answer_items", ()) if item]
         if result.size > max(len(items), 1) or len(result.text) > 1000:
             return False

@@ -31,7 +31,9 @@ def with_common_features(choices: Sequence[Choice], names: Sequence[str]) -> tup
     def renumbered(choice: Choice) -> Choice:
         features, sizes = numbers[choice.encoded.features], choice.encoded.sizes
         parts = np.repeat(np.arange(len(sizes)), sizes)[features >= 0]
-        encoded = replace(choice.encoded, features=features[features >= 0], sizes=np.bincount(parts, minlength=len(sizes)))
+        encoded = replace(
+            choice.encoded, features=features[features >= 0], sizes=np.bincount(parts, minlength=len(sizes))
+        )
         return replace(choice, encoded=encoded)
 
     return list(map(renumbered, choices)), [names[number] for number in kept], int(has_vector.sum())

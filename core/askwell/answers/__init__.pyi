@@ -7,7 +7,7 @@ from .model import (
     SubQuestion as SubQuestion,
     Verdict as Verdict,
 )
-from .tables.computations import ColumnChoice as ColumnChoice
+from .tables.computations import ColumnChoice as ColumnChoice, table_document as table_document
 from .tables.query import (
     ARITHMETIC as ARITHMETIC,
     COMPARISONS as COMPARISONS,

@@ -113,13 +113,17 @@ class Answerer:
 
     def _from_tables(self, query: Query, request: AskRequest) -> Offer | None:
         scope = Scope.of(query, self.index.snapshot(), request.documents)
-        verdicts = [one.verdict for one in request.judgements(query.analysis.question) if COMPUTED in one.verdict.features]
+        verdicts = [
+            one.verdict for one in request.judgements(query.analysis.question) if COMPUTED in one.verdict.features
+        ]
         # Only a document's name narrows the search: a bound such as "over 500" need stand in no table.
         documents = scope.documents if scope.named else request.documents
         offer = self.tables.offer(query, documents, request.tables, verdicts, request.analyze)
         return offer and replace(offer, found=replace(offer.found, within=scope.named))
 
-    def _from_passages(self, query: Query, request: AskRequest, on_partial: Callable[[Answers], object] | None) -> Answers:
+    def _from_passages(
+        self, query: Query, request: AskRequest, on_partial: Callable[[Answers], object] | None
+    ) -> Answers:
         analysis, found = query.analysis, self._directly(query, request, on_partial)
         if analysis.form == "comparison":
             return self._compared(found, query, request)

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from askwell.answers.tables.query import TableQuery
-from askwell.documents.tables.catalogue import ListedTable
 from askwell.questions.analysis import Analysis
 from askwell.spans import Span
 from askwell.wording import one_line
+
+if TYPE_CHECKING:
+    from askwell.documents.tables.catalogue import ListedTable
 
 Form = Literal["fact", "yes-no", "passage", "list", "comparison", "table"]
 Origin = Literal["text", "imported", "mined", "inferred", "computed"]
@@ -73,7 +75,7 @@ class Computation:
     """A query, and what it gives on a table. Rows and columns are the table's own, from 0, the headers among them."""
 
     query: TableQuery
-    table: ListedTable = field(compare=False)
+    table: "ListedTable" = field(compare=False)
     text: str
     problem: str
     """Why the text is empty, if it is."""

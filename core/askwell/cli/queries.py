@@ -25,7 +25,7 @@ _FORMS = (
     re.compile(rf"(?P<column>.+?) ?(?P<test>{_SIGNS}) ?(?P<values>.+)"),
 )
 
-commands = Group("Table queries")
+commands = Group("Tables")
 queries = commands.add_group("query", "Run a query over a table, or correct the one that answers a question.")
 
 
@@ -61,7 +61,11 @@ def run(
     query = TableQuery(
         operation, column, _conditions(where), group_by, keep, compare, _conditions(other_where), other_column, turned
     )
-    result = project.queries.run(name, number, query) if question is None else project.queries.correct(question, name, number, query)
+    result = (
+        project.queries.run(name, number, query)
+        if question is None
+        else project.queries.correct(question, name, number, query)
+    )
     cli.show(computation_json(result), "\n".join([result.text or result.problem, f"   {query}", *grid_lines(result)]))
 
 
@@ -95,7 +99,9 @@ def _conditions(texts: Sequence[str]) -> tuple[Condition, ...]:
 def _condition(text: str) -> Condition:
     found = next(filter(None, (form.fullmatch(text.strip()) for form in _FORMS)), None)
     if not found:
-        raise AskwellError(f"“{text}” is no condition. Write a column, a test and values, as in “Region = North | South”.")
+        raise AskwellError(
+            f"“{text}” is no condition. Write a column, a test and values, as in “Region = North | South”."
+        )
     values = (found["values"] or "").split(" | " if found["test"] in VALUE_TESTS else None)
     return Condition(found["column"], found["test"], tuple(filter(None, values)))
 
@@ -121,5 +127,7 @@ def grid_lines(computation: "Computation") -> list[str]:
     rows = [row for row in computation.rows if row >= table.header_rows] or range(table.header_rows, len(table))
     lines = aligned([table.row(row) for row in (*range(table.header_rows), *rows[:ROWS_SHOWN])], table.header_rows)
     lines += [f"… and {counted(len(rows) - ROWS_SHOWN, 'more row')}"] * (len(rows) > ROWS_SHOWN)
-    lines.append(", ".join(filter(None, [listed.document, f"table {listed.number}", f"p. {listed.page}" if listed.page else ""])))
+    lines.append(
+        ", ".join(filter(None, [listed.document, f"table {listed.number}", f"p. {listed.page}" if listed.page else ""]))
+    )
     return [f"   {line}" for line in lines]

@@ -30,7 +30,7 @@ from askwell.wording import counted
 ACTIVITY = "Wiping what was removed"
 ERASED = "Erased change"
 """What is left of a step's name, which may have quoted the document."""
-_QUOTING = ("verdicts", "findings", *GRAPH_TABLES)
+_QUOTING = ("verdicts", "findings", "table_queries", *GRAPH_TABLES)
 _NAMES = ("head", "tail", "name", "entity")
 _SHORTEST_ECHO = 4
 """An answer at least so long, found in a later question, was put there by resolving a follow-up."""
@@ -137,6 +137,7 @@ class Erasure:
         answers = {(said.row["question"], said.row["text"]) for said in found if said.table == "verdicts"}
         facts = {(*said.names, said.row.get("relation")) for said in found if said.names}
         findings = {(said.row["id"], said.row["at"]) for said in found if said.table == "findings"}
+        answers |= {(said.row["question"], None) for said in found if said.table == "table_queries"}
         return Remnants(len(answers), len(facts), len(findings))
 
     def erase(self, places: Sequence[str], progress: Progress) -> Remnants:

@@ -155,7 +155,7 @@ def test_a_constant_that_no_document_has_is_named(office, question, missing):
 
 
 def test_a_total_is_not_one_rows_amount(office):
-    assert office.ask("What is the total price of all the brackets?").best is None
+    assert office.ask("What is the total price of all the brackets?").computation.query.operation == "sum"
 
 
 @pytest.mark.parametrize("name", RENTS)
@@ -333,4 +333,6 @@ def test_a_bare_file_name_is_answered_with_its_path(office, tmp_path):
 
 @pytest.mark.parametrize("question", ["Which part has the highest price?", "What is the lowest price of a bracket?"])
 def test_one_row_is_not_passed_off_as_the_extreme(office, question):
-    assert office.ask(question).best is None
+    found = office.ask(question)
+    assert found.form == "table"
+    assert not found.computation.query.is_lookup

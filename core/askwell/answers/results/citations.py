@@ -118,7 +118,9 @@ def _hull(*spans: Span) -> Span:
     return Span(min(span.start for span in spans), max(span.end for span in spans))
 
 
-def _evidence(marks: Callable[[str], list[Span]], document: Document, span: Span, quoted: Span, sentence: Span) -> Evidence:
+def _evidence(
+    marks: Callable[[str], list[Span]], document: Document, span: Span, quoted: Span, sentence: Span
+) -> Evidence:
     if not quoted.contains(span):  # A header, or the name of a mail's writer, stands apart from what it answers for.
         near = [_hull(span, one) for one in (quoted, sentence)]
         quoted = next(

@@ -1,7 +1,7 @@
 """Puts a question to the project's tables, and weighs what they say against the passages."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from askwell.answers.model import COMPUTED, Answer, Answers, Verdict
@@ -58,7 +58,10 @@ class Offer:
 
     def _holds(self, answer: Answer) -> bool:
         places = ((one, found) for one in answer.evidence[:1] for found in self.tables)
-        return any(one.document == found.document.name and found.table.span.start <= one.start <= found.table.span.end for one, found in places)
+        return any(
+            one.document == found.document.name and found.table.span.start <= one.start <= found.table.span.end
+            for one, found in places
+        )
 
 
 class TableAnswerer:
@@ -79,9 +82,13 @@ class TableAnswerer:
         analysis = query.analysis
         for saved in (one for one in corrections.queries if one.question == analysis.question):
             id = self._library.id_of(saved.document)
-            if id and (documents is None or id in documents) and (found := self._as_corrected(analysis, saved, id, verdicts)):
+            if (
+                id
+                and (documents is None or id in documents)
+                and (found := self._as_corrected(analysis, saved, id, verdicts))
+            ):
                 return Offer(found, is_final=True)
-        if analysis.form == "yes-no" and " or " not in analysis.question or analysis.correction.form == "passage":
+        if (analysis.form == "yes-no" and " or " not in analysis.question) or analysis.correction.form == "passage":
             return None
         tables = tables_for(self._index.snapshot(), self._library, query.search_weights, documents)
         tables = [one for one in tables if not (one.has_rivals and analysis.form == "passage")]
@@ -97,7 +104,11 @@ class TableAnswerer:
 
     def over(self, document: Document, analysis: Analysis, taught: Taught) -> Answers:
         """From a document that need not be in the project."""
-        tables = [Found(document, number) for number, table in enumerate(document.tables, 1) if can_be_queried(table, is_form_too=True)]
+        tables = [
+            Found(document, number)
+            for number, table in enumerate(document.tables, 1)
+            if can_be_queried(table, is_form_too=True)
+        ]
         return TableAnswers(Wording(analysis), tables, taught).answers() or Answers(analysis, (), False, "table")
 
     def taught(self, corrections: Corrections, analyze: Callable[[str], Analysis]) -> Taught:
@@ -120,14 +131,18 @@ class TableAnswerer:
 
     def _lesson_from(self, saved: SavedQuery, id: int) -> Lesson | None:
         result = run_again(saved, self._library.get(id))
-        return result and Lesson(saved.question, id, result.table.number, result.text, query=saved.query)
+        return Lesson(saved.question, id, result.table.number, result.text, query=saved.query) if result else None
 
-    def _as_corrected(self, analysis: Analysis, saved: SavedQuery, id: int, verdicts: Sequence[Verdict]) -> Answers | None:
+    def _as_corrected(
+        self, analysis: Analysis, saved: SavedQuery, id: int, verdicts: Sequence[Verdict]
+    ) -> Answers | None:
         document = self._library.get(id)
         if not (computation := run_again(saved, document)):
             return None
         computation = replace(computation, is_corrected=True)
         verdict = next((one.right for one in verdicts if one.text == computation.text), None)
-        answer = replace(answer_of(document, computation, float(verdict is not False), Wording(analysis)), verdict=verdict)
+        answer = replace(
+            answer_of(document, computation, float(verdict is not False), Wording(analysis)), verdict=verdict
+        )
         answers = (answer,) if computation.text else ()
         return Answers(analysis, answers, bool(answers and answer.confidence), "table", computation=computation)

@@ -37,7 +37,9 @@ class Reading:
 class TableAnswers:
     """Of one question, over the tables that it may be about."""
 
-    def __init__(self, wording: Wording, tables: Sequence[Found], taught: Taught, verdicts: Collection[Verdict] = ()) -> None:
+    def __init__(
+        self, wording: Wording, tables: Sequence[Found], taught: Taught, verdicts: Collection[Verdict] = ()
+    ) -> None:
         self.wording, self._verdicts = wording, {one.text: one for one in verdicts}
         self.readings: list[Reading] = []
         self.tables: list[Found] = []
@@ -55,7 +57,14 @@ class TableAnswers:
             if (fit := (1.001 - chances[0]) * found.relevance) > best:
                 first = candidates.all[1 + int(chances[1:].argmax())]
                 self._likeliest, best = Reading(found, first, 0, _ignored(candidates, first)), fit
-                self.computes = sum(chance for one, chance in zip(candidates.all[1:], chances[1:], strict=True) if not one.query.is_lookup) / chances[1:].sum()
+                self.computes = (
+                    sum(
+                        chance
+                        for one, chance in zip(candidates.all[1:], chances[1:], strict=True)
+                        if not one.query.is_lookup
+                    )
+                    / chances[1:].sum()
+                )
         self.readings.sort(key=lambda one: -one.confidence * (1 + one.found.relevance))
 
     def _readings(self, found: Found, candidates: Candidates, chances: np.ndarray) -> Iterator[Reading]:
@@ -64,7 +73,7 @@ class TableAnswers:
             by_text.setdefault(candidates.all[place].result.text, []).append(place)
         nothing = chances[by_text.pop("")].sum()
         ranked = sorted(by_text.items(), key=lambda pair: -chances[pair[1]].sum())
-        for text, places in (pair for rank, pair in enumerate(ranked) if rank < ANSWERS or pair[0] in self._verdicts):
+        for places in (own for rank, (text, own) in enumerate(ranked) if rank < ANSWERS or text in self._verdicts):
             confidence = Ranker.shipped().confidence(chances[places].sum(), chances[places[0]], nothing)
             ignored = _ignored(candidates, candidate := candidates.all[places[0]])
             yield Reading(found, candidate, confidence * (UNMATCHED if ignored else 1), ignored)
@@ -77,8 +86,16 @@ class TableAnswers:
             text, is_first = one.candidate.result.text, not readings
             if text in self._verdicts or (len(readings) < ANSWERS and (is_first or one.confidence >= LEAST_LISTED)):
                 readings.setdefault(text, one)
-        sure = [one for one in readings.values() if one.confidence >= LEAST_GIVEN and one.candidate.result.text not in self._verdicts]
-        rivals = [one for one in sure if one.confidence * one.found.relevance > 0.8 * sure[0].confidence * sure[0].found.relevance]
+        sure = [
+            one
+            for one in readings.values()
+            if one.confidence >= LEAST_GIVEN and one.candidate.result.text not in self._verdicts
+        ]
+        rivals = [
+            one
+            for one in sure
+            if one.confidence * one.found.relevance > 0.8 * sure[0].confidence * sure[0].found.relevance
+        ]
         answers = [self._answer(one, conflicts=len(rivals) > 1 and one in rivals) for one in readings.values()]
         answers.sort(key=lambda one: {True: 0, None: 1, False: 2}[one.verdict])
         answered = bool(answers) and answers[0].confidence >= LEAST_GIVEN
@@ -129,7 +146,9 @@ def _ignored(candidates: Candidates, candidate: Candidate) -> tuple[str, ...]:
     wording, describer = candidates.wording, candidates.describer
     figures = union(one.mask for one in (*wording.numbers, *wording.periods) if one.kind not in ("spelled", "ordinal"))
     names = sum(1 << place for place, word in enumerate(wording.words) if word.is_name) & describer.stray
-    left = (figures | names & ~describer.cue_words) & ~(candidate.used | describer.context | candidates.links.header_words)
+    left = (figures | names & ~describer.cue_words) & ~(
+        candidate.used | describer.context | candidates.links.header_words
+    )
     runs: list[int] = []
     for place in places_in(left):
         runs.append(1 << place | (runs.pop() if runs and runs[-1] >> place - 1 else 0))

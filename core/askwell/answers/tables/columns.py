@@ -145,7 +145,9 @@ class Column:
             year, month = number // 10_000, number // 100 % 100
             part = {"month": MONTH_NAMES[month - 1], "quarter": f"Q{(month + 2) // 3}"}.get(period, "")
             texts.append(f"{part} {year if has_years and year else ''}".strip() if number else "")
-        return Column(f"{period.capitalize()} of {self.name}", self.place, [texts[row] for row in rows.tolist()], period)
+        return Column(
+            f"{period.capitalize()} of {self.name}", self.place, [texts[row] for row in rows.tolist()], period
+        )
 
 
 def _is_year(quantity: Quantity) -> bool:

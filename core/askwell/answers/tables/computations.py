@@ -1,5 +1,6 @@
 """A query's result as callers see it: with its table, the cells that it used, and what else each part could be."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,8 @@ from askwell.answers.tables.frame import Frame, frames_of
 from askwell.answers.tables.query import TableQuery
 from askwell.documents.model import Document
 from askwell.documents.tables.catalogue import ListedTable
+from askwell.documents.tables.table import Grid
+from askwell.spans import Span
 
 MOST_CITED, MOST_OFFERED = 20, 200
 
@@ -23,6 +26,13 @@ class ColumnChoice:
     """`text`, `number`, `year`, `date`, `duration`, or `mixed` for numbers among words."""
     values: tuple[str, ...]
     """The commonest, first. A condition may have any other."""
+
+
+def table_document(name: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> Document:
+    """A document of one table, to be asked. Its first column names the rows."""
+    lines = [[" ".join(text.split()) for text in row] for row in (header, *rows)]
+    text = "\n".join("\t".join([*line, *[""] * len(header)][: len(header)]) for line in lines)
+    return Document(name, text, name, grids=(Grid(Span(0, len(text)), 1, min(len(header) - 1, 1)),))
 
 
 def column_choices(document: Document, number: int, *, turned: bool) -> tuple[ColumnChoice, ...]:

@@ -139,9 +139,9 @@ def _having(column: Column, codes: Sequence[int]) -> np.ndarray:
 def _equal(column: Column, value: str) -> np.ndarray:
     codes = column.folded.get(value.casefold().strip(), ())
     is_measure = column.kind in ("date", "year", "number", "duration") or (column.kind == "mixed" and not codes)
-    if is_measure and (column.kind == "date" or not codes or quantity_of(value).kind == "number"):
-        if bounds := _bounds(column, value):
-            return _having(column, codes) | ((bounds[0] >= bounds[1]) & (bounds[0] <= bounds[2]))
+    is_a_quantity = column.kind == "date" or not codes or quantity_of(value).kind == "number"
+    if is_measure and is_a_quantity and (bounds := _bounds(column, value)):
+        return _having(column, codes) | ((bounds[0] >= bounds[1]) & (bounds[0] <= bounds[2]))
     return _having(column, codes)
 
 
@@ -221,7 +221,7 @@ def _grouped(query: TableQuery, column: Column | None, by: Column, rows: np.ndar
     rows, groups = whole.rows, by.groups[whole.rows]
     codes = np.flatnonzero(sizes := np.bincount(groups))
     if column is None or query.operation == "count":
-        amounts = sizes[codes]
+        amounts = sizes[codes].astype(float)
     elif query.operation in ("sum", "average"):
         amounts = np.bincount(groups, column.numbers[rows])[codes] / (sizes[codes] if query.operation != "sum" else 1)
     else:

@@ -48,7 +48,9 @@ def can_be_queried(table: Table, *, is_form_too: bool = False) -> bool:
     return records > 0 if is_form_too else records > 1 and table.width > (1 if table.header_rows else 2)
 
 
-def tables_for(snapshot: Snapshot, library: Library, weights: Mapping[str, float], documents: Collection[int] | None) -> list[Found]:
+def tables_for(
+    snapshot: Snapshot, library: Library, weights: Mapping[str, float], documents: Collection[int] | None
+) -> list[Found]:
     """Those that the best passages lie in or beside, the likeliest first."""
     passages = snapshot.passages(weights, PASSAGES, documents)
     few = snapshot.ids.tolist() if documents is None and len(snapshot) <= FEW_DOCUMENTS else documents or ()
@@ -59,7 +61,9 @@ def tables_for(snapshot: Snapshot, library: Library, weights: Mapping[str, float
         share, document = passage.score / passages[0].score, library.get(passage.document)
         if share < LEAST_RELEVANCE:
             break
-        inside = sum(max(min(one.span.end, passage.end) - max(one.span.start, passage.start), 0) for one in document.grids)
+        inside = sum(
+            max(min(one.span.end, passage.end) - max(one.span.start, passage.start), 0) for one in document.grids
+        )
         if 2 * inside < passage.end - passage.start and not _is_all_tables(document):
             prose = max(prose, share)
         for number in _near(document, passage.start, passage.end):

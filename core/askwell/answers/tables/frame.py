@@ -95,7 +95,9 @@ class Frame:
             if self._is_written_once(place, cells):
                 for row in range(1, len(cells)):
                     cells[row] = cells[row] or cells[row - 1]
-            yield Column(" ".join(" ".join(above).split()) or (f"Column {place + 1}" if place else "Item"), place, cells)
+            yield Column(
+                " ".join(" ".join(above).split()) or (f"Column {place + 1}" if place else "Item"), place, cells
+            )
         if table.grid.sections and any(sections := list(map(self._section, body))):
             yield Column("Section", -1, sections, "section")
 

@@ -24,7 +24,8 @@ _LENGTH = re.compile(
 )
 _MONTH = "|".join([*MONTH_NAMES, "Sept", *(name[:3] for name in MONTH_NAMES)])
 _YEARLESS = re.compile(
-    rf"(?:[a-z]+day,? |[a-z]{{3}}\.?, )?(?:\d\d?(?:st|nd|rd|th)?(?: of)?[ -])?(?:{_MONTH})\.?(?: \d\d?(?:st|nd|rd|th)?)?",
+    rf"(?:[a-z]+day,? |[a-z]{{3}}\.?, )?(?:\d\d?(?:st|nd|rd|th)?(?: of)?[ -])?"
+    rf"(?:{_MONTH})\.?(?: \d\d?(?:st|nd|rd|th)?)?",
     re.IGNORECASE,
 )
 _SHORT_YEAR = re.compile(rf"(\d\d?/\d\d?/|\d\d?[- ](?:{_MONTH})[- ]|(?:{_MONTH})-)(\d\d)", re.IGNORECASE)
@@ -33,6 +34,7 @@ _ISO = re.compile(r"([12]\d{3})-(0[1-9]|1[0-2])-([0-2]\d|3[01])(?:[ T].*)?", re.
 _HAS_MONTH = re.compile(rf"\b(?:{_MONTH})\b|\d[-/.]\d\d?[-/.]\d", re.IGNORECASE)
 _ANY_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|\bFY? ?\d\d\b")
 _PART_OF_YEAR = re.compile(rf"\b(?:{_MONTH}|Q[1-4])\b")
+_USUAL = Notation()
 _LEAP_YEAR = 2000
 _IS_CURRENCY = re.compile(CURRENCY)
 
@@ -52,7 +54,7 @@ class Period(NamedTuple):
     last: int
 
 
-def quantity_of(text: str, notation: Notation = Notation()) -> Quantity:
+def quantity_of(text: str, notation: Notation = _USUAL) -> Quantity:
     if not notation.decimal_commas and (plain := _PLAIN.fullmatch(text)):
         return Quantity("number", float(plain["digits"].replace(",", "")), plain["unit"])
     if iso := _ISO.fullmatch(text):

@@ -62,7 +62,10 @@ class TableQueries:
             """SELECT question, coalesce(i.name, document), anchor, query FROM table_queries q
                 LEFT JOIN identities i ON i.identity = q.document ORDER BY q.id"""
         )
-        return [SavedQuery(*row[:3], TableQuery.from_json(json.loads(row[3]))) for row in rows]
+        return [
+            SavedQuery(question, name, anchor, TableQuery.from_json(json.loads(query)))
+            for question, name, anchor, query in rows
+        ]
 
     def _document(self, name: str) -> Document:
         if (id := self._library.id_of(name)) is None:

@@ -68,7 +68,10 @@ class Taught:
         matrix = sparse.csr_array((np.ones(len(indices)), indices, ends), (len(rows), len(numbers)))
         sizes, zeros = np.array(list(map(len, right))), np.zeros(len(numbers))
         weights = trainer.fit(matrix, sizes, np.concatenate(right), zeros, L2, offsets=np.concatenate(offsets))
-        return cls(lexicon, {pair: weight for pair, weight in zip(numbers, weights.tolist(), strict=True) if abs(weight) > 0.01})
+        return cls(
+            lexicon,
+            {pair: weight for pair, weight in zip(numbers, weights.tolist(), strict=True) if abs(weight) > 0.01},
+        )
 
     def chances(self, candidates: Candidates) -> np.ndarray:
         ranker = Ranker.shipped()

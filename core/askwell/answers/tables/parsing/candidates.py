@@ -68,10 +68,12 @@ class Candidates:
         self._parts += [*map(self.describer.unused, range(len(self.wording.words))), self.describer.question()]
         nothing = self.part("nothing", lambda: self.describer.shape("nothing"))
         found = [Candidate(TableQuery(), Result("", np.zeros(0, np.intp)), (nothing,), 0)]
-        describers = [self.describer]
+        describers = [] if self.frames.table.runs_down and self.frames.turned else [self.describer]
         if turned := self.frames.turned:
             links = Links(self.wording, turned, self._lexicon.columns)
-            is_read_so = not turned.table.header_rows or sum(one.kind == "number" for one in self.links.frame.columns) > 1
+            is_read_so = (
+                not turned.table.header_rows or sum(one.kind == "number" for one in self.links.frame.columns) > 1
+            )
             describers += [Describer(links, self.links, self._context)] * is_read_so
         for describer in describers:
             found += _Grammar(self, describer, self._lexicon).candidates()
@@ -212,9 +214,16 @@ class _Grammar:
 
     def _steps(self, selection: Selection) -> Iterator[Selection]:
         wording, rows = self.wording, self.executor.rows(selection.conditions)
-        if len(rows) > 1 and (self.describer.grading or wording.has("or", "after", "before") or "won" in wording.places):
+        if len(rows) > 1 and (
+            self.describer.grading or wording.has("or", "after", "before") or "won" in wording.places
+        ):
             yield from self._rankings(selection)
-        if len(rows) and selection.filters and all(one.names_rows for one in selection.filters) and not self.is_sideways:
+        if (
+            len(rows)
+            and selection.filters
+            and all(one.names_rows for one in selection.filters)
+            and not self.is_sideways
+        ):
             for cue, tests in {"after": ("next", "below"), "before": ("previous", "above")}.items():
                 for test in tests if wording.has("after", "before") else ():
                     if wording.has(cue) or test == tests[0]:
@@ -225,7 +234,10 @@ class _Grammar:
     def _rankings(self, selection: Selection) -> Iterator[Selection]:
         counts = [one for one in self.wording.numbers if 1 < one.amount <= 20 and not one.mask & selection.used]
         counts = [one for one in counts if gap(one.mask, self.describer.grading_words) == 1 and one.amount % 1 == 0][:1]
-        ways = [("", (), 0), *((one.kind == "ordinal" and "nth " or "n ", (f"{one.amount:.0f}",), one.mask) for one in counts)]
+        ways = [
+            ("", (), 0),
+            *(((one.kind == "ordinal" and "nth ") or "n ", (f"{one.amount:.0f}",), one.mask) for one in counts),
+        ]
         for way, values, used in ways:
             for test in ("first", "last") if way != "nth " and not self.is_sideways else ():
                 yield self._then(selection, way + test, Condition("", test, values), used=used)
@@ -254,7 +266,9 @@ class _Grammar:
                     if not np.isnan(column.numbers[row]) and (column.kind != "date" or _is_a_date(column, row)):
                         beyond = self._then(unfiltered, "beyond", Condition(column.name, test, (column.text(row),)))
                         parts = *beyond.parts, self._order_part(column, direction)
-                        yield beyond._replace(parts=parts, used=beyond.used | self.links.named(column), ranked_by=column)
+                        yield beyond._replace(
+                            parts=parts, used=beyond.used | self.links.named(column), ranked_by=column
+                        )
 
     # Operations
 
@@ -304,10 +318,20 @@ class _Grammar:
             relation += "+ranks" * (column is selection.ranked_by)
             relation += "+taken" * (bool(named) and not named & ~selection.used and not relation)
         turned = "sideways" if self.is_sideways else "upright"
-        parts.append(self.part(("shape", shape, turned), lambda: self.describer.shape(shape, turned, f"{shape} {turned}")))
+        parts.append(
+            self.part(("shape", shape, turned), lambda: self.describer.shape(shape, turned, f"{shape} {turned}"))
+        )
         rows = step(len(result.rows), 0, 1, 2, len(self.frame.data_rows) - 1)
         is_echo = result.is_quoted and result.text.casefold() in self._question
-        outcome = shape, selection.step, relation, min(result.size, 3) * bool(result.text), rows, is_echo, result.number == 0
+        outcome = (
+            shape,
+            selection.step,
+            relation,
+            min(result.size, 3) * bool(result.text),
+            rows,
+            is_echo,
+            result.number == 0,
+        )
         parts.append(self.part(outcome, lambda: self._outcome(*outcome)))
         yield Candidate(query, result, tuple(parts), selection.used | named)
 
@@ -315,7 +339,9 @@ class _Grammar:
     def _question(self) -> str:
         return self.wording.text.casefold()
 
-    def _outcome(self, shape: str, stepped: str, relation: str, size: int, rows: int, echo: bool, zero: bool) -> list[str]:
+    def _outcome(
+        self, shape: str, stepped: str, relation: str, size: int, rows: int, echo: bool, zero: bool
+    ) -> list[str]:
         informer = self.wording.informer
         tag = self.wording.words[informer.bit_length() - 1].tag if informer else ""
         found = [f"{shape} {stepped}", f"{shape} of {relation}", f"{stepped} of {relation}", f"{shape} rows={rows}"]
@@ -331,14 +357,25 @@ class _Grammar:
         operations = [("count", None), *(("sum", one) for one in self.measures[:3])]
         operations += [("average", one) for one in self.measures[:2] if self.wording.has("average")]
         operations += [("distinct", one) for one in self.targets[:3] if self.wording.has("distinct")]
-        for by in (one for one in self.targets if len(one.texts) < len(self.frame.data_rows) + self.frame.is_total.any()):
+        for by in (
+            one for one in self.targets if len(one.texts) < len(self.frame.data_rows) + self.frame.is_total.any()
+        ):
             grouped = self.part((by, "grouped"), lambda by=by: self.describer.target(by, "grouped"))  # type: ignore[misc]
             repeats = self.part(key := f"repeats={len(np.unique(by.groups[rows])) < len(rows)}", lambda: [key])
             for keep in keeps:
                 way = self.part(("keep", keep), lambda keep=keep: self.describer.shape(f"keep {keep}"))  # type: ignore[misc]
-                chosen = selection._replace(parts=(*selection.parts, grouped, way, repeats), used=selection.used | self._named(by))
+                chosen = selection._replace(
+                    parts=(*selection.parts, grouped, way, repeats), used=selection.used | self._named(by)
+                )
                 for operation, column in operations:
-                    query = TableQuery(operation, column.name if column else "", selection.conditions, by.name, keep, turned=self.frame.turned)
+                    query = TableQuery(
+                        operation,
+                        column.name if column else "",
+                        selection.conditions,
+                        by.name,
+                        keep,
+                        turned=self.frame.turned,
+                    )
                     if column is not by and (keep != "each" or len(by.texts) <= 60):
                         yield from self._candidate(query, f"group {operation}", column, chosen._replace(step=keep))
 
@@ -364,8 +401,12 @@ class _Grammar:
                     continue
                 query = TableQuery(operation, column.name, selection.conditions, other_column=second.name)
                 part = self.part((second, "measured"), lambda second=second: self.describer.target(second, "measured"))  # type: ignore[misc]
-                both = selection._replace(parts=(*selection.parts, part), used=selection.used | self.links.named(second))
-                yield from self._compared(replace(query, other_conditions=selection.conditions), "columns", column, both)
+                both = selection._replace(
+                    parts=(*selection.parts, part), used=selection.used | self.links.named(second)
+                )
+                yield from self._compared(
+                    replace(query, other_conditions=selection.conditions), "columns", column, both
+                )
 
     def _pairs(self, selections: Sequence[Selection]) -> Iterator[tuple[str, Selection, Selection]]:
         """Two sets of rows, in the order in which the question names them."""
@@ -412,14 +453,26 @@ class _Grammar:
                 result = self.executor.run(one)
                 if comparison == "difference" and not self._is_subtracted_so(result, is_later, bool(is_swapped)):
                     continue
-                way = f"{comparison} swapped={is_swapped} later={is_later}", f"{name} by {query.operation}", f"{comparison} of {name}"
-                way += (f"{comparison} size={step(abs(result.number), 0.01, 1, 100)}",)
+                way = (
+                    f"{comparison} swapped={is_swapped} later={is_later}",
+                    f"{name} by {query.operation}",
+                    f"{comparison} of {name}",
+                    f"{comparison} size={step(abs(result.number), 0.01, 1, 100)}",
+                )
                 part = self.part(way, lambda way=way: list(way))  # type: ignore[misc]
-                yield from self._candidate(one, comparison, column, both._replace(parts=(*both.parts, part), step=name), result)
+                yield from self._candidate(
+                    one, comparison, column, both._replace(parts=(*both.parts, part), step=name), result
+                )
 
     def _later(self, query: TableQuery) -> bool | None:
         """Whether the first side is the later, if the two are periods."""
-        sides = (" ".join([column, *(value for one in conditions for value in one.values)]) for column, conditions in ((query.column, query.conditions), (query.other_column or query.column, query.other_conditions)))
+        sides = (
+            " ".join([column, *(value for one in conditions for value in one.values)])
+            for column, conditions in (
+                (query.column, query.conditions),
+                (query.other_column or query.column, query.other_conditions),
+            )
+        )
         one, other = map(latest_in, sides)
         return None if one == other or not (one and other) else one > other
 

@@ -1,6 +1,6 @@
 """What the ranker is told. A query is a handful of *parts*, each a list of named features that many queries share.
 
-A name that begins with × pairs two things, and has one weight. The others feed the network's hidden layer as well.
+A name that begins with `CROSSED` pairs two things, and has one weight. The others also feed the hidden layers.
 """
 
 from bisect import bisect_left
@@ -187,7 +187,7 @@ class Describer:
             yield "unnamed"
         if column in links.likeness and not frame.turned:
             yield f"place={min(column.place, 3)}"
-            yield f"unit={column.unit in ('$', '€', '£') or column.unit[:1] == '%' and '%'},{self.is_rank(column)}"
+            yield f"unit={column.unit in ('$', '€', '£') or (column.unit[:1] == '%' and '%')},{self.is_rank(column)}"
             for name, mask in (("stray", self.stray), ("informer", self.wording.informer)):
                 own, values = links.nearness(column, mask)
                 is_best = own >= self._nearest[name] > 0
@@ -197,7 +197,9 @@ class Describer:
     @cached_property
     def _nearest(self) -> dict[str, float]:
         masks = {"stray": self.stray, "informer": self.wording.informer}
-        return {name: max(self.links.nearness(one, mask)[0] for one in self.frame.columns) for name, mask in masks.items()}
+        return {
+            name: max(self.links.nearness(one, mask)[0] for one in self.frame.columns) for name, mask in masks.items()
+        }
 
     def target(self, column: Column, role: str) -> list[str]:
         """Of the column whose cells are shown, counted, added up or grouped by."""

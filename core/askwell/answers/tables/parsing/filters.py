@@ -93,7 +93,9 @@ class Filters:
                     whole = replace(best, mask=run)
                     notes = [*self.describer.match(whole, rivals), f"values={step(len(alike), 2, 3, 6)}"]
                     strength = max(0.9 * whole.strength, 0.8 * run.bit_count())
-                    yield self._make("words", column, "contains", [self._as_written(column, alike[0][0], run)], run, strength, *notes)
+                    yield self._make(
+                        "words", column, "contains", [self._as_written(column, alike[0][0], run)], run, strength, *notes
+                    )
                 for place, (code, match) in enumerate(alike[:3]):
                     if (len(alike) == 1 or match.share > 0.5 or match.mask != alike[-1][1].mask) and kept < 7:
                         kept += 1
@@ -136,8 +138,8 @@ class Filters:
             for one in numbers:
                 text, amount = _on_the_scale(column, one, high)
                 is_near, is_inside = gap(named, one.mask) < 4, bool(low <= amount <= high)
-                notes = f"number={one.kind}", f"inside={is_inside}", f"year={bool(one.mask & dated)}"
-                notes += (self.describer.unit(column, one),)
+                notes = [f"number={one.kind}", f"inside={is_inside}", f"year={bool(one.mask & dated)}"]
+                notes.append(self.describer.unit(column, one))
                 if not self.frame.turned and ((column.numbers == amount).any() or ":" in text):
                     strength = (0.6 if one.kind != "number" else 1) - bool(one.tests) / 2 + (amount > 99) / 2
                     yield self._make("number", column, "=", [text], one.mask, strength, *notes)
@@ -177,7 +179,9 @@ class Filters:
         notes = *weakest.features, f"members={min(len(members), 4)}", f"joined by={joint}"
         core, mask = union(one.core for one in members), union(one.mask for one in members)
         strength = sum(one.strength for one in members) - 0.1
-        return Filter("union", weakest.column, Condition(weakest.column.name, test, values), core, mask, strength, notes)
+        return Filter(
+            "union", weakest.column, Condition(weakest.column.name, test, values), core, mask, strength, notes
+        )
 
     def _negations(self, named: Sequence[Filter]) -> Iterator[Filter]:
         denials = self.wording.cues.get("not", 0)

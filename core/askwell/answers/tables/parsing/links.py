@@ -62,7 +62,9 @@ class Links:
     def __init__(self, wording: Wording, frame: Frame, synonyms: Mapping[str, str] = {}) -> None:
         """`synonyms` gives, for the stem of a word, the column that a person has shown it to mean."""
         self.wording, self.frame = wording, frame
-        searched = [one for one in frame.columns if one.role == "heading" or not frame.turned or not frame.table.header_rows]
+        searched = [
+            one for one in frame.columns if one.role == "heading" or not frame.turned or not frame.table.header_rows
+        ]
         self.searched = searched
         """The columns whose values the question may name."""
         worded = [column for column in searched if column.kind != "number" or len(column.texts) < VALUES_TRIED]
@@ -72,7 +74,7 @@ class Links:
         for column in frame.columns if synonyms else ():
             if mask := sum(wording.places.get(word, 0) for word, name in synonyms.items() if name == column.name):
                 self.headers[column] = Match(mask, mask, 1, True, False, False)
-        self.values = {column: found for column in worded if (found := self._values(column))}
+        self.values = {column: named for column in worded if (named := self._values(column))}
 
     @cached_property
     def header_words(self) -> int:

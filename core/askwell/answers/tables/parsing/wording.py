@@ -1,4 +1,4 @@
-"""What a question says before any table is in sight: its words, numbers, periods, and the words that hint at operations.
+"""What a question says before any table is in sight: its words, numbers, periods, and its hints at operations.
 
 A set of its words is a *mask*, an integer with a bit for each.
 """
@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
+from itertools import pairwise
 
 from askwell.answers.tables.quantities import MONTH_NAMES, SECONDS, SPELLED, period_of
 from askwell.language.text.numbers import SCALES
@@ -176,7 +177,7 @@ class Wording:
         return [one for found in _NUMBER.finditer(self.text) if (one := self._number(found)).mask & ~dated]
 
     def ranges(self, constants: list[Constant]) -> Iterator[tuple[Constant, Constant]]:
-        for one, other in zip(constants, constants[1:], strict=False):
+        for one, other in pairwise(constants):
             gap = self.text[one.span.end : other.span.start].lower().lstrip("%")
             if _RANGE.fullmatch(gap) and ("and" not in gap or "between" in self.text[: one.span.start].lower()):
                 yield one, other
