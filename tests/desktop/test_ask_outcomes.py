@@ -64,7 +64,7 @@ def test_an_answer_a_probable_passage_and_nothing_look_different(page, press):
 
     press("What is the price of ticket HX-4417?")
     assert page.status.text() == "Nothing found" and any("“HX-4417”" in line for line in lines(page.answers))
-    assert page.answers.cards[0].offer.answer is None and not marked(page.answers.cards[0])
+    assert page.answers.cards[0].response.answer is None and not marked(page.answers.cards[0])
 
 
 def test_a_passage_that_was_asked_for_is_the_answer_and_keeps_its_steps(page, press):
@@ -85,26 +85,26 @@ def test_yes_comes_with_its_sentence_and_condition_and_can_be_confirmed(page, pr
     assert {"Yes", "Confirmed"} <= set(lines(page.answers.cards[0]))
 
     passage, *words = shown(page, replace(found, form="passage"))
-    assert lines(passage)[0] == PROBABLE and passage.offer.answer is None
+    assert lines(passage)[0] == PROBABLE and passage.response.answer is None
     assert [lines(card)[0] for card in words] == ["Yes", "No"]
 
 
 def test_a_corrected_mail_stands_beside_the_older_which_opens_and_is_judged(page, press):
     press("When is the spring lecture?")
     newer, older = page.answers.cards[:2]
-    assert newer.y() == older.y() and (newer.offer.text, older.offer.text) == ("24 April", "10 April")
+    assert newer.y() == older.y() and (newer.response.text, older.response.text) == ("24 April", "10 April")
     assert {"Older, overruled", "Spring lecture, 2025-03-03"} <= set(lines(older))
     press(Key.Key_Down)
     press(Key.Key_Down)
     assert "10 April" in page.inspector.document.document.text
     press(Key.Key_W)
-    assert page.answers.cards[0].offer.text == "24 April"
-    assert [card.offer.text for card in page.answers.cards if "Marked wrong" in lines(card)] == ["10 April"]
+    assert page.answers.cards[0].response.text == "24 April"
+    assert [card.response.text for card in page.answers.cards if "Marked wrong" in lines(card)] == ["10 April"]
 
 
 def test_each_item_of_a_list_is_judged_alone(page, press):
     press("Which items must campers bring?")
-    items = [card.offer.text for card in page.answers.cards[:3]]
+    items = [card.response.text for card in page.answers.cards[:3]]
     assert page.status.text() == "A list of 3 items" and items == ["a tent", "a torch", "a sleeping bag"]
     press(Key.Key_Down)
     for _ in items:
@@ -129,7 +129,7 @@ def test_each_side_of_a_comparison_has_its_passage_and_its_mark(page, press):
 def test_the_reading_says_where_it_looked(page, press):
     press("What is the monthly rent in lease_mill_lane?")
     assert "IN" in lines(page.reading) and page.reading.within.text() == "lease_mill_lane"
-    assert "lease" not in page.reading.constants.text() and "980" in page.answers.cards[0].offer.text
+    assert "lease" not in page.reading.constants.text() and "980" in page.answers.cards[0].response.text
     press("What is the monthly rent?")
     assert "IN" not in lines(page.reading)
 

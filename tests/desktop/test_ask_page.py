@@ -35,7 +35,7 @@ def page(window):
 
 
 def texts(page):
-    return [card.offer.text for card in page.answers.cards]
+    return [card.response.text for card in page.answers.cards]
 
 
 def said(widget):
@@ -194,7 +194,7 @@ def test_rival_answers_stand_side_by_side_until_the_scope_leaves_one(page, press
     assert "Report, 2021-03-01" in said(page.answers) and "Survey, 2023-06-12" in said(page.answers)
     press(Key.Key_K, CONTROL)
     press("Survey")
-    assert {card.offer.evidence[0].document for card in page.answers.cards} == {"new"}
+    assert {card.response.evidence[0].document for card in page.answers.cards} == {"new"}
 
 
 def test_lists_and_steps_are_laid_out(page, press):

@@ -33,7 +33,7 @@ def test_add_ask_correct_retrain_quit_reopen_export(desktop, qtbot, press, settl
     settle()
     press(QUESTION)
     (answer,) = (mark.span for mark in page.inspector.document.marks if mark.kind == "answer")
-    assert answer.of(page.inspector.document.document.text) == page.answers.cards[0].offer.text == "Ingrid Halvorsen"
+    assert answer.of(page.inspector.document.document.text) == page.answers.cards[0].response.text == "Ingrid Halvorsen"
 
     with qtbot.waitSignal(window.session.models_changed, timeout=60_000):
         press(Qt.Key.Key_T, CONTROL)
@@ -49,7 +49,7 @@ def test_add_ask_correct_retrain_quit_reopen_export(desktop, qtbot, press, settl
     page.suggestions.buttons[0].click()
     settle()
     assert page.asker.analysis.correction.answer_type == "HUM:ind"
-    assert page.answers.cards[0].offer.answer.verdict is True
+    assert page.answers.cards[0].response.answer.verdict is True
 
     exported = tmp_path / "labels.jsonl"
     monkeypatch.setattr(dialogs, "file_to_save", lambda *_: exported)
@@ -71,7 +71,7 @@ def test_the_sample_is_one_click_from_an_answer_and_stays_apart(desktop, qtbot, 
     page.suggestions.buttons[1].click()
     settle()
     assert page.asker.analysis.question == sample.QUESTIONS[1]
-    assert "1977" in page.answers.cards[0].offer.text
+    assert "1977" in page.answers.cards[0].response.text
 
     mine = tmp_path / "mine.txt"
     mine.write_text("The shed key is under the pot.")

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QScrollArea
 
 from askwell.answers import Answers, Outdated
-from askwell_desktop.ask.cards import Card, Look, Offer
+from askwell_desktop.ask.cards import Card, Look, Response
 from askwell_desktop.ask.outcome import Entry, Outcome
 from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Part, Text, add_action, column, configured, row
 
@@ -19,7 +19,7 @@ NO_ANSWER = "No answer found in your documents"
 
 class AnswerList(QScrollArea):
     selected = Signal(object)
-    """Carries an `Offer`, or None."""
+    """Carries a `Response`, or None."""
     marked = Signal(object, bool)
     unmarked = Signal(str)
 
@@ -56,7 +56,7 @@ class AnswerList(QScrollArea):
     def show_glimpse(self, found: Answers) -> None:
         """Only a passage, since an answer may yet be withdrawn. It gives way only to a likely answer elsewhere."""
         cited = found.best.evidence if found.best else ()
-        shown = self.cards[0].offer.evidence[0] if self.cards else None
+        shown = self.cards[0].response.evidence[0] if self.cards else None
         if shown and (not cited or shown.holds(cited[0].document, cited[0].start)):
             return
         for passage in (cited or found.nearest)[:1]:
@@ -78,9 +78,9 @@ class AnswerList(QScrollArea):
         parts = [*notices, *([Text(outcome.warning, "warning")] if outcome.warning else [])]
         parts += self._laid_out(outcome.leading)
         shown = [
-            (offer, look)
-            for rank, (offer, look) in enumerate(outcome.others)
-            if self._all or rank < OTHERS_SHOWN or (offer.answer and offer.answer.verdict is not None)
+            (response, look)
+            for rank, (response, look) in enumerate(outcome.others)
+            if self._all or rank < OTHERS_SHOWN or (response.answer and response.answer.verdict is not None)
         ]
         if shown:
             parts += [Text(outcome.others_title, "heading"), *self._laid_out(shown)]
@@ -91,7 +91,7 @@ class AnswerList(QScrollArea):
         if old := self.takeWidget():
             old.deleteLater()  # One of its own buttons may be what called this.
         self.setWidget(Panel(column(*parts, STRETCH, spacing=6)))
-        kept = [card for card in self.cards if card.offer.text == self._picked]
+        kept = [card for card in self.cards if card.response.text == self._picked]
         self._select(next(iter(kept or self.cards), None))
         self.verticalScrollBar().setValue(place if kept or self._all else 0)
         if had_focus:
@@ -114,8 +114,8 @@ class AnswerList(QScrollArea):
         heading = row(Text("Out of date", "strong"), STRETCH, forget)
         return Panel(column(heading, Text(str(answer), wrap=True), spacing=0, margins=(12, 4, 4, 12)), "warning")
 
-    def _card(self, offer: Offer, look: Look) -> Card:
-        card = Card(offer, look)
+    def _card(self, response: Response, look: Look) -> Card:
+        card = Card(response, look)
         card.entered.connect(partial(self._enter, card))
         card.marked.connect(partial(self._mark, card=card))
         self.cards.append(card)
@@ -123,7 +123,7 @@ class AnswerList(QScrollArea):
 
     def _enter(self, card: Card) -> None:
         if card is not self.current and card in self.cards:
-            self._picked = card.offer.text
+            self._picked = card.response.text
             self._select(card)
 
     def _select(self, card: Card | None) -> None:
@@ -131,7 +131,7 @@ class AnswerList(QScrollArea):
             if one:
                 one.set_selected(selected)
         self.current = card
-        self.selected.emit(card and card.offer)
+        self.selected.emit(card and card.response)
 
     def _step(self, step: int) -> None:
         if self.current:
@@ -141,9 +141,9 @@ class AnswerList(QScrollArea):
 
     def _mark(self, right: bool, card: Card | None = None) -> None:
         card = card or self.current
-        if card and card.offer.answer:
-            self._picked = card.offer.text if right else ""
-            self.marked.emit(card.offer.answer, right)
+        if card and card.response.answer:
+            self._picked = card.response.text if right else ""
+            self.marked.emit(card.response.answer, right)
 
     def _show_all(self) -> None:
         assert self.found

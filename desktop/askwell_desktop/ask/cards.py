@@ -35,14 +35,14 @@ class Look:
 
 
 @dataclass(frozen=True)
-class Offer:
+class Response:
     """What can be selected: an answer with its evidence, or a passage with no answer."""
 
     evidence: tuple[Evidence, ...]
     answer: Answer | None = None
 
     @classmethod
-    def of(cls, answer: Answer) -> "Offer":
+    def of(cls, answer: Answer) -> "Response":
         return cls(answer.evidence + answer.variant_evidence, answer)
 
     @property
@@ -64,26 +64,26 @@ class Card(Panel):
     entered = Signal()
     marked = Signal(bool)
 
-    def __init__(self, offer: Offer, look: Look) -> None:
+    def __init__(self, response: Response, look: Look) -> None:
         super().__init__(role="answer")
-        self.offer = offer
-        answer, others, narrow = offer.answer, len(offer.evidence[1:]), look.kind == "side"
-        source = ElidedLabel(offer.source + (f" · {counted(others, 'more place')}" if others else ""), "small")
+        self.response = response
+        answer, others, narrow = response.answer, len(response.evidence[1:]), look.kind == "side"
+        source = ElidedLabel(response.source + (f" · {counted(others, 'more place')}" if others else ""), "small")
         footing = row(STRETCH if narrow else source, spacing=2, grow=source)
-        body = list(_body(offer, look))
+        body = list(_body(response, look))
         if answer and answer.provenance:
             body.append(Text(answer.provenance, "warning" if answer.origin == "inferred" else "small", wrap=True))
         if narrow:  # With a line to itself, the date is never cut off.
-            body.append(Text(offer.source, "small", wrap=True))
+            body.append(Text(response.source, "small", wrap=True))
         if answer:
             self._add_verdict(footing, answer, look)
         self.setLayout(column(*body, STRETCH, footing, spacing=2, margins=(12, 9, 6, 4 if answer else 9)))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        is_quoted = look.kind in ("passage", "excerpt") and offer.evidence
-        words = offer.evidence[0].shown if is_quoted else offer.text
+        is_quoted = look.kind in ("passage", "excerpt") and response.evidence
+        words = response.evidence[0].shown if is_quoted else response.text
         self.setAccessibleName(f"{look.caption}: {words}" if look.caption else words)
         self.setAccessibleDescription(
-            (f"{percent(answer.confidence)} sure. " if answer and look.rates else "") + offer.source
+            (f"{percent(answer.confidence)} sure. " if answer and look.rates else "") + response.source
         )
 
     def set_selected(self, selected: bool) -> None:
@@ -110,8 +110,8 @@ class Card(Panel):
             footing.addWidget(button)
 
 
-def _body(offer: Offer, look: Look) -> Iterator[Text]:
-    answer, first = offer.answer, offer.evidence[0] if offer.evidence else None
+def _body(response: Response, look: Look) -> Iterator[Text]:
+    answer, first = response.answer, response.evidence[0] if response.evidence else None
     is_passage = first is not None and look.kind in ("passage", "excerpt")
     if look.caption:
         caption = Text(look.caption, look.caption_role, wrap=True)
@@ -119,7 +119,7 @@ def _body(offer: Offer, look: Look) -> Iterator[Text]:
             caption.setMinimumHeight(QFontMetrics(theme.font("large")).height())
         yield caption
     if not is_passage:
-        words = offer.text.capitalize() if offer.is_yes_or_no else offer.text
+        words = response.text.capitalize() if response.is_yes_or_no else response.text
         yield Text(words, "strong" if look.kind == "line" else "large", wrap=True)
     if answer and first and first.headers:
         yield Text(header_path(first.headers), "heading", wrap=True)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 from askwell.answers import Answer
 from askwell.wording import counted, one_line
 from askwell_desktop import preferences
-from askwell_desktop.ask.cards import Offer
+from askwell_desktop.ask.cards import Response
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets import dialogs
 from askwell_desktop.widgets.basics import STRETCH, Button, Text, add_action, column, row
@@ -30,7 +30,7 @@ def _title(document: str, answer: Answer | None) -> str:
 
 class EachTable(QWidget):
     selected = Signal(object)
-    """Carries an `Offer`, or None."""
+    """Carries a `Response`, or None."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -62,4 +62,4 @@ class EachTable(QWidget):
 
     def _select(self, index: QModelIndex) -> None:
         answer = self.model.rows[index.row()][1] if index.isValid() else None
-        self.selected.emit(answer and Offer.of(answer))
+        self.selected.emit(answer and Response.of(answer))

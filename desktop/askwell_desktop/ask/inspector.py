@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTabWidget
 from askwell.answers import Answer, Answers, Verdict
 from askwell.spans import Span
 from askwell_desktop.ask.asker import Asker
-from askwell_desktop.ask.cards import Offer
+from askwell_desktop.ask.cards import Response
 from askwell_desktop.ask.details import Details
 from askwell_desktop.ask.reasons import AnswerReasons
 from askwell_desktop.widgets.basics import Button, Panel, add_action, column, configured, row, scrolling
@@ -35,7 +35,7 @@ class Inspector(QTabWidget):
             elideMode=Qt.TextElideMode.ElideRight,
         )
         self.asker, self.session = asker, asker.session
-        self.offer: Offer | None = None
+        self.response: Response | None = None
         self._found: Answers | None = None
         self._place = 0
         self._shown: tuple[str, list[Mark]] | None = None
@@ -66,35 +66,35 @@ class Inspector(QTabWidget):
         add_action(self, "Find words in the document", "Ctrl+F", self.find_in_document)
         add_action(self, "Switch between evidence, reasons and analysis", "F6", self._next_tab)
 
-    def show_offer(self, offer: Offer | None, found: Answers | None = None) -> None:
-        same = offer and self.offer and offer.evidence == self.offer.evidence
-        self.offer, self._found, self._place = offer, found, self._place if same else 0
-        self._copy.setEnabled(offer is not None)
+    def show_response(self, response: Response | None, found: Answers | None = None) -> None:
+        same = response and self.response and response.evidence == self.response.evidence
+        self.response, self._found, self._place = response, found, self._place if same else 0
+        self._copy.setEnabled(response is not None)
         self._show_evidence()
         if self.currentIndex() == WHY:
             self._fill()
 
     def next_place(self) -> None:
-        if self.offer and self.offer.evidence:
-            self._place = (self._place + 1) % len(self.offer.evidence)
+        if self.response and self.response.evidence:
+            self._place = (self._place + 1) % len(self.response.evidence)
             self.setCurrentIndex(EVIDENCE)
             self._show_evidence()
 
     def copy(self) -> None:
         """Cites the place that is shown."""
-        if offer := self.offer:
-            answer = offer.answer or Answer("", 0, ())
+        if response := self.response:
+            answer = response.answer or Answer("", 0, ())
             QGuiApplication.clipboard().setText(
-                replace(answer, evidence=offer.evidence[self._place :]).citation.strip()
+                replace(answer, evidence=response.evidence[self._place :]).citation.strip()
             )
             self.session.notified.emit("Copied with its citation")
 
     def keep(self) -> None:
         """With the place that is shown. Where only a passage was given, its likeliest words are not kept as a fact."""
-        if (offer := self.offer) and (analysis := self.asker.analysis):
-            findings, places = self.session.project.findings, offer.evidence[self._place :]
-            if offer.answer and not (places and self._found and self._found.form == "passage"):
-                keep = partial(findings.keep_answer, analysis.question, replace(offer.answer, evidence=places))
+        if (response := self.response) and (analysis := self.asker.analysis):
+            findings, places = self.session.project.findings, response.evidence[self._place :]
+            if response.answer and not (places and self._found and self._found.form == "passage"):
+                keep = partial(findings.keep_answer, analysis.question, replace(response.answer, evidence=places))
             else:
                 keep = partial(findings.keep_evidence, analysis.question, places[0])
             NotePrompt(self.session, self, keep)
@@ -116,15 +116,15 @@ class Inspector(QTabWidget):
             self.confirmed.emit()
 
     def _show_evidence(self) -> None:
-        places = self.offer.evidence if self.offer else ()
+        places = self.response.evidence if self.response else ()
         self.next.setVisible(len(places) > 1)
         self.next.setText(f"Place {self._place + 1} of {len(places)}")
-        if not (self.offer and places):
+        if not (self.response and places):
             self._shown = None
-            self.document.clear(self.offer.answer.provenance if self.offer and self.offer.answer else "")
+            self.document.clear(self.response.answer.provenance if self.response and self.response.answer else "")
             return
         evidence = places[self._place]
-        wanted = evidence.document, evidence_marks(evidence, answers=self.offer.answer is not None)
+        wanted = evidence.document, evidence_marks(evidence, answers=self.response.answer is not None)
         if wanted != self._shown:  # Ranking again must not take the reader's place or selection away.
             self._shown = wanted
             self.document.open(*wanted, Span(evidence.start, evidence.end))
@@ -135,7 +135,7 @@ class Inspector(QTabWidget):
     def _fill(self) -> None:
         """Only the tab in view is built."""
         if self.currentIndex() == WHY:
-            self.why.show_answer(self.offer.answer if self.offer else None, self._found)
+            self.why.show_answer(self.response.answer if self.response else None, self._found)
         elif self.currentIndex() == DETAILS and self.asker.analysis:
             self.details.show_analysis(self.asker.analysis)
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from askwell.answers import Answer, Answers, Evidence
 from askwell.wording import counted
-from askwell_desktop.ask.cards import Look, Offer
+from askwell_desktop.ask.cards import Look, Response
 
 PROBABLE = "This passage probably answers it"
 SO_FAR = "The likeliest passage so far"
-Entry = tuple[Offer, Look]
+Entry = tuple[Response, Look]
 
 
 @dataclass(frozen=True)
@@ -23,38 +23,38 @@ class Outcome:
     @classmethod
     def of(cls, found: Answers) -> "Outcome":
         if not found.answered:
-            nearest = [(Offer((passage,)), Look("passage", marks=False)) for passage in found.nearest]
+            nearest = [(Response((passage,)), Look("passage", marks=False)) for passage in found.nearest]
             return cls("Nothing found", nearest, _rest(found, ()), "Long shots")
         first = found.answers[0]
         if found.form == "comparison":
             return _comparison(found)
         if found.items:
-            items = [(Offer.of(item), Look()) for item in found.items]
+            items = [(Response.of(item), Look()) for item in found.items]
             return cls(f"A list of {counted(len(items), 'item')}", items, _rest(found, found.items))
         if found.superseded and first.text not in (old.text for old in found.superseded):
-            pair = [(Offer.of(first), Look("side", "Newer"))]
-            pair += [(Offer.of(old), Look("side", "Older, overruled", rates=False)) for old in found.superseded]
+            pair = [(Response.of(first), Look("side", "Newer"))]
+            pair += [(Response.of(old), Look("side", "Older, overruled", rates=False)) for old in found.superseded]
             return cls("Answer, which has changed", pair, _rest(found, (first, *found.superseded)))
         rivals = [answer for answer in found.answers if answer.conflicts and answer.verdict is not False]
         if len(rivals) > 1 and not first.verdict:
-            sides = [(Offer.of(rival), Look("side")) for rival in rivals]
+            sides = [(Response.of(rival), Look("side")) for rival in rivals]
             return cls("Answers", sides, _rest(found, rivals), warning="Your documents disagree")
         if found.form == "passage" and first.evidence:
             return _passage(found)
-        return cls("Answer", [(Offer.of(first), Look("lead"))], _rest(found, [first]))
+        return cls("Answer", [(Response.of(first), Look("lead"))], _rest(found, [first]))
 
     @classmethod
     def so_far(cls, passage: Evidence) -> "Outcome":
-        return cls("Still reading…", [(Offer((passage,)), Look("passage", SO_FAR, marks=False))])
+        return cls("Still reading…", [(Response((passage,)), Look("passage", SO_FAR, marks=False))])
 
 
 def _passage(found: Answers) -> Outcome:
     first = found.answers[0]
     if found.analysis.form != "passage" and not first.verdict:
         look = Look("passage", PROBABLE, "warning")
-        if Offer.of(first).is_yes_or_no:  # A tick on the passage would confirm a word that it does not show.
-            return Outcome("Passage", [(Offer(first.evidence), look)], _rest(found, ()), "Does it say yes or no?")
-        return Outcome("Passage", [(Offer.of(first), look)], _rest(found, [first]))
+        if Response.of(first).is_yes_or_no:  # A tick on the passage would confirm a word that it does not show.
+            return Outcome("Passage", [(Response(first.evidence), look)], _rest(found, ()), "Does it say yes or no?")
+        return Outcome("Passage", [(Response.of(first), look)], _rest(found, [first]))
     shown, others = list(first.evidence[:1]), []
     for answer in found.answers[1:]:
         is_new = any(
@@ -62,20 +62,20 @@ def _passage(found: Answers) -> Outcome:
         )
         if is_new or answer.verdict is not None:
             shown += answer.evidence[:1]
-            others.append((Offer.of(answer), Look("excerpt")))
-    return Outcome("Answer", [(Offer.of(first), Look("passage"))], others, "Other passages")
+            others.append((Response.of(answer), Look("excerpt")))
+    return Outcome("Answer", [(Response.of(first), Look("passage"))], others, "Other passages")
 
 
 def _comparison(found: Answers) -> Outcome:
     sides = [(step.question, step.answer) for step in found.steps if step.answer]
     given = [answer for _, answer in sides]
     confirmed = [one for one in found.answers if one.verdict and one.text not in (side.text for side in given)]
-    leading = [(Offer.of(answer), Look()) for answer in confirmed]
-    leading += [(Offer.of(answer), Look("side", name)) for name, answer in sides]
+    leading = [(Response.of(answer), Look()) for answer in confirmed]
+    leading += [(Response.of(answer), Look("side", name)) for name, answer in sides]
     return Outcome("Comparison", leading, _rest(found, [*confirmed, *given]))
 
 
 def _rest(found: Answers, shown: Iterable[Answer]) -> list[Entry]:
     texts = {answer.text for answer in shown}
     older = [old for old in found.superseded if old.text not in (one.text for one in found.answers)]
-    return [(Offer.of(answer), Look()) for answer in (*older, *found.answers) if answer.text not in texts]
+    return [(Response.of(answer), Look()) for answer in (*older, *found.answers) if answer.text not in texts]

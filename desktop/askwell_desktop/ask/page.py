@@ -66,10 +66,10 @@ class AskPage(QWidget):
         asker.failed.connect(self._show_failure)
         self.suggestions.chosen.connect(self.ask)
         self.bar.box.left_downward.connect(self._focus_answers)
-        self.answers.selected.connect(lambda offer: self.inspector.show_offer(offer, self.answers.found))
+        self.answers.selected.connect(lambda response: self.inspector.show_response(response, self.answers.found))
         self.answers.marked.connect(asker.mark)
         self.answers.unmarked.connect(asker.unmark)
-        self.table.selected.connect(self.inspector.show_offer)
+        self.table.selected.connect(self.inspector.show_response)
         self.inspector.confirmed.connect(self.answers.reset)
         session.documents_changed.connect(self._choose_view)
         session.history_cleared.connect(self._choose_view)
@@ -166,7 +166,7 @@ class AskPage(QWidget):
     def _say(self, title: str, advice: str) -> None:
         self.message.say(title, advice)
         self._outcome.setCurrentWidget(self.message)
-        self.inspector.show_offer(None)
+        self.inspector.show_response(None)
 
     def _focus_answers(self) -> None:
         if self._body.currentWidget() is self.suggestions and self.suggestions.buttons:

@@ -155,7 +155,7 @@ def test_headers_are_corrected_in_place_and_put_back(view, show, fees, session, 
 def test_an_answer_shows_its_headers_and_follows_their_correction(fees, window, settle):
     def labels():
         settle()
-        card = next(card for card in page.answers.cards if "2,150" in card.offer.text)
+        card = next(card for card in page.answers.cards if "2,150" in card.response.text)
         return [label.text() for label in card.findChildren(QLabel)]
 
     page = window.show_page("Ask")
