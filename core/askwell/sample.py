@@ -13,5 +13,7 @@ QUESTIONS = (
     "How much is a student ticket for the planetarium?",
     "When is the spring lecture?",
     "Who leads the sourdough baking workshop?",
+    "What is the average fee of the workshops?",
+    "Which planet has the largest diameter?",
     "Why does the Eiffel Tower grow in summer?",
 )

@@ -62,7 +62,7 @@ def test_an_answer_a_probable_passage_and_nothing_look_different(page, press):
     card = shown(page, replace(found, form="passage"))[0]
     assert lines(card)[0] == PROBABLE and found.best.text not in lines(card) and marked(card) == [found.best.text]
 
-    press("What is the price of ticket HX-4417?")
+    press("Who launched the probe HX-4417?")
     assert page.status.text() == "Nothing found" and any("“HX-4417”" in line for line in lines(page.answers))
     assert page.answers.cards[0].response.answer is None and not marked(page.answers.cards[0])
 

@@ -86,6 +86,11 @@ class Computation:
     """Whether the table can also be read sideways."""
     is_corrected: bool = False
 
+    @property
+    def is_one_cell(self) -> bool:
+        """Whether it only looks one up, so that the cell's row is all the evidence that there is."""
+        return self.query.is_lookup and len(self.cells) == 1
+
 
 @dataclass(frozen=True)
 class Answer:

@@ -104,9 +104,11 @@ class Findings:
         first = answer.evidence[0]
         document = self._document_of(first)
         version = self._version(document)
-        if answer.origin == "computed" and (table := document.table_at(first.start)):
-            rows = sorted({table.row_at(one.start) for one in answer.evidence})
-            citation, anchor = cite_rows(document, table, rows), Anchor.of_table(table, document.text, version)
+        if (work := answer.computation) and not work.is_one_cell:
+            table = document.table_at(first.start)
+            if not table or (table is not work.table.table and table.rows != work.table.table.rows):
+                raise AskwellError(f"{first.source} has changed since that was found. Ask again.")
+            citation, anchor = cite_rows(document, table, work.rows), Anchor.of_table(table, document.text, version)
         else:
             citation = cite(document, _quoted(first), Span(first.start, first.end))
             anchor = Anchor.of(citation, document.text, version)

@@ -154,6 +154,9 @@ class AnswerList(QScrollArea):
 def _nothing_found(found: Answers) -> Panel:
     nearest = "These passages come nearest." if found.nearest else ""
     advice = f"{found.lack} {nearest}".strip() or "None of the question's words is in them."
+    if work := found.computation:
+        doubt = "You marked its result wrong." if work.is_corrected else "Askwell is not sure what to compute."
+        advice = f"{work.problem or found.lack or doubt} Press any part of the query to correct it."
     lines = Text(NO_ANSWER, "strong", wrap=True), Text(advice, "muted", wrap=True)
     return Panel(column(*lines, spacing=2, margins=12), "notice")
 

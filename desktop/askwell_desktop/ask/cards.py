@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from pathlib import PurePath
 from typing import Literal
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QFontMetrics
 from PySide6.QtWidgets import QHBoxLayout
 
-from askwell.answers import Answer, Evidence
+from askwell.answers import Answer, Computation, Evidence
 from askwell.wording import counted, one_line
 from askwell_desktop import theme
 from askwell_desktop.ask.passage import Passage
@@ -17,6 +18,8 @@ from askwell_desktop.widgets.bars import Bar
 from askwell_desktop.widgets.basics import STRETCH, Button, ElidedLabel, Panel, Part, Text, column, row, set_role
 from askwell_desktop.widgets.painting import percent
 from askwell_desktop.widgets.quotations import header_path
+
+LONGEST_RESULT = 300
 
 
 @dataclass(frozen=True)
@@ -36,18 +39,27 @@ class Look:
 
 @dataclass(frozen=True)
 class Response:
-    """What can be selected: an answer with its evidence, or a passage with no answer."""
+    """What can be selected: an answer with its evidence, a passage with no answer, or a query that is in doubt."""
 
     evidence: tuple[Evidence, ...]
     answer: Answer | None = None
+    computation: Computation | None = None
 
     @classmethod
     def of(cls, answer: Answer) -> "Response":
-        return cls(answer.evidence + answer.variant_evidence, answer)
+        return cls(answer.evidence + answer.variant_evidence, answer, answer.computation)
 
     @property
     def source(self) -> str:
-        return self.evidence[0].source if self.evidence else "No document states it"
+        if self.evidence:
+            return self.evidence[0].source
+        return PurePath(self.computation.table.document).name if self.computation else "No document states it"
+
+    @property
+    def shows_work(self) -> bool:
+        """Whether its query says more than its evidence: one cell that was looked up is best seen in its document."""
+        work = self.computation
+        return bool(work and (work.is_corrected or not (self.answer and work.is_one_cell)))
 
     @property
     def is_yes_or_no(self) -> bool:
@@ -57,7 +69,9 @@ class Response:
 
     @property
     def text(self) -> str:
-        return one_line(self.answer.text) if self.answer else self.evidence[0].shown
+        if self.answer:
+            return one_line(self.answer.text)
+        return str(self.computation.query) if self.computation else self.evidence[0].shown
 
 
 class Card(Panel):
@@ -68,7 +82,10 @@ class Card(Panel):
         super().__init__(role="answer")
         self.response = response
         answer, others, narrow = response.answer, len(response.evidence[1:]), look.kind == "side"
-        source = ElidedLabel(response.source + (f" · {counted(others, 'more place')}" if others else ""), "small")
+        places = f" · {counted(others, 'more place')}" if others else ""
+        if response.computation and response.shows_work:
+            places = f" · {counted(len(response.computation.rows), 'row')}" if answer else ""
+        source = ElidedLabel(response.source + places, "small")
         footing = row(STRETCH if narrow else source, spacing=2, grow=source)
         body = list(_body(response, look))
         if answer and answer.provenance:
@@ -120,7 +137,11 @@ def _body(response: Response, look: Look) -> Iterator[Text]:
         yield caption
     if not is_passage:
         words = response.text.capitalize() if response.is_yes_or_no else response.text
+        if response.computation and len(words) > LONGEST_RESULT:
+            words = f"{words[:LONGEST_RESULT]}…"
         yield Text(words, "strong" if look.kind == "line" else "large", wrap=True)
+    if response.shows_work:  # Its first cell is only one of many, and the grid has them all.
+        return
     if answer and first and first.headers:
         yield Text(header_path(first.headers), "heading", wrap=True)
     if answer and look.kind in ("lead", "side"):

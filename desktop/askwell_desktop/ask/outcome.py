@@ -9,6 +9,7 @@ from askwell_desktop.ask.cards import Look, Response
 
 PROBABLE = "This passage probably answers it"
 SO_FAR = "The likeliest passage so far"
+LIKELIEST = "The likeliest query"
 Entry = tuple[Response, Look]
 
 
@@ -24,6 +25,9 @@ class Outcome:
     def of(cls, found: Answers) -> "Outcome":
         if not found.answered:
             nearest = [(Response((passage,)), Look("passage", marks=False)) for passage in found.nearest]
+            if work := found.computation:
+                query = Response((), computation=work), Look("line", "Your query" if work.is_corrected else LIKELIEST)
+                return cls("No answer from the table", [query, *nearest], _rest(found, ()), "Long shots")
             return cls("Nothing found", nearest, _rest(found, ()), "Long shots")
         first = found.answers[0]
         if found.form == "comparison":

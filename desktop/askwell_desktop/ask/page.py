@@ -79,6 +79,7 @@ class AskPage(QWidget):
         session.documents.ready.connect(lambda: self._ask_again() if asker.lacks_reader else None)
         session.jobs.changed.connect(self._notice_stop)
         add_action(self._outcome, "Answers: copy with the citation", ["C", "Ctrl+C"], self.inspector.copy, focused=True)
+        add_action(self._outcome, "Answers: go to the query", "Q", self.inspector.go_to_query, focused=True)
         add_action(self._outcome, "Answers: keep as a finding", "K", self.inspector.keep, focused=True)
         add_action(
             self._outcome,

@@ -13,7 +13,7 @@ from askwell_desktop.session.download_jobs import FIRST, LATER, size_of
 from askwell_desktop.session.session import Session
 from askwell_desktop.widgets.basics import STRETCH, Button, Panel, Part, Text, clear, column, configured, row
 
-QUESTIONS_SHOWN = 8
+QUESTIONS_SHOWN = 10
 QUESTION_CHARACTERS = 60
 PROMISE = "Every answer comes with the place it was found. Your documents never leave this computer."
 FIRST_USE = (

@@ -127,6 +127,21 @@ class Panel(QFrame):
             self.setLayout(layout)
 
 
+class Popup(Panel):
+    """It has every key to itself while it is open, those of the widget that opened it too, and is gone once closed."""
+
+    def __init__(self, opener: QWidget) -> None:
+        super().__init__(role="popup")
+        self.setParent(opener, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
+
+
 class EmptyState(QWidget):
     """What a pane says when it has nothing to show, and what to do about it."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter
@@ -16,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from askwell_desktop import theme
-from askwell_desktop.widgets.basics import Panel, Text, column, configured, text_box, tooltip
+from askwell_desktop.widgets.basics import Popup, Text, column, configured, text_box, tooltip
 from askwell_desktop.widgets.painting import draw_box, draw_text
 
 MOST_SHOWN = 200
@@ -42,29 +43,40 @@ class Choice:
         return None
 
 
-class Chooser(Panel):
+class Chooser(Popup):
     def __init__(
-        self, opener: QWidget, prompt: str, choices: Sequence[Choice], chosen: Callable[[str], object]
+        self,
+        opener: QWidget,
+        prompt: str,
+        choices: Sequence[Choice],
+        chosen: Callable[[str], object],
+        *,
+        typed: Literal["", "first", "last"] = "",
     ) -> None:
-        super().__init__(role="popup")
-        self._choices, self._chosen = choices, chosen
+        """With `typed`, whatever is typed can be chosen too, and stands there in a list of single lines."""
+        super().__init__(opener)
+        self._choices, self._chosen, self._typed = choices, chosen, typed
         self.filter = text_box(prompt, prompt)
         self.list = configured(QListWidget(), accessibleName="Choices", uniformItemSizes=True)
         self.list.setProperty("role", "bare")
-        self.list.setItemDelegate(_TwoLines(self))
+        self._height = _row_height(1 if typed else 2)
+        self.list.setItemDelegate(_Rows(self, self._height))
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._nothing = Text("Nothing matches" if choices else "Nothing here yet", "muted")
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(column(self.filter, self.list, self._nothing, spacing=6, margins=8))
-        self.setParent(opener, Qt.WindowType.Popup)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.filter.textChanged.connect(self._narrow)
         self.filter.returnPressed.connect(self._choose)
         self.filter.installEventFilter(self)
         self.list.itemClicked.connect(self._choose)
         self._narrow("")
         self._drop_from(opener)
+
+    def select(self, value: str | None) -> None:
+        """Start at a choice, if it is listed."""
+        listed = (self.list.item(row).data(Qt.ItemDataRole.UserRole).value for row in range(self.list.count()))
+        self.list.setCurrentRow(next((row for row, one in enumerate(listed) if one == value), 0))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         moves = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
@@ -73,8 +85,11 @@ class Chooser(Panel):
         return False
 
     def _narrow(self, typed: str) -> None:
-        typed = typed.strip().casefold()
+        words, typed = typed.strip(), typed.strip().casefold()
         ranked = [(rank, choice) for choice in self._choices if (rank := choice.rank(typed)) is not None]
+        if self._typed and words and all(rank for rank, _ in ranked):
+            is_first = self._typed == "first" or any(map(str.isdigit, words))
+            ranked.append((0 if is_first else 9, Choice(words, words, note="as typed")))
         self.list.clear()
         for _, choice in sorted(ranked, key=lambda pair: pair[0])[:MOST_SHOWN]:
             item = QListWidgetItem(choice.title, self.list)
@@ -93,20 +108,24 @@ class Chooser(Panel):
     def _drop_from(self, opener: QWidget) -> None:
         rows = min(max(len(self._choices), 2), VISIBLE_ROWS)
         width = self.fontMetrics().horizontalAdvance("n") * WIDTH_CHARACTERS
-        self.resize(width, self.filter.sizeHint().height() + rows * _row_height() + 26)
+        self.resize(width, self.filter.sizeHint().height() + rows * self._height + 26)
         place, room = opener.mapToGlobal(opener.rect().bottomLeft()), opener.window().geometry()
         self.move(min(place.x(), room.right() - width - 8), min(place.y() + 4, room.bottom() - self.height()))
         self.show()
         self.filter.setFocus()
 
 
-def _row_height() -> int:
-    return 2 * QFontMetrics(theme.font()).height() + 12
+def _row_height(lines: int) -> int:
+    return lines * QFontMetrics(theme.font()).height() + 12
 
 
-class _TwoLines(QStyledItemDelegate):
+class _Rows(QStyledItemDelegate):
+    def __init__(self, parent: QWidget, height: int) -> None:
+        super().__init__(parent)
+        self._height = height
+
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(0, _row_height())
+        return QSize(0, self._height)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from askwell import AskwellError, Document, Project, Span
-from askwell.answers import Answer
+from askwell.answers import Answer, Condition, TableQuery
 from askwell.findings.quoting import LONGEST_QUOTATION
 
 WHO = "Who holds the keys?"
@@ -218,3 +218,23 @@ def test_erasing_wipes_findings_from_the_project_its_history_and_its_backups(pro
     assert (holders(), quotations(project), project.backups.all()[0].findings) == ([], ["South\tTea\t20"], 1)
     while project.labels.undo():
         assert set(quotations(project)) <= {"South\tTea\t20"}
+
+
+def test_a_computed_answer_keeps_its_query_and_rests_on_its_whole_table(project, folder):
+    rows = "".join(f"|{name}|{number}|\n" for number, name in enumerate(["North", "South"] * 20))
+    (path := folder / "stock.md").write_text(f"# Stock\n\n|Depot|Crates|\n|-|-|\n{rows}")
+    project.rescan()
+    query = TableQuery("sum", "Crates", (Condition("Depot", "=", ("South",)),))
+    project.queries.correct(question := "How many crates are in the south?", str(path), 1, query)
+    answer = project.ask(question, reader=False).best
+    kept = project.findings.keep_answer(question, answer)
+    assert (kept.answer, kept.basis) == ("400", "Computed: SUM Crates WHERE Depot = South")
+    assert kept.citation.quotation.startswith("South\t1\nSouth\t3\n") and kept.citation.omission == "… and 8 more rows"
+    edit(project, path, "# Stock", "# Stock in spring")
+    document, span = project.findings.place(moved := project.findings.get(kept.id))
+    assert (moved.state, span.of(document.text)) == ("current", "South\t1")
+    edit(project, path, "Stock in spring", "Stock")
+    edit(project, path, "|North|38|", "|South|38|")
+    assert project.findings.get(kept.id).warning.startswith("The table has changed")
+    with pytest.raises(AskwellError, match="has changed since"):
+        project.findings.keep_answer(question, answer)

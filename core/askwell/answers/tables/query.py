@@ -113,7 +113,7 @@ class TableQuery:
         words = self._side(self.column, self.conditions)
         if self.comparison:
             other = self._side(self.other_column or self.column, self.other_conditions)
-            return f"({words}) {_COMPARED[self.comparison]} ({other})"
+            return f"({words}) {self.compared} ({other})"
         if self.group_by and self.keep != "each":
             return f"{self.group_by} WITH THE {self.keep.upper()} {words}"
         return f"{words} FOR EACH {self.group_by}" if self.group_by else words
@@ -125,6 +125,11 @@ class TableQuery:
             words += f"{', THEN' if is_step and place else ' IN' if is_step else ' AND' if place else ' WHERE'}"
             words += f" {condition}"
         return words
+
+    @property
+    def compared(self) -> str:
+        """The words between the two sides of a comparison."""
+        return _COMPARED.get(self.comparison, "")
 
     @property
     def is_lookup(self) -> bool:

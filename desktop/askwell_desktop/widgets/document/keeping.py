@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from askwell.errors import AskwellError
 from askwell_desktop.session.session import Session
-from askwell_desktop.widgets.basics import Panel, Text, add_action, column, text_box
+from askwell_desktop.widgets.basics import Popup, Text, column, text_box
 
 if TYPE_CHECKING:
     from askwell.findings import Finding
@@ -19,20 +19,17 @@ KEEP = "Keep as a finding"
 WIDTH_CHARACTERS = 56
 
 
-class NotePrompt(Panel):
+class NotePrompt(Popup):
     """However it is closed, but for Esc, what was typed in it is saved."""
 
     def __init__(self, session: Session, opener: QWidget, keep: Callable[[], "Finding"]) -> None:
-        super().__init__(role="popup")
+        super().__init__(opener)
         self.session = session
         self.title, self.note = Text("Keeping…", "strong"), text_box("Note", "Add a note, or just press Enter")
         self._kept: list[Finding] = []
         """Filled off the UI thread. Edits are made in order, so a note finds it there however soon that is typed."""
         self.setLayout(column(self.title, self.note, spacing=6, margins=10))
-        self.setParent(opener, Qt.WindowType.Popup)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.note.returnPressed.connect(self.close)
-        add_action(self, "Keep it without a note", "Esc", self._dismiss)
         self.resize(self.fontMetrics().horizontalAdvance("n") * WIDTH_CHARACTERS, self.sizeHint().height())
         place = opener.mapToGlobal(QPoint((opener.width() - self.width()) // 2, opener.height() - self.height() - 12))
         self.move(max(place.x(), opener.window().geometry().left()), place.y())
@@ -49,6 +46,11 @@ class NotePrompt(Panel):
 
         session.edit(attempt, lambda error: self._tell(session, kept, error))
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.note.clear()
+        super().keyPressEvent(event)
+
     def hideEvent(self, event: QHideEvent) -> None:
         kept, note, findings = self._kept, self.note.text().strip(), self.session.project.findings
         if note:
@@ -59,7 +61,3 @@ class NotePrompt(Panel):
         session.failed.emit(error) if error else session.notified.emit(f"Kept among the findings: {kept[0].gist[:80]}")
         if isValid(self):
             self.close() if error else self.title.setText("Kept among the findings")
-
-    def _dismiss(self) -> None:
-        self.note.clear()
-        self.close()

@@ -170,8 +170,9 @@ class DocumentView(Panel):
         return self.printed if self._views.currentWidget() is self.printed else self.text
 
     def _load(self, fetch: Callable[[], Document], marks: Sequence[Mark], focus: Span | None) -> None:
+        shown = self.text.flow.structure
         self.session.run(
-            lambda _: Structure(fetch()),
+            lambda _: shown if (document := fetch()) is shown.document else Structure(document),
             partial(self._present, marks, focal_span(marks, focus)),
             key=self._key,
             failed=lambda error: self.clear(str(error)),
