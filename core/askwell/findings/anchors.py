@@ -11,7 +11,8 @@ from askwell.documents.tables.table import Table
 from askwell.findings.model import Citation
 from askwell.spans import Span
 
-PLACES_TRIED = 200
+PLACES_TRIED = 100
+"""On each side of where a quotation was."""
 LIKENESS, WORDS_COMPARED, SEARCHED_AROUND = 60, 200, 200_000
 """For a changed passage: how alike its successor is, in percent, on how many characters, and how far away."""
 
@@ -68,14 +69,14 @@ def likeliest_place(citation: Citation, text: str) -> int:
 
 
 def _places(citation: Citation, anchor: Anchor, text: str) -> Iterator[Citation]:
-    """Nearest first. Blanks are left out of the search, since a new reader or editor may wrap the lines otherwise."""
-    if text.startswith(citation.quotation, citation.quotation_start):
-        yield citation
-    squeezed, lead = _squeezed(text), len(_squeezed(anchor.before))
-    sought = _squeezed(anchor.before + citation.quotation + anchor.after)
-    was_at = max(len(_squeezed(text[: citation.quotation_start])) - lead, 0)
-    found = [place for forward in (True, False) for place in _occurrences(squeezed, sought, was_at, forward=forward)]
-    for place in sorted(found, key=lambda place: abs(place - was_at)):
+    """As it was written, and then with the blanks left out, since a new reader may wrap the lines otherwise."""
+    quotation, sought = citation.quotation, anchor.before + citation.quotation + anchor.after
+    indent = len(quotation) - len(quotation.lstrip())
+    for place in _occurrences(text, sought, citation.quotation_start - len(anchor.before)):
+        yield _moved(citation, text, place + len(anchor.before) + indent)
+    lead = len(_squeezed(anchor.before))
+    was_at = len(_squeezed(text[: citation.quotation_start])) - lead
+    for place in _occurrences(_squeezed(text), _squeezed(sought), was_at):
         yield _moved(citation, text, _past(text, 0, place + lead + 1) - 1)
 
 
@@ -94,14 +95,14 @@ def _moved(citation: Citation, text: str, first: int) -> Citation:
     return replace(citation, quotation=words, quotation_start=first, start=min(start, end), end=end, headers=headers)
 
 
-def _occurrences(text: str, sought: str, place: int, *, forward: bool) -> Iterator[int]:
-    """Those that start at `place` or later, or else those that start before it."""
-    for _ in range(PLACES_TRIED // 2):
-        place = text.find(sought, place) if forward else text.rfind(sought, 0, place + len(sought) - 1)
-        if place < 0:
-            return
-        yield place
-        place += forward
+def _occurrences(text: str, sought: str, near: int) -> list[int]:
+    """Nearest first."""
+    later, earlier = [max(near, 0) - 1], [max(near, 0)]
+    while len(later) <= PLACES_TRIED and (place := text.find(sought, later[-1] + 1)) >= 0:
+        later.append(place)
+    while len(earlier) <= PLACES_TRIED and (place := text.rfind(sought, 0, earlier[-1] + len(sought) - 1)) >= 0:
+        earlier.append(place)
+    return sorted(later[1:] + earlier[1:], key=lambda place: abs(place - near))
 
 
 def _squeezed(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -120,6 +120,11 @@ class UsedRows(QTableView):
             place = bisect_right(used, row) if by > 0 else bisect_left(used, row) - 1
             self._go_to(used[place % len(used)], max(index.column(), 0))
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.model():
+            self._fit([])
+
     def _go_to(self, row: int, column: int) -> None:
         index = self.listed.index(bisect_left(self.listed.rows, row), column)
         self.setCurrentIndex(index)
@@ -128,12 +133,14 @@ class UsedRows(QTableView):
         self.scrollTo(index)
 
     def _fit(self, widths: list[int]) -> None:
-        """To the first rows, unless it has `widths` already."""
+        """To rows from all over the table, unless it has `widths` already."""
         listed, metrics = self.listed, QFontMetrics(theme.font("body", QFont.Weight.DemiBold))
         self.verticalHeader().setDefaultSectionSize(metrics.height() + PADDING)
         self.verticalHeader().setFixedWidth(metrics.horizontalAdvance(f"✓  {len(listed.table or ())}") + 2 * PADDING)
+        count = listed.rowCount()
+        lines = [*range(min(count, ROWS_MEASURED)), *range(count - 1, ROWS_MEASURED - 1, -1 - count // ROWS_MEASURED)]
         for column in range(len(widths), min(listed.columnCount(), COLUMNS_MEASURED)):
-            texts = [listed.text(line, column) for line in range(min(listed.rowCount(), ROWS_MEASURED))]
+            texts = [listed.text(line, column) for line in lines]
             texts.append(listed.headerData(column, Qt.Orientation.Horizontal))
             widths.append(max(metrics.horizontalAdvance(text[:WIDEST_CHARACTERS]) for text in texts) + 3 * PADDING)
         for column, width in enumerate(widths):

@@ -129,6 +129,7 @@ class ComputationView(Panel):
             problem = self._refusal or computation.problem
             table, text = computation.table.table, one_line(computation.text)[:200]
             used = f"{len(computation.rows):,} of {counted(len(table) - table.header_rows, 'row')}"
+            used = counted(len(computation.cells), "cell") if computation.query.turned else used
             given = f"{'It would give' if self._in_doubt else '='} {text}  ·  from {used}"
             self.result.setText(given if text else "No result")
             set_role(self.result, "muted" if self._in_doubt or not text else "strong")
