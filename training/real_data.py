@@ -42,7 +42,7 @@ def collection(arguments: Namespace, name: str, split: str = "tune") -> Collecti
     """Its documents are encoded but not parsed. The project is kept in the work folder."""
     folder = OFFICE if name == "office" else (arguments.data / "real" / name).resolve()
     if name == "office":
-        questions = _office_questions()
+        questions = office_questions()
     else:
         questions = records(folder / ("tune.jsonl.gz" if split == "tune" else "test.jsonl"))
     if name == "finance-tables":  # Its other questions need arithmetic, or several cells.
@@ -62,7 +62,7 @@ def collection(arguments: Namespace, name: str, split: str = "tune") -> Collecti
     return Collection(name, project, questions, folder)
 
 
-def _office_questions() -> list[dict]:
+def office_questions() -> list[dict]:
     with (OFFICE / "questions.tsv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     return [

@@ -1,4 +1,5 @@
 from .answers.model import Answer as Answer, Answers as Answers, Evidence as Evidence, Verdict as Verdict
+from .answers.sheets.model import Column as Column, Sheet as Sheet
 from .documents.model import Document as Document
 from .errors import AskwellError as AskwellError, ModelUnavailable as ModelUnavailable, ProjectDamaged as ProjectDamaged
 from .findings.model import Finding as Finding

@@ -42,6 +42,7 @@ from askwell.store.output import output, write_lines
 
 if TYPE_CHECKING:
     from askwell.answers.answerer import Answerer
+    from askwell.answers.sheets.sheets import Sheets
     from askwell.answers.tables.answerer import Corrections
     from askwell.answers.tables.saved import TableQueries
     from askwell.findings.findings import Findings
@@ -169,6 +170,12 @@ class Project:
         from askwell.knowledge.knowledge import Knowledge
 
         return Knowledge(self.index)
+
+    @cached_property
+    def sheets(self) -> Sheets:
+        from askwell.answers.sheets.sheets import Sheets
+
+        return Sheets(self.journal, self.index, self.analyze, self.ask, self.ask_table, self.labels.judgements)
 
     @cached_property
     def findings(self) -> Findings:
@@ -442,15 +449,9 @@ class Project:
         reader: bool | None = True,
         progress: Progress = silent,
     ) -> list[tuple[str, Answer | None]]:
-        """Each document's name with its own answer, if it has one."""
-        names = [summary.name for summary in self.documents(within)]
-        rows: list[tuple[str, Answer | None]] = []
-        for name in names:
-            progress("Asking each document", len(rows), len(names))
-            found = self.ask(question, within=name, reader=reader)
-            is_only_probable = found.form == "passage" != found.analysis.form  # A cell has no room to say so.
-            rows.append((name, None if is_only_probable else found.best))
-        return rows
+        """Each document's name with its own answer, if it has one: a sheet of one column, which is not saved."""
+        cells = self.sheets.ask_each(question, self.documents(within), reader, progress)
+        return [(cell.document.name, self.sheets.answer(cell) if cell.text else None) for cell in cells]
 
     def export_table(
         self, rows: Iterable[tuple[str, Answer | None]], path: Location, *, full_paths: bool = False

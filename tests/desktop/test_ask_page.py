@@ -1,4 +1,3 @@
-import csv
 from dataclasses import replace
 
 import pytest
@@ -8,7 +7,6 @@ from PySide6.QtWidgets import QApplication, QLabel
 from askwell.answers.model import SubQuestion
 from askwell.questions.analysis import Correction
 from askwell.spans import Span
-from askwell_desktop.widgets import dialogs
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -217,16 +215,6 @@ def test_an_inferred_answer_is_marked_and_needs_no_document(page, press):
     page.inspector.next_place()
     page.inspector.copy()
     assert QApplication.clipboard().text() == f"London\n{inferred.provenance}"
-
-
-def test_each_document_answers_into_a_table_to_export(page, press, tmp_path, monkeypatch):
-    monkeypatch.setattr(dialogs, "file_to_save", lambda *_: tmp_path / "table.csv")
-    page.bar.each.click()
-    press(OPENED)
-    press(Key.Key_E, CONTROL)
-    with (tmp_path / "table.csv").open(encoding="utf-8-sig") as table:
-        answers = {line["document"]: line["answer"] for line in csv.DictReader(table)}
-    assert answers == {"old": "1961", "new": "1964", "ada": "", "tags": ""}
 
 
 def test_the_history_is_searched_by_answer(page, press):

@@ -243,8 +243,16 @@ def test_a_message_too_long_for_the_status_bar_can_be_read_in_full(window):
 
 
 def test_the_manual_and_the_sheet_have_every_key(window):
-    keys, manual = window.menus.show_shortcuts().keys, MANUAL.read_text("utf-8")
+    keys, manual = (
+        window.menus.show_shortcuts().keys,
+        "".join(page.read_text("utf-8") for page in MANUAL.parent.glob("*.md")),
+    )
     assert keys["Everywhere"]["Undo"] == ["Ctrl+Z"]
-    listed = {key for group in ("Everywhere", "Ask", "Documents") for found in keys[group].values() for key in found}
+    listed = {
+        key
+        for group in ("Everywhere", "Ask", "Extract", "Documents")
+        for found in keys[group].values()
+        for key in found
+    }
     pages = {f"Ctrl+{number}" for number in range(1, len(PAGES) + 1)}
     assert {key for key in listed - pages if f"`{key}`" not in manual} == set()

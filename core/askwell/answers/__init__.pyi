@@ -7,6 +7,14 @@ from .model import (
     SubQuestion as SubQuestion,
     Verdict as Verdict,
 )
+from .sheets.model import (
+    Cell as Cell,
+    Column as Column,
+    FilledSheet as FilledSheet,
+    Row as Row,
+    Sheet as Sheet,
+    SheetAnswer as SheetAnswer,
+)
 from .tables.computations import ColumnChoice as ColumnChoice, table_document as table_document
 from .tables.query import (
     ARITHMETIC as ARITHMETIC,

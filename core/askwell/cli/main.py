@@ -21,6 +21,7 @@ from askwell.cli import (
     queries,
     questions,
     search,
+    sheets,
     tables,
 )
 from askwell.cli.arguments import as_unicode, option
@@ -38,7 +39,7 @@ def program(*more: Group) -> Group:
     top.context_settings["max_content_width"] = 120
     option("-p", "--project", type=Path, help="the project (default: one in your data folder)")(top)
     click.version_option(package_name="askwell", message="askwell %(version)s", help="show the version")(top)
-    jobs = asking, documents, tables, queries, maintenance, questions, search, findings, labels, knowledge
+    jobs = asking, sheets, documents, tables, queries, maintenance, questions, search, findings, labels, knowledge
     top.include(*(job.commands for job in jobs))
     top.include(*more)
     return top

@@ -138,6 +138,19 @@ class Classes:
         return amounts.reshape(-1, self.outputs)
 
 
+class Rivals:
+    """Each row is a candidate, and so many rows in turn are one example's."""
+
+    def __init__(self, sizes: Sequence[int]) -> None:
+        self.sizes, self.outputs = np.array(sizes), 1
+
+    def forward(self, row_scores: np.ndarray) -> np.ndarray:
+        return row_scores.ravel()
+
+    def backward(self, amounts: np.ndarray) -> np.ndarray:
+        return amounts.reshape(-1, 1)
+
+
 class GroupedClasses:
     """As `Classes`, with one more output for each group, which all its members share: rare ones learn from the rest."""
 

@@ -30,7 +30,7 @@ SOURCES = {
     "files": f"named OR state = 'removed' OR path IN (SELECT path FROM identities WHERE {MATTERS})",
 }
 """The rows that say where the documents came from, so that a recovery can read them again."""
-_ANCHORED = ("verdicts", "table_headers", "findings", "table_queries")
+_ANCHORED = ("verdicts", "table_headers", "findings", "sheet_cells", "table_queries")
 """The tables whose `document` is an identity."""
 _COUNTS = """SELECT (SELECT count(*) FROM labels WHERE stands AND state = 'labelled'),
     (SELECT count(*) FROM verdicts),

@@ -30,7 +30,7 @@ from askwell.wording import counted
 ACTIVITY = "Wiping what was removed"
 ERASED = "Erased change"
 """What is left of a step's name, which may have quoted the document."""
-_QUOTING = ("verdicts", "findings", "table_queries", *GRAPH_TABLES)
+_QUOTING = ("verdicts", "findings", "sheet_cells", "table_queries", *GRAPH_TABLES)
 _NAMES = ("head", "tail", "name", "entity")
 _SHORTEST_ECHO = 4
 """An answer at least so long, found in a later question, was put there by resolving a follow-up."""
@@ -45,15 +45,17 @@ class Remnants:
     answers: int = 0
     facts: int = 0
     findings: int = 0
+    cells: int = 0
 
     def __bool__(self) -> bool:
-        return bool(self.answers or self.facts or self.findings)
+        return bool(self.answers or self.facts or self.findings or self.cells)
 
     def __str__(self) -> str:
         parts = {
             counted(self.answers, "judged answer"): self.answers,
             counted(self.facts, "correction") + " of the graph": self.facts,
             counted(self.findings, "finding"): self.findings,
+            counted(self.cells, "confirmed cell"): self.cells,
         }
         return " and ".join(text for text, number in parts.items() if number) or "nothing"
 
@@ -138,7 +140,8 @@ class Erasure:
         facts = {(*said.names, said.row.get("relation")) for said in found if said.names}
         findings = {(said.row["id"], said.row["at"]) for said in found if said.table == "findings"}
         answers |= {(said.row["question"], None) for said in found if said.table == "table_queries"}
-        return Remnants(len(answers), len(facts), len(findings))
+        cells = {(said.row["sheet_column"], said.row["document"]) for said in found if said.table == "sheet_cells"}
+        return Remnants(len(answers), len(facts), len(findings), len(cells))
 
     def erase(self, places: Sequence[str], progress: Progress) -> Remnants:
         traces = self._traces(places)

@@ -27,7 +27,8 @@ from askwell.store.schema import MIGRATION_SETS
 from askwell.store.side_files import HOME, beside
 from askwell.wording import counted
 
-DERIVED = "_sqlite_migrations sqlite_sequence segments annotations annotated mined mentions premises".split()  # noqa: SIM905
+DERIVED = """_sqlite_migrations sqlite_sequence segments annotations annotated mined mentions premises
+    sheet_candidates""".split()  # noqa: SIM905
 ACTIVITY = "Recovering"
 HISTORY = ("step_changes", "steps")
 IDS_TRIED = 1000

@@ -17,7 +17,8 @@ from askwell.store.database import Store
 
 LABEL_TABLES = ("questions", "question_sources", "labels", "verdicts", "assignments", "answer_types")
 GRAPH_TABLES = ("fact_verdicts", "entity_corrections")
-TABLES = (*LABEL_TABLES, *GRAPH_TABLES, "saved_searches", "table_headers", "findings", "table_queries")
+SHEET_TABLES = ("sheets", "sheet_columns", "sheet_cells")
+TABLES = (*LABEL_TABLES, *GRAPH_TABLES, *SHEET_TABLES, "saved_searches", "table_headers", "findings", "table_queries")
 """All that people have said. These are undone, and backed up."""
 _TO_UNDO, _TO_REDO = "undone = 0 ORDER BY id DESC", "undone = 1 ORDER BY id"
 _LAST_STEP = "(SELECT max(id) FROM steps WHERE undone = 0)"

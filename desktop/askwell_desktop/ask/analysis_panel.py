@@ -75,7 +75,6 @@ class AnalysisPanel(Panel):
         self.resolved.returnPressed.connect(lambda: asker.rephrase(self.resolved.text().strip() or asker.typed))
         asker.read.connect(self.show_analysis)
         asker.began.connect(self._show_places)
-        asker.tabled.connect(lambda _: self._show_places())
         asker.glimpsed.connect(self._show_places)
         asker.answered.connect(self._show_places)
         add_action(self, "Go to the question's words", "Ctrl+R", self.words.take_keyboard)

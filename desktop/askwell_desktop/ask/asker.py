@@ -24,8 +24,6 @@ class Asker(QObject):
     glimpsed = Signal(object)
     """Carries `Answers` that may yet change."""
     answered = Signal(object)
-    tabled = Signal(object)
-    """Carries each document's name and answer."""
     failed = Signal(object)
     topic_found = Signal(str)
 
@@ -35,7 +33,6 @@ class Asker(QObject):
         self.topic = ""
         """The one that the person set."""
         self.within: tuple[str, ...] = ()
-        self.each = False
         self.lacks_reader = False
         self.typed = ""
         self.analysis: Analysis | None = None
@@ -106,23 +103,20 @@ class Asker(QObject):
         # The readers are large, and no question waits for their download.
         self.lacks_reader = preferences.uses_reader() and not self.project.has_reader
         reader = None if preferences.uses_reader() else False
-        asked, within, each = self._pending, self.within or None, self.each
+        asked, within = self._pending, self.within or None
 
         def tell(receiver: Callable[[Any], object], found: object) -> None:
             self.session.jobs.post(lambda: job.cancelled or receiver(found))
 
-        def work(progress: Progress) -> Any:
+        def work(progress: Progress) -> Answers:
             analysis = self.project.analyze(*asked)
             tell(self._take_reading, analysis)
             glimpse = partial(tell, self.glimpsed.emit)
-            if each:
-                return self.project.ask_each(analysis.question, within, reader=reader, progress=progress)
             return self.project.ask(
                 *asked, within=within, reader=reader, on_partial=glimpse if glimpses else None, progress=progress
             )
 
-        done = self.tabled.emit if each else self._take_answers
-        job = self.session.run(work, done, title="Answering", key=KEY, lane=KEY, failed=self.failed.emit)
+        job = self.session.run(work, self._take_answers, title="Answering", key=KEY, lane=KEY, failed=self.failed.emit)
 
     def _take_reading(self, analysis: Analysis) -> None:
         self.analysis, self._pending = analysis, (analysis.question, None, ())

@@ -9,7 +9,6 @@ from askwell_desktop import preferences
 from askwell_desktop.ask.analysis_panel import AnalysisPanel
 from askwell_desktop.ask.answer_list import AnswerList
 from askwell_desktop.ask.asker import Asker
-from askwell_desktop.ask.each_table import EachTable, Row
 from askwell_desktop.ask.inspector import Inspector
 from askwell_desktop.ask.question_bar import QuestionBar
 from askwell_desktop.ask.start import QUESTIONS_SHOWN, Suggestions, Welcome
@@ -26,7 +25,7 @@ class AskPage(QWidget):
         self.asker = asker = Asker(session)
         self.welcome, self.suggestions = Welcome(session), Suggestions(session)
         self.bar, self.reading = QuestionBar(asker), AnalysisPanel(asker)
-        self.answers, self.table, self.message = AnswerList(), EachTable(session), EmptyState()
+        self.answers, self.message = AnswerList(), EmptyState()
         self.inspector = Inspector(asker, self.reading.type)
         self.status = ElidedLabel(role="heading")
         self._stale = False
@@ -34,7 +33,7 @@ class AskPage(QWidget):
 
         self._ranked = Panel(column(self.status, self.answers, spacing=0, grow=self.answers))
         self.status.setFixedHeight(self.inspector.tabBar().sizeHint().height() + 4)
-        self._outcome = stack(self.message, self._ranked, self.table)
+        self._outcome = stack(self.message, self._ranked)
         panes = QSplitter(childrenCollapsible=False)
         panes.addWidget(self._outcome)
         panes.addWidget(self.inspector)
@@ -62,20 +61,17 @@ class AskPage(QWidget):
         asker.read.connect(self._show_reading)
         asker.glimpsed.connect(self._show_glimpse)
         asker.answered.connect(self._show_answers)
-        asker.tabled.connect(self._show_table)
         asker.failed.connect(self._show_failure)
         self.suggestions.chosen.connect(self.ask)
         self.bar.box.left_downward.connect(self._focus_answers)
         self.answers.selected.connect(lambda response: self.inspector.show_response(response, self.answers.found))
         self.answers.marked.connect(asker.mark)
         self.answers.unmarked.connect(asker.unmark)
-        self.table.selected.connect(self.inspector.show_response)
         self.inspector.confirmed.connect(self.answers.reset)
         session.documents_changed.connect(self._choose_view)
         session.history_cleared.connect(self._choose_view)
-        session.labels_changed.connect(self._ask_again)
-        for signal in (session.documents_changed, session.models_changed):
-            signal.connect(self._ask_again_if_quick)
+        for signal in (session.labels_changed, session.documents_changed, session.models_changed):
+            signal.connect(self._ask_again)
         session.documents.ready.connect(lambda: self._ask_again() if asker.lacks_reader else None)
         session.jobs.changed.connect(self._notice_stop)
         add_action(self._outcome, "Answers: copy with the citation", ["C", "Ctrl+C"], self.inspector.copy, focused=True)
@@ -114,10 +110,6 @@ class AskPage(QWidget):
         if not self._stale:
             self.asker.ask_again()
 
-    def _ask_again_if_quick(self) -> None:
-        if not self.asker.each:
-            self._ask_again()
-
     def _begin(self) -> None:
         """The last question's answers must never stand under a new one."""
         self._settled = False
@@ -130,9 +122,6 @@ class AskPage(QWidget):
     def _show_reading(self) -> None:
         self.reading.setEnabled(True)
         self.reading.show()
-        if self.asker.each:
-            self._settled = False
-            self._say("", "Asking each document…")
 
     def _show_glimpse(self, found: Answers) -> None:
         self.answers.show_glimpse(found)
@@ -148,11 +137,6 @@ class AskPage(QWidget):
             is_rough = self._settled and self.asker.lacks_reader
             self.status.setText(f"{outcome.title} · {WITHOUT_READER}" if is_rough else outcome.title)
             self._outcome.setCurrentWidget(self._ranked)
-
-    def _show_table(self, rows: list[Row]) -> None:
-        self._settled = True
-        self._outcome.setCurrentWidget(self.table)
-        self.table.show_rows(rows)
 
     def _show_failure(self, error: AskwellError) -> None:
         self.reading.setVisible(self.asker.analysis is not None)
@@ -172,7 +156,5 @@ class AskPage(QWidget):
     def _focus_answers(self) -> None:
         if self._body.currentWidget() is self.suggestions and self.suggestions.buttons:
             self.suggestions.buttons[0].setFocus()
-        elif self._outcome.currentWidget() is self.table:
-            self.table.table.setFocus()
         else:
             self.answers.take_keyboard()

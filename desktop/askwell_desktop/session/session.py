@@ -13,6 +13,7 @@ from askwell_desktop.session.document_jobs import DocumentJobs
 from askwell_desktop.session.jobs import Job
 from askwell_desktop.session.mining_jobs import MiningJobs
 from askwell_desktop.session.runner import Result, Runner
+from askwell_desktop.session.sheet_jobs import SheetJobs
 
 RETRAIN_DELAY_MS = 30
 """A run of corrections is learned from once, when it pauses."""
@@ -27,6 +28,8 @@ class Session(Runner):
     """The project's file was renamed or moved."""
     question_requested = Signal(str)
     """A page emits it to have a question put on the Ask page."""
+    sheet_requested = Signal(str, object)
+    """Likewise, to have a new sheet begun with a question and the places to look in."""
     project_requested = Signal(object, object)
     """The project to show instead (None for the default one), and the files to add to it."""
     files_requested = Signal()
@@ -40,6 +43,7 @@ class Session(Runner):
         self.is_sample = project.path == preferences.sample_project()
         self.mining = MiningJobs(self)
         self.documents = DocumentJobs(self, self.mining)
+        self.sheets = SheetJobs(self)
         self._revisions: tuple[int, int] | None = None
         self._training: Job | None = None
         self._version: Version | None = None
@@ -48,6 +52,8 @@ class Session(Runner):
         self.labels_changed.connect(self._retraining.start)
         self.jobs.changed.connect(self._notice_move)
         self.documents.ready.connect(self._take_up_training)
+        for signal in (self.documents.ready, self.documents_changed, self.rewritten):
+            signal.connect(self.sheets.fill)
 
     @property
     def name(self) -> str:

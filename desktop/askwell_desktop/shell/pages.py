@@ -19,6 +19,7 @@ class Page:
 
 PAGES = (
     Page("Ask", "ask", "askwell_desktop.ask.page:AskPage"),
+    Page("Extract", "table", "askwell_desktop.extract.page:ExtractPage"),
     Page("Search", "search", "askwell_desktop.search.page:SearchPage"),
     Page("Label", "label", "askwell_desktop.label.page:LabelPage"),
     Page("Knowledge", "knowledge", "askwell_desktop.knowledge.page:KnowledgePage"),

@@ -58,6 +58,7 @@ class MainWindow(QMainWindow):
         session.warned.connect(self.banner.say)
         session.failed.connect(self._tell_of_failure)
         session.question_requested.connect(lambda question: self.show_page("Ask").ask(question))  # type: ignore[attr-defined]
+        session.sheet_requested.connect(lambda *asked: self.show_page("Extract").begin_sheet(*asked))  # type: ignore[attr-defined]
         session.crashed.connect(self._tell_of_crash)
         session.files_requested.connect(self.menus.add_files)
         session.folder_requested.connect(self.menus.add_folder)

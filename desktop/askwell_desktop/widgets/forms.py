@@ -236,4 +236,4 @@ def _value(field: QWidget) -> Any:
             return field.isChecked()
         case QPlainTextEdit():
             return field.toPlainText()
-    return field.property("text").strip()
+    return (field.property("text") or "").strip()

@@ -30,7 +30,9 @@ def test_add_status_and_remove(added, askwell_json, tmp_path):
     assert askwell_json("add", tmp_path / "people.jsonl", "--no-wait")[0]["unchanged"] == 1
     waiting = {"unannotated": 1, "unencoded": 1, "outdated": 0}
     assert askwell_json("status") == [{"documents": 1, "labels": 0, "problems": 0, "missing": [], **waiting}]
-    assert askwell_json("remove", "ada") == [{"removed": 1, "kept": {"answers": 0, "facts": 0, "findings": 0}}]
+    assert askwell_json("remove", "ada") == [
+        {"removed": 1, "kept": {"answers": 0, "facts": 0, "findings": 0, "cells": 0}}
+    ]
     assert askwell_json("status")[0]["documents"] == 0
 
 

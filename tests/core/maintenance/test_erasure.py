@@ -39,7 +39,9 @@ def holders(project):
 
 
 def test_removing_leaves_no_word_of_a_document(project, secret, askwell_json):
-    assert askwell_json("remove", secret) == [{"removed": 1, "kept": {"answers": 0, "facts": 0, "findings": 0}}]
+    assert askwell_json("remove", secret) == [
+        {"removed": 1, "kept": {"answers": 0, "facts": 0, "findings": 0, "cells": 0}}
+    ]
     assert holders(project) == []
     assert [asked.question for asked in project.labels.history()] == [OTHER]
     assert project.knowledge.browse.entity("Helen Marsh").mentions == 1

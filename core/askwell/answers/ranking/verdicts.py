@@ -30,7 +30,7 @@ def with_verdicts(
     for judgement in reversed(judgements):
         verdict, key = judgement.verdict, spelling(judgement.verdict.text)
         id = library.id_of(verdict.document) or library.id_of(short_names.restore(verdict.document))
-        span = _locate(judgement, library.get(id)) if id else None
+        span = locate(judgement, library.get(id)) if id else None
         known = by_spelling.get(key)
         if not verdict.right:
             # Its document now says something else, which nobody has judged.
@@ -88,7 +88,7 @@ def _confirmed(answer: Answer, text: str, evidence: list[Evidence]) -> Answer:
     return replace(answer, text=text, confidence=1.0, evidence=(*evidence, *others), why=why, verdict=True)
 
 
-def _locate(judgement: Judgement, document: Document) -> Span | None:
+def locate(judgement: Judgement, document: Document) -> Span | None:
     """Where a document has the answer now, in the very sentence that was judged. An edit may have moved that."""
     judgement = _on_its_words(judgement)
     verdict, sentence = judgement.verdict, _sentence(judgement)

@@ -17,6 +17,8 @@ def write_table(rows: Iterable[tuple[str, Answer | None]], path: Path, named: Ca
 def _cells(answer: Answer | None, named: Callable[[str], str]) -> list[object]:
     if answer is None:
         return [""] * (len(HEADER) - 1)
+    if not answer.evidence:  # It was typed into a sheet.
+        return [answer.text, round(answer.confidence, 3), *[""] * (len(HEADER) - 3)]
     first = answer.evidence[0]
     source = first.title, first.page, first.date, named(first.path)
     return [answer.text, round(answer.confidence, 3), first.quotation, *source]

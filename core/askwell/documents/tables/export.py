@@ -78,7 +78,12 @@ def _typed(table: Table, cell: Cell) -> tuple[Any, str]:
             return amount / 100, f"{form}%"
         before, after = (f'"{sign}"' if sign else "" for sign in (bare["before"], bare["after"]))
         return amount, before + form + after
-    return re.sub("[\0-\x1f\ufffe\uffff]", "\ufffd", cell.text) or None, ""
+    return workbook_text(cell.text), ""
+
+
+def workbook_text(text: str) -> str | None:
+    """Without the characters that a workbook cannot hold."""
+    return re.sub("[\0-\x1f\ufffe\uffff]", "\ufffd", text) or None
 
 
 def _number_format(amount: float, digits: str) -> str:

@@ -1,0 +1,1 @@
+"""Extraction sheets: the same questions put to many documents, each column learning from its corrections."""

@@ -1,0 +1,39 @@
+"""A sheet as a table that can be asked."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from askwell.answers.model import Answers
+from askwell.answers.sheets.export import DOCUMENT
+from askwell.answers.sheets.model import FilledSheet, SheetAnswer
+from askwell.answers.tables.computations import table_document
+from askwell.documents.model import Document
+from askwell.wording import counted
+
+
+def ask_sheet(filled: FilledSheet, question: str, ask_table: Callable[[str, Document], Answers]) -> SheetAnswer:
+    if not filled.rows:
+        return SheetAnswer("", caveat="The sheet has no rows.")
+    titles = Counter(row.title for row in filled.rows)
+    header = [DOCUMENT, *(column.name for column in filled.sheet.columns)]
+    lines = [
+        [row.title if titles[row.title] == 1 else row.document.name, *(cell.text for cell in row.cells)]
+        for row in filled.rows
+    ]
+    found = ask_table(question, table_document(filled.sheet.name, header, lines))
+    if not (work := found.computation):
+        return SheetAnswer("", caveat=found.lack or "No query over the sheet's columns fits the question.")
+    documents = tuple(filled.rows[row - 1].document.name for row in work.rows if row)
+    names = {work.query.column, work.query.group_by, *(condition.column for condition in work.query.conditions)}
+    used = [column.name for column in filled.sheet.columns if column.name in names]
+    if not found.best:
+        caveat = work.problem or found.lack or "That is the likeliest query, but it is in doubt."
+        return SheetAnswer("", 0, str(work.query), documents, next(iter(used), ""), caveat)
+    cells = [cell for cell in filled.cells if cell.column.name in used]
+    counts = {
+        "in doubt": sum(cell.mark in ("?", "!") for cell in cells),
+        "not read yet": sum(cell.is_waiting for cell in cells),
+    }
+    caveat = ", ".join(f"{counted(number, 'cell')} {words}" for words, number in counts.items() if number)
+    caveat = caveat and f"Of the columns used: {caveat}."
+    return SheetAnswer(found.best.text, found.best.confidence, str(work.query), documents, next(iter(used), ""), caveat)

@@ -1,0 +1,1 @@
+"""From one document and one column to the candidates for their cell."""
