@@ -195,7 +195,7 @@ def test_one_cell_is_shown_in_its_document_with_its_query_a_tab_away(page, work,
     assert work.isVisible() and work.bar.query.column == "Leader"
 
 
-def test_a_computed_answer_is_kept_with_its_query_and_its_rows(page, work, press, project, tmp_path):
+def test_a_computed_answer_is_kept_with_its_query_and_its_rows(window, work, press, project, tmp_path):
     press(Key.Key_J, CONTROL | SHIFT)
     press(Key.Key_K)
     press("For the report")
@@ -203,6 +203,9 @@ def test_a_computed_answer_is_kept_with_its_query_and_its_rows(page, work, press
     report = (tmp_path / "out.md").read_text("utf-8")
     assert f"**503,010**\n\nComputed: {QUERY}\n" in report and "| A5 | North | Jam | 5 | 500000 |" in report
     assert "South" not in report and "For the report" in report
+    document = window.show_page("Extract").findings.document
+    press(Key.Key_F6)
+    assert [mark.span.of(document.document.text)[:2] for mark in document.marks] == ["A1", "A3", "A5"]
 
 
 def test_the_samples_table_questions_are_computed(page, press):

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from askwell import Project, Span
-from askwell_desktop.findings.panel import FindingsPanel
 from askwell_desktop.widgets import dialogs
 
 Key, CONTROL, SHIFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -29,16 +28,13 @@ def project(project, source):
 
 
 @pytest.fixture
-def panel(window, project, source, settle):
+def panel(window, project, source, press):
     for words in ("London", "1852", "<b>R&D</b>"):
         start = TEXT.index(words)
         project.findings.keep_passage(project.document(str(source)), Span(start, start + len(words)))
-    panel = FindingsPanel(window.session)
-    pages = window.page("Ask").parentWidget()
-    pages.setCurrentIndex(pages.addWidget(panel))
-    settle()
-    panel.setFocus()
-    return panel
+    page = window.show_page("Extract")
+    press(Key.Key_F6)
+    return page.findings
 
 
 def quotations(findings):
@@ -93,6 +89,10 @@ def test_a_finding_opens_at_its_place(panel, press):
     press(Key.Key_Down)
     assert [mark.span.of(panel.document.document.text) for mark in panel.document.marks] == ["1852"]
     assert panel.count.text() == "3 findings" and not panel.editor.warning.isVisible()
+    press(Key.Key_Return)
+    assert panel.document.text.hasFocus()
+    press(Key.Key_Escape)
+    assert panel.list.hasFocus()
 
 
 def test_findings_are_ordered_removed_and_brought_back_by_key(panel, press, project, qtbot, settle):

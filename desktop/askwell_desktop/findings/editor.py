@@ -59,7 +59,11 @@ class FindingEditor(Panel):
             self.note.setPlainText(finding.note)
         source = f"{finding.citation.source or 'No document states it'} · kept by {finding.person}"
         self.source.setText(f"{source}, {local_time(finding.at)}")
-        for label, text in ((self.answer, one_line(finding.answer)), (self.basis, finding.basis)):
+        basis, citation = finding.basis, finding.citation
+        if citation.rows_left_out:
+            quoted = len(citation.quotation.split("\n"))
+            basis += f" · the first {quoted} of its {quoted + citation.rows_left_out:,} rows are kept"
+        for label, text in ((self.answer, one_line(finding.answer)), (self.basis, basis)):
             label.setText(text)
             label.setVisible(bool(text))
         self.warning.setText(finding.warning)

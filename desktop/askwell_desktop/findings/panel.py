@@ -1,6 +1,7 @@
 """The findings beside the selected one, which is shown at its place in its document."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -64,8 +65,10 @@ class FindingsPanel(Tab):
         key("Findings: remove", ["Del", "Backspace"], self.remove)
         key("Findings: edit the note", "N", self.editor.note.setFocus)
         key("Findings: edit the heading", "F2", self.editor.heading.setFocus)
-        key("Findings: go to the document", "Return", self.document.focus_text)
-        add_action(self.editor, "Findings: back to the list", "Esc", self.list.setFocus, focused=True)
+        key("Findings: go to the document", ["Return", "Enter"], self.document.focus_text)
+        for part in (self.editor, self.document.text, self.document.printed):
+            add_action(part, "Findings: back to the list", "Esc", self.list.setFocus, focused=True)
+        add_action(panes, "Find words in the document", "Ctrl+F", self.document.begin_finding)
         add_action(panes, "Export the findings", "Ctrl+E", self.choose_file)
 
     def refresh(self) -> None:
@@ -140,6 +143,15 @@ class FindingsPanel(Tab):
         )
 
     def _show_place(self, finding: Finding, document: Document, span: Span) -> None:
-        mark = finding.citation.mark.shifted(span.start)
-        marks = [Mark(span, "context"), *[Mark(mark, "answer")] * (mark.start < mark.end)]
-        self.document.show_document(document, marks if finding.state == "current" else [], span)
+        marks = list(_marks(finding, document.text, span)) if finding.state == "current" else []
+        self.document.show_document(document, marks, span)
+
+
+def _marks(finding: Finding, text: str, span: Span) -> Iterator[Mark]:
+    yield Mark(span, "context")
+    if (mark := finding.citation.mark).start < mark.end:
+        yield Mark(mark.shifted(span.start), "answer")
+    # A computed answer's other rows follow in order, though not at once.
+    for line in finding.citation.quotation.split("\n")[1:] if finding.is_computed else ():
+        if found := re.compile(rf"(?m)^{re.escape(line)}$").search(text, span.end):
+            yield Mark(span := Span(*found.span()), "context")
