@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from askwell.spans import Span
 from askwell.wording import one_line
 
 TITLE = "Findings"
+TABLE_POINTS = 8.5
 WORD_COLUMNS = 63
 """The most that a table may have in Word."""
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$#]|&(?=#?\w+;)")
@@ -48,9 +50,13 @@ def write_markdown(findings: Sequence[Finding], name: Namer, path: Path) -> None
 
 def write_word(findings: Sequence[Finding], name: Namer, path: Path) -> None:
     import docx
+    from docx.shared import Pt
 
     report = docx.Document()
-    report.core_properties.title, report.core_properties.author, report.core_properties.comments = TITLE, "", ""
+    about = report.core_properties
+    about.title, about.author, about.comments, about.created = TITLE, "", "", datetime.now(UTC)
+    about.modified = about.created
+    report.styles["Caption"].paragraph_format.space_before = Pt(4)
     styles = {style.name: style.style_id for style in report.styles}
     end = report.add_paragraph()  # Adding before a paragraph takes constant time, and adding to the document does not.
 
@@ -71,7 +77,7 @@ def write_word(findings: Sequence[Finding], name: Namer, path: Path) -> None:
             end._p.addprevious(table._tbl)
             for row, cells in zip(table.rows, rows, strict=True):
                 for cell, runs in zip(row.cells, cells, strict=True):
-                    _add_runs(cell.paragraphs[0], runs)
+                    _add_runs(cell.paragraphs[0], runs, Pt(TABLE_POINTS))
         else:
             for runs in _paragraphs(citation):
                 add(runs, "Quote")
@@ -149,7 +155,8 @@ def _lines(paragraph: str) -> str:
     return _BLOCK_START.sub(r"\1\\", lines)
 
 
-def _add_runs(paragraph: Any, runs: Runs) -> None:
+def _add_runs(paragraph: Any, runs: Runs, size: int | None = None) -> None:
     for text, is_bold in zip(runs, (None, True, None), strict=True):
         if text:
-            paragraph.add_run(_CONTROLS.sub(" ", text)).bold = is_bold
+            font = paragraph.add_run(_CONTROLS.sub(" ", text)).font
+            font.bold, font.size = is_bold, size
