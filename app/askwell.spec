@@ -44,6 +44,7 @@ found = Analysis(
     datas=[
         *collect_data_files("askwell", includes=["**/*.pyi"]),  # Each package reads its public names from one.
         *collect_data_files("askwell_resources"),
+        *collect_data_files("docx", includes=["templates/default.docx"]),  # A report of findings starts from it.
         *copy_metadata("askwell", recursive=True),  # The version, spaCy's entry points, and most of the licences.
         *collect_data_files("onnxruntime", includes=["LICENSE", "ThirdPartyNotices.txt"]),
         ("licences", "licences"),
