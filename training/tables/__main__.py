@@ -1,4 +1,7 @@
-"""Fits the ranker of queries over tables, and its confidence. Prints its figures on the tables held out."""
+"""Fits the ranker of queries over tables.
+
+Some tables are held out first, to fit the confidence and to print figures. The shipped networks then see them too.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +13,9 @@ from askwell.answers.tables.parsing.ranker import LEAST_GIVEN, WEIGHTS, Ranker, 
 from askwell.learning import npz, trainer
 from training.questions_data import data_parser
 from training.tables import fitting
-from training.tables.examples import Choice, Encoder, Example, public
+from training.tables.crosstabs import crosstabs
+from training.tables.examples import Choice, Encoder, Example, prose, public
+from training.tables.invented import invented
 
 NETWORKS = 3
 REPEATS = {"finance-tables": 3}
@@ -18,7 +23,8 @@ REPEATS = {"finance-tables": 3}
 
 
 def collections(data: Path, work: Path) -> dict[str, Iterator[Example]]:
-    return {name: public(data, name) for name in ("finance-tables", "web-tables")}
+    real = {name: public(data, name) for name in ("finance-tables", "web-tables")}
+    return real | {"sheets": invented(), "crosstabs": crosstabs(), "syllabi": prose(data, work)}
 
 
 def outcomes(ranker: Ranker, choices: Sequence[Choice]) -> tuple[np.ndarray, np.ndarray]:
@@ -27,8 +33,15 @@ def outcomes(ranker: Ranker, choices: Sequence[Choice]) -> tuple[np.ndarray, np.
     for choice in choices:
         chances = np.exp(ranker.scores(choice.encoded))
         nothing, *others = np.bincount(choice.answers, chances, 2)
-        own = choice.answers == np.argmax(others) + 1
-        rows.append(doubts(max(others), chances[own].max(initial=0), nothing))
+        own = np.flatnonzero(choice.answers == np.argmax(others) + 1)
+        own = own if len(own) else np.zeros(1, int)
+        rows.append(
+            doubts(
+                chances[own] * choice.answers[own].astype(bool),
+                nothing,
+                choice.encoded.traits[own[chances[own].argmax()]],
+            )
+        )
         right.append(choice.right[own].any())
     return np.array(rows), np.array(right)
 
@@ -47,11 +60,12 @@ def calibrated(ranker: Ranker, held_out: Sequence[Choice]) -> Ranker:
     return replace(ranker, calibration=weights)
 
 
-def train(choices: Sequence[Choice], names: Sequence[str], networks: int = NETWORKS, *, linear: bool = False) -> Ranker:
+def fitted(choices: Sequence[Choice], names: Sequence[str], *, linear: bool = False) -> tuple[Ranker, list[Choice]]:
+    """On those that are not held out. The others come back, with their features numbered for it."""
     choices, names, vectors = fitting.with_common_features(choices, names)
-    fitted = [one for one in choices if not one.is_held_out for _ in range(REPEATS.get(one.collection, 1))]
-    trained = [fitting.fit(fitted, len(names), 0 if linear else vectors, seed) for seed in range(networks)]
-    return calibrated(Ranker(names, trained, np.zeros(0)), [one for one in choices if one.is_held_out])
+    own = [one for one in choices if not one.is_held_out for _ in range(REPEATS.get(one.collection, 1))]
+    networks = [fitting.fit(own, len(names), 0 if linear else vectors, seed) for seed in range(NETWORKS)]
+    return Ranker(names, networks, np.zeros(0)), [one for one in choices if one.is_held_out]
 
 
 def main() -> None:
@@ -64,9 +78,11 @@ def main() -> None:
     examples = collections(arguments.data, arguments.work)
     choices = [encoder.choice(name, one) for name, own in examples.items() for one in own if one.found]
     encoder.save()
-    ranker = train(choices, list(encoder.numbers), linear=arguments.linear)
+    names = list(encoder.numbers)
+    calibration = calibrated(*fitted(choices, names, linear=arguments.linear)).calibration
     if not arguments.linear:
-        WEIGHTS.write_bytes(npz.pack(ranker.arrays()))
+        ranker, _ = fitted([replace(one, is_held_out=False) for one in choices], names)
+        WEIGHTS.write_bytes(npz.pack(replace(ranker, calibration=calibration).arrays()))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import pickle
 import re
 import zlib
@@ -12,18 +13,20 @@ from pathlib import Path
 
 import numpy as np
 
+from askwell import Project
 from askwell.answers.tables.execution import Result
-from askwell.answers.tables.finding import Found, can_be_queried
+from askwell.answers.tables.finding import Found, can_be_queried, tables_for
 from askwell.answers.tables.frame import frames_of
 from askwell.answers.tables.parsing.candidates import Candidates
 from askwell.answers.tables.parsing.ranker import Encoded
 from askwell.answers.tables.parsing.wording import Wording
 from askwell.documents.readers.records import read_delimited
 from askwell.documents.readers.source import Source
+from askwell.language.text.words import STOPWORDS, normal_words
 from askwell.questions.analysis import Analysis
 from askwell.questions.analyzer import Analyzer
 from training.questions_data import real_questions, records
-from training.real_data import scorer
+from training.real_data import answers_it, scorer
 
 HELD_OUT = 0.12
 """The share of the tables whose questions fit the confidence, and not the ranking."""
@@ -117,19 +120,44 @@ class Encoder:
             if (text := one.result.text) not in texts:
                 texts[text], verdicts[text] = len(texts), self.is_right(example.question, one.result)
         right = np.array([verdicts[one.result.text] for one in candidates.all])
+        if "rows" in example.question:  # A count is easily right by chance.
+            for place in np.flatnonzero(right):
+                query, result, *_ = candidates.all[place]
+                rows = {*result.rows.tolist(), *result.other_rows.tolist()}
+                right[place] = (
+                    rows == example.question["rows"]
+                    or not re.fullmatch(r"\d\d?|\D+", result.text)
+                    or query.turned != example.question["turned"]
+                )
         answers = np.array([texts[one.result.text] for one in candidates.all], np.int16)
         encoded = Encoded.of(candidates, features)
         return Choice(collection, example.question["kind"], example.is_held_out, encoded, right, answers)
 
     def is_right(self, question: dict, result: Result) -> bool:
         """As the scorer has it, except that a list must have no more members than the answer."""
+        if "basis" in question:  # The order of a list, and the sign of a difference, are left to rules.
+            same = self._words(result.text), self._words(question["answers"][0])
+            return sorted(same[0]) == sorted(same[1]) or (
+                result.size == 1 and math.isclose(abs(result.number), question["number"])
+            )
         if _SUPERSCRIPT.search(" ".join([result.text, *question["answers"]])):
             return result.text in question["answers"]
         items = [item for item in question.get("answer_items", ()) if item]
         if result.size > max(len(items), 1) or len(result.text) > 1000:
             return False
-        if question.get("is_exact"):
-            return sorted(self._words(result.text)) in [sorted(self._words(one)) for one in question["answers"]] or (
-                len(items) < 2 and any(self._rules.same_number(result.text, one) for one in question["answers"])
-            )
         return self._rules.is_right(question | {"answer_items": items}, {"text": result.text})
+
+
+def prose(data: Path, work: Path) -> Iterator[Example]:
+    """Questions about course syllabi, with the tables that a search finds for them and that do not answer them."""
+    folder = (data / "real" / "syllabi" / "files").resolve()
+    questions = [one for one in real_questions(data, "syllabi") if one["kind"] != "yes-no"]
+    with Project(work / "table-prose.askwell") as project:
+        project.add(sorted({folder / one["document"] for one in questions}), wait=False)
+        snapshot = project.index.snapshot()
+        for one in questions:
+            words = dict.fromkeys(set(normal_words(one["question"])) - STOPWORDS, 1.0)
+            within = project.library.ids_within([str(folder / one["document"])])
+            for found in tables_for(snapshot, project.library, words, within)[:2]:
+                if not answers_it(data, one, one["document"], found.table.span.of(found.document.text)):
+                    yield Example(one | {"kind": "unanswerable"}, found, one["document"])

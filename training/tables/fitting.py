@@ -14,7 +14,7 @@ from training.tables.examples import Choice
 WIDTH, HIDDEN = 64, 48
 EPOCHS, DROPOUT = 4, 0.1
 RATE, WIDE_RATE, DENSE_RATE = 0.04, 0.04, 0.02
-LEAST_SEEN, LEAST_SEEN_FOR_A_VECTOR = 4, 25
+LEAST_SEEN, LEAST_SEEN_FOR_A_VECTOR = 7, 35
 """In so many questions."""
 
 

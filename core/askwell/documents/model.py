@@ -133,4 +133,8 @@ class Document:
 
     def page_at(self, position: int) -> int | None:
         """The number, from 1, of the page that holds a character."""
-        return sum(extent.field == "page" and extent.start <= position for extent in self.extents) or None
+        return bisect_right(self.page_starts, position) or None
+
+    @cached_property
+    def page_starts(self) -> list[int]:
+        return sorted(extent.start for extent in self.extents if extent.field == "page")

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from askwell.answers.model import COMPUTED, Answer, Answers, Verdict
 from askwell.answers.query import Query
-from askwell.answers.tables.answering import TableAnswers, answer_of
-from askwell.answers.tables.finding import Found, can_be_queried, tables_for
+from askwell.answers.tables.answering import answer_of, answers_from, rankings_of, seems_to_compute
+from askwell.answers.tables.finding import LEAST_RELEVANCE, Found, can_be_queried, tables_for
 from askwell.answers.tables.parsing.wording import MOST_WORDS, Wording
 from askwell.answers.tables.saved import SavedQuery, run_again
 from askwell.answers.tables.teaching import Lesson, Taught
@@ -18,6 +18,8 @@ from askwell.search.index.index import Index
 
 MOST_LESSONS = 60
 SURE = 0.85
+STATED = 0.15
+"""A query must be this much surer than an answer that prose states."""
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,22 @@ class Offer:
         if ours and theirs and is_our_cell and normal_words(ours.text) == normal_words(theirs.text):
             surer = replace(ours, confidence=max(ours.confidence, theirs.confidence), conflicts=theirs.conflicts)
             return read if theirs.conflicts else replace(self.found, answers=(surer, *self.found.answers[1:]))
-        if self.computes and (is_our_cell or not first):
+        if (self.computes and (is_our_cell or not first)) or (first and is_our_cell and self._knows_better(first)):
             return self.found if ours else replace(self.found, nearest=read.nearest)
-        if ours and not (theirs and theirs.confidence >= ours.confidence):
+        if ours and not (theirs and theirs.confidence + STATED * (not is_our_cell) >= ours.confidence):
             return self.found
-        is_shown = not theirs and (is_our_cell or self.found.analysis.form == "table")
+        is_shown = not theirs and (is_our_cell or self.found.analysis.form == "table" or not self.tables[0].has_rivals)
         return replace(read, computation=self.found.computation) if is_shown else read
+
+    def _knows_better(self, answer: Answer) -> bool:
+        """Of a whole cell that the readers chose, in the only sheet there is to ask. They do not see its columns."""
+        found, start = self.tables[0], answer.evidence[0].start
+        if found.is_among_others or not (table := found.document.table_at(start)):
+            return False
+        words = normal_words(answer.text)
+        is_ours_too = any(normal_words(one.text) == words for one in self.found.answers[:2])
+        is_whole = len(normal_words(table.cell_at(start).text)) <= len(words) + 2
+        return is_whole and (self.found.answered or not is_ours_too)
 
     def _holds(self, answer: Answer) -> bool:
         places = ((one, found) for one in answer.evidence[:1] for found in self.tables)
@@ -88,28 +100,27 @@ class TableAnswerer:
                 and (found := self._as_corrected(analysis, saved, id, verdicts))
             ):
                 return Offer(found, is_final=True)
-        if (analysis.form == "yes-no" and " or " not in analysis.question) or analysis.correction.form == "passage":
+        if not _may_be_a_query(analysis):
             return None
-        tables = tables_for(self._index.snapshot(), self._library, query.search_weights, documents)
+        wording = Wording(analysis)
+        least = LEAST_RELEVANCE / (1 + seems_to_compute(wording))
+        tables = tables_for(self._index.snapshot(), self._library, query.search_weights, documents, least)
         tables = [one for one in tables if not (one.has_rivals and analysis.form == "passage")]
-        if not tables or len(normal_words(analysis.question)) > MOST_WORDS:
+        if not (rankings := tables and rankings_of(wording, tables, self.taught(corrections, analyze))):
             return None
-        asked = TableAnswers(Wording(analysis), tables, self.taught(corrections, analyze), verdicts)
-        if not (found := asked.answers()):
-            return None
-        best, computes = found.best, asked.computes > 0.7
-        is_alone = not any(one.has_rivals for one in asked.tables) and analysis.form != "passage"
-        is_sure = bool(best and best.confidence >= SURE and (computes or not best.conflicts))
-        return Offer(found, bool(best and best.verdict) or (is_alone and (is_sure or computes)), asked.tables, computes)
+        found, computes = answers_from(rankings, verdicts), rankings[0].computes
+        is_alone = not rankings[0].found.has_rivals and analysis.form != "passage"
+        is_sure = bool(found.best and found.best.confidence >= SURE)
+        # Prose may amend a cell, or state a total that the table beside it only leads up to.
+        is_final = (is_sure or computes) if is_alone else is_sure and computes and rankings[0].found.is_in_a_sheet
+        is_final = is_final or bool(found.best and found.best.verdict)
+        return Offer(found, is_final, [one.found for one in rankings], computes)
 
     def over(self, document: Document, analysis: Analysis, taught: Taught) -> Answers:
         """From a document that need not be in the project."""
-        tables = [
-            Found(document, number)
-            for number, table in enumerate(document.tables, 1)
-            if can_be_queried(table, is_form_too=True)
-        ]
-        return TableAnswers(Wording(analysis), tables, taught).answers() or Answers(analysis, (), False, "table")
+        numbers = (number for number, table in enumerate(document.tables, 1) if can_be_queried(table, is_form_too=True))
+        rankings = rankings_of(Wording(analysis), [Found(document, number) for number in numbers], taught)
+        return answers_from(rankings) if rankings else Answers(analysis, (), False, "table")
 
     def taught(self, corrections: Corrections, analyze: Callable[[str], Analysis]) -> Taught:
         """It is fitted again whenever a correction, or a table that one was made on, has changed."""
@@ -146,3 +157,9 @@ class TableAnswerer:
         )
         answers = (answer,) if computation.text else ()
         return Answers(analysis, answers, bool(answers and answer.confidence), "table", computation=computation)
+
+
+def _may_be_a_query(analysis: Analysis) -> bool:
+    words = normal_words(analysis.question)
+    is_yes_or_no = analysis.form == "yes-no" and "or" not in words
+    return len(words) <= MOST_WORDS and not is_yes_or_no and analysis.correction.form != "passage"

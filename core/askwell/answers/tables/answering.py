@@ -1,6 +1,7 @@
 """A question's answers from tables."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,8 +10,9 @@ from askwell.answers.model import COMPUTED, Answer, Answers, Computation, Outdat
 from askwell.answers.tables.computations import computed, evidence_for
 from askwell.answers.tables.finding import Found
 from askwell.answers.tables.frame import frames_of
-from askwell.answers.tables.parsing.candidates import Candidate, Candidates
+from askwell.answers.tables.parsing.candidates import Candidates
 from askwell.answers.tables.parsing.links import union
+from askwell.answers.tables.parsing.operations import Candidate
 from askwell.answers.tables.parsing.ranker import LEAST_GIVEN, Ranker
 from askwell.answers.tables.parsing.wording import Wording, places_in
 from askwell.answers.tables.teaching import Taught
@@ -22,9 +24,18 @@ UNMATCHED = 0.4
 """What is left of the confidence in a query that ignores one of the question's names or numbers."""
 LEAST_COVERED = 0.5
 """Of a question's words, the share that a table must have to compete with prose."""
+OUTDONE = 0.6
+"""What is left of the confidence where another table has more of the question's words."""
+LEFT_AS_A_CONDITION, LEFT_NOUN, LEFT_WORD = 0.6, 0.7, 0.88
+"""And for each word that a query leaves over. "In the canteen" was surely meant to narrow a sum."""
+_NARROWING = frozenset(["in", "at", "for", "from", "to", "by", "with"])
+_ANY_ROW = frozenset(["people", "person", "staff", "item", "items", "thing", "things", "one", "ones", "money"])
+RIVAL = 0.85
+"""Another table's answer with this share of the first one's weight is shown beside it."""
+_COMPUTING = frozenset(["sum", "average", "median", "count", "most", "least", "first", "last", "difference", "ratio"])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reading:
     """One text that some of a table's queries give, with the likeliest of those."""
 
@@ -33,85 +44,121 @@ class Reading:
     confidence: float
     unmatched: tuple[str, ...] = ()
 
+    @property
+    def text(self) -> str:
+        return self.candidate.result.text
 
-class TableAnswers:
-    """Of one question, over the tables that it may be about."""
+    @property
+    def weight(self) -> float:
+        """Among the readings of several tables."""
+        return self.confidence * (1 + self.found.relevance)
 
-    def __init__(
-        self, wording: Wording, tables: Sequence[Found], taught: Taught, verdicts: Collection[Verdict] = ()
-    ) -> None:
-        self.wording, self._verdicts = wording, {one.text: one for one in verdicts}
-        self.readings: list[Reading] = []
-        self.tables: list[Found] = []
-        self.computes = 0.0
-        """The chance that the question asks for more than a cell's own text, if it is about the likeliest table."""
-        self._queries, self._likeliest, best = 0, None, -1.0
-        for found in tables:
-            candidates = Candidates(wording, frames_of(found.table), found.context, taught.lexicon)
-            if not _is_about(candidates, found) or len(candidates.all) < 2:
-                continue
-            chances = taught.chances(candidates)
-            self.tables.append(found)
-            self.readings += self._readings(found, candidates, chances)
-            self._queries += len(chances) - 1
-            if (fit := (1.001 - chances[0]) * found.relevance) > best:
-                first = candidates.all[1 + int(chances[1:].argmax())]
-                self._likeliest, best = Reading(found, first, 0, _ignored(candidates, first)), fit
-                self.computes = (
-                    sum(
-                        chance
-                        for one, chance in zip(candidates.all[1:], chances[1:], strict=True)
-                        if not one.query.is_lookup
-                    )
-                    / chances[1:].sum()
-                )
-        self.readings.sort(key=lambda one: -one.confidence * (1 + one.found.relevance))
+    @property
+    def computation(self) -> Computation:
+        return computed(self.found.document, self.found.number, self.candidate.query, self.candidate.result)
 
-    def _readings(self, found: Found, candidates: Candidates, chances: np.ndarray) -> Iterator[Reading]:
-        by_text: dict[str, list[int]] = {}
+
+class Ranking:
+    """A question's queries over one table, with their probabilities."""
+
+    def __init__(self, found: Found, candidates: Candidates, taught: Taught, *, is_outdone: bool) -> None:
+        self._factor = OUTDONE if is_outdone else 1
+        self.found, self.candidates, self.chances = found, candidates, taught.chances(candidates)
+
+    @property
+    def fit(self) -> float:
+        """How likely it is that this is the table meant."""
+        return (1.001 - self.chances[0]) * (1 + self.found.relevance) * self._factor
+
+    @property
+    def likeliest(self) -> Reading:
+        """Even if it gives nothing."""
+        first = self.candidates.all[1 + int(self.chances[1:].argmax())]
+        return Reading(self.found, first, 0, _ignored(self.candidates, first))
+
+    @property
+    def computes(self) -> bool:
+        """Whether more is asked for than a cell's own text. Where no query fits, the question's words must say so."""
+        chance = self.chances[[not one.query.is_lookup for one in self.candidates.all]].sum()
+        form = dict(self.candidates.wording.analysis.form_probabilities).get("table", 0)
+        is_said = form > 0.3 or not _COMPUTING.isdisjoint(self.candidates.describer.free_cues)
+        return chance > 0.7 * self.chances[1:].sum() and (chance > 0.5 or is_said)
+
+    def readings(self, also: Container[str]) -> Iterator[Reading]:
+        """The likeliest, and those that give `also` one of some texts."""
+        chances, by_text = self.chances, defaultdict(list)
         for place in np.argsort(-chances, kind="stable").tolist():
-            by_text.setdefault(candidates.all[place].result.text, []).append(place)
+            by_text[self.candidates.all[place].result.text].append(place)
         nothing = chances[by_text.pop("")].sum()
         ranked = sorted(by_text.items(), key=lambda pair: -chances[pair[1]].sum())
-        for places in (own for rank, (text, own) in enumerate(ranked) if rank < ANSWERS or text in self._verdicts):
-            confidence = Ranker.shipped().confidence(chances[places].sum(), chances[places[0]], nothing)
-            ignored = _ignored(candidates, candidate := candidates.all[places[0]])
-            yield Reading(found, candidate, confidence * (UNMATCHED if ignored else 1), ignored)
+        for places in (own for rank, (text, own) in enumerate(ranked) if rank < ANSWERS or text in also):
+            ignored = _ignored(self.candidates, candidate := self.candidates.all[places[0]])
+            confidence = Ranker.shipped().confidence(chances, places, nothing, self.candidates.traits(candidate))
+            confidence *= self._explained(candidate)
+            yield Reading(self.found, candidate, confidence * self._factor * (UNMATCHED if ignored else 1), ignored)
 
-    def answers(self) -> Answers | None:
-        if self._likeliest is None:
-            return None
-        readings: dict[str, Reading] = {}
-        for one in self.readings:
-            text, is_first = one.candidate.result.text, not readings
-            if text in self._verdicts or (len(readings) < ANSWERS and (is_first or one.confidence >= LEAST_LISTED)):
-                readings.setdefault(text, one)
-        sure = [
-            one
-            for one in readings.values()
-            if one.confidence >= LEAST_GIVEN and one.candidate.result.text not in self._verdicts
-        ]
-        rivals = [
-            one
-            for one in sure
-            if one.confidence * one.found.relevance > 0.8 * sure[0].confidence * sure[0].found.relevance
-        ]
-        answers = [self._answer(one, conflicts=len(rivals) > 1 and one in rivals) for one in readings.values()]
-        answers.sort(key=lambda one: {True: 0, None: 1, False: 2}[one.verdict])
-        answered = bool(answers) and answers[0].confidence >= LEAST_GIVEN
-        stages = (("Tables", f"{counted(len(self.tables), 'table')}, {self._queries:,} queries"),)
-        found = Answers(self.wording.analysis, tuple(answers), answered, "table", stages=stages)
-        stale = [one for one in self._verdicts.values() if one.right and one.text not in readings]
-        found = replace(found, outdated=tuple(Outdated(one.text, one.document, "", is_gone=False) for one in stale))
-        if answered:
-            return replace(found, computation=answers[0].computation)
-        return replace(found, computation=_computation(self._likeliest), unmatched=self._likeliest.unmatched)
+    def _explained(self, candidate: Candidate) -> float:
+        """The ranker was told which table to ask. Among other documents, each word left over may be about one of them."""
+        wording, describer = self.candidates.wording, self.candidates.describer
+        placed = candidate.used | describer.context | self.candidates.links.header_words
+        factor = min(1, 0.6 + self.found.relevance / 2) if self.found.has_rivals else 1.0
+        for place in places_in(_subject(self.candidates) & ~placed):
+            word = wording.words[place]
+            is_noun = word.tag[:2] in ("NN", "JJ") and word.text not in _ANY_ROW
+            before = wording.at(place - 1 - (wording.at(place - 1) == "the"))
+            if is_noun and before in _NARROWING and candidate.query.operation != "show" and not candidate.query.turned:
+                factor *= LEFT_AS_A_CONDITION
+            elif self.found.is_among_others and word.text not in _ANY_ROW:
+                factor *= LEFT_NOUN if is_noun else LEFT_WORD
+        return factor
 
-    def _answer(self, reading: Reading, *, conflicts: bool) -> Answer:
-        answer = answer_of(reading.found.document, _computation(reading), reading.confidence, self.wording)
-        if verdict := self._verdicts.get(answer.text):
-            return replace(answer, confidence=float(verdict.right), verdict=verdict.right)
-        return replace(answer, conflicts=conflicts)
+
+def rankings_of(wording: Wording, tables: Sequence[Found], taught: Taught) -> list[Ranking]:
+    """For the tables that the question may be about, the likeliest first."""
+    made = ((one, Candidates(wording, frames_of(one.table), one.context, taught.lexicon)) for one in tables)
+    likely = [(one, own, _covered(own)) for one, own in made if _is_about(own, one)]
+    most = max((covered for *_, covered in likely), default=0)
+    found = [
+        Ranking(one, own, taught, is_outdone=covered < most)
+        for one, own, covered in likely
+        if covered >= most - 1 and len(own.all) > 1
+    ]
+    return sorted(found, key=lambda one: -one.fit)
+
+
+def answers_from(rankings: Sequence[Ranking], verdicts: Collection[Verdict] = ()) -> Answers:
+    """`verdicts` are those on this question's computed answers."""
+    wording, marks = rankings[0].candidates.wording, {one.text: one.right for one in verdicts}
+    readings: dict[str, Reading] = {}
+    for one in sorted((one for ranking in rankings for one in ranking.readings(marks)), key=lambda one: -one.weight):
+        if one.text in marks or not readings or (len(readings) < ANSWERS and one.confidence >= LEAST_LISTED):
+            readings.setdefault(one.text, one)
+    sure = [one for one in readings.values() if one.confidence >= LEAST_GIVEN and one.text not in marks]
+    rivals = [one for one in sure if one.weight > RIVAL * sure[0].weight]
+
+    def answer(reading: Reading) -> Answer:
+        made = answer_of(reading.found.document, reading.computation, reading.confidence, wording)
+        if reading.text in marks:
+            return replace(made, confidence=float(marks[reading.text]), verdict=marks[reading.text])
+        is_contested = len(rivals) > 1 and reading in rivals
+        return replace(made, conflicts=True, confidence=made.confidence / len(rivals)) if is_contested else made
+
+    answers = sorted(map(answer, readings.values()), key=lambda one: (one.verdict is False, not one.verdict))
+    # Tables of one layout may disagree. Different queries over different tables only show that the question is unclear.
+    are_alike = len({one.candidate.query for one in rivals}) == 1
+    answered = bool(answers) and (answers[0].confidence >= LEAST_GIVEN or (answers[0].conflicts and are_alike))
+    queries, likeliest = sum(len(one.chances) - 1 for one in rankings), rankings[0].likeliest
+    stale = (one for one in verdicts if one.right and one.text not in readings)
+    return Answers(
+        wording.analysis,
+        tuple(answers),
+        answered,
+        "table",
+        stages=(("Tables", f"{counted(len(rankings), 'table')}, {queries:,} queries"),),
+        outdated=tuple(Outdated(one.text, one.document, "", is_gone=False) for one in stale),
+        unmatched=() if answered else likeliest.unmatched,
+        computation=answers[0].computation if answered else likeliest.computation,
+    )
 
 
 def answer_of(document: Document, computation: Computation, confidence: float, wording: Wording) -> Answer:
@@ -129,26 +176,39 @@ def answer_of(document: Document, computation: Computation, confidence: float, w
     )
 
 
-def _computation(reading: Reading) -> Computation:
-    return computed(reading.found.document, reading.found.number, reading.candidate.query, reading.candidate.result)
+def seems_to_compute(wording: Wording) -> bool:
+    form = dict(wording.analysis.form_probabilities).get("table", 0)
+    return form > 0.1 or wording.has("sum", "average", "median", "most", "least")
+
+
+def _subject(candidates: Candidates) -> int:
+    """The words that say what the question is about."""
+    return candidates.wording.content & ~candidates.describer.cue_words
+
+
+def _covered(candidates: Candidates) -> int:
+    """How many of those the table has in its headers, its title or a whole value; a word of a long note is no sign."""
+    links, describer = candidates.links, candidates.describer
+    named = union(match.mask for found in links.values.values() for _, match in found if match.share > 0.3)
+    return (_subject(candidates) & (links.header_words | named | describer.context)).bit_count()
 
 
 def _is_about(candidates: Candidates, found: Found) -> bool:
-    if not found.has_rivals:
-        return True
-    describer = candidates.describer
-    words = candidates.wording.content & ~describer.cue_words & ~describer.figures
-    return (words & ~describer.stray).bit_count() >= LEAST_COVERED * words.bit_count()
+    words = _subject(candidates) & ~candidates.describer.figures
+    least = LEAST_COVERED / (1 + seems_to_compute(candidates.wording))
+    return not found.has_rivals or (words & ~candidates.describer.stray).bit_count() >= least * words.bit_count()
 
 
 def _ignored(candidates: Candidates, candidate: Candidate) -> tuple[str, ...]:
     """The question's names and numbers that the query does not use, and that do not only say which table is meant."""
     wording, describer = candidates.wording, candidates.describer
     figures = union(one.mask for one in (*wording.numbers, *wording.periods) if one.kind not in ("spelled", "ordinal"))
-    names = sum(1 << place for place, word in enumerate(wording.words) if word.is_name) & describer.stray
-    left = (figures | names & ~describer.cue_words) & ~(
-        candidate.used | describer.context | candidates.links.header_words
-    )
+    figures |= sum(1 << place for place, word in enumerate(wording.words) if word.text.isdigit())
+    names = sum(1 << place for place, word in enumerate(wording.words) if word.is_name)
+    chosen = names & candidate.used & ~candidates.links.header_words
+    names &= describer.stray | chosen << 1 | chosen >> 1  # Ana Novak is not Ana Chen, though the table has a Novak.
+    placed = candidate.used | describer.context | candidates.links.header_words
+    left = (figures | names & ~describer.cue_words) & ~placed
     runs: list[int] = []
     for place in places_in(left):
         runs.append(1 << place | (runs.pop() if runs and runs[-1] >> place - 1 else 0))

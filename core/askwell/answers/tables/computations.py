@@ -1,7 +1,8 @@
 """A query's result as callers see it: with its table, the cells that it used, and what else each part could be."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from askwell.answers.results.citations import evidence_of
 from askwell.answers.tables.columns import Column
 from askwell.answers.tables.execution import Executor, Result
 from askwell.answers.tables.frame import Frame, frames_of
-from askwell.answers.tables.query import TableQuery
+from askwell.answers.tables.query import Condition, TableQuery
 from askwell.documents.model import Document
 from askwell.documents.tables.catalogue import ListedTable
 from askwell.documents.tables.table import Grid
@@ -52,13 +53,29 @@ def computed(document: Document, number: int, query: TableQuery, result: Result 
     frame = frames.of(turned=query.turned)
     if result is None:
         query.check()
+        query = _as_headed(query, frame)
         result = Executor(frame).run(query)
     sides = [(result.rows, query.column), (result.other_rows, query.other_column or query.column)]
     if query.group_by:
         sides.insert(0, (result.rows, query.group_by))
-    cells = dict.fromkeys(cell for rows, name in sides for cell in _cells(frame, rows, name))
+    cells = dict.fromkeys(chain.from_iterable(_cells(frame, rows, name) for rows, name in sides))
     rows = sorted({row for row, _ in cells})
     return Computation(query, listed, result.text, result.problem, tuple(rows), tuple(cells), bool(frames.turned))
+
+
+def _as_headed(query: TableQuery, frame: Frame) -> TableQuery:
+    """With its columns named in the table's own case."""
+
+    def name(given: str) -> str:
+        return given and frame.column(given).name
+
+    def named(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
+        return tuple(replace(one, column=name(one.column)) for one in conditions)
+
+    query = replace(
+        query, column=name(query.column), other_column=name(query.other_column), group_by=name(query.group_by)
+    )
+    return replace(query, conditions=named(query.conditions), other_conditions=named(query.other_conditions))
 
 
 def _cells(frame: Frame, rows: np.ndarray, name: str) -> list[tuple[int, int]]:

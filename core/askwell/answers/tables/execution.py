@@ -58,6 +58,8 @@ class Executor:
         if not query.comparison:
             return result
         other = frame.column(query.other_column) if query.other_column else column
+        if column and other and (column.kind == "date") != (other.kind == "date"):
+            raise AskwellError(f"{column.name} cannot be compared with {other.name}: only one of them has dates.")
         return compare(query, column, result, evaluate(query.operation, other, self.rows(query.other_conditions)))
 
     def rows(self, conditions: tuple[Condition, ...]) -> np.ndarray:
@@ -137,7 +139,7 @@ def _having(column: Column, codes: Sequence[int]) -> np.ndarray:
 
 
 def _equal(column: Column, value: str) -> np.ndarray:
-    codes = column.folded.get(value.casefold().strip(), ())
+    codes = column.spelled(value)
     is_measure = column.kind in ("date", "year", "number", "duration") or (column.kind == "mixed" and not codes)
     is_a_quantity = column.kind == "date" or not codes or quantity_of(value).kind == "number"
     if is_measure and is_a_quantity and (bounds := _bounds(column, value)):
@@ -146,7 +148,7 @@ def _equal(column: Column, value: str) -> np.ndarray:
 
 
 def _containing(column: Column, value: str) -> np.ndarray:
-    holders = [set(column.holders.get(word, ())) for word in stems_of(value)]
+    holders = [set(column.holding(word)) for word in stems_of(value)]
     return _having(column, list(set.intersection(*holders)) if holders else [])
 
 
@@ -202,8 +204,11 @@ def _unit(column: Column, rows: np.ndarray) -> str:
 
 
 def _listed(column: Column, rows: np.ndarray) -> Result:
-    codes = dict.fromkeys(column.codes[rows].tolist())
-    texts = [column.texts[code] for code, _ in zip(codes, range(MOST_LISTED), strict=False)]
+    codes = column.codes[rows]
+    firsts = np.full(len(column.texts), len(rows))
+    firsts[codes[::-1]] = np.arange(len(rows))[::-1]
+    codes = codes[firsts[codes] == np.arange(len(rows))]
+    texts = [column.texts[code] for code in codes[:MOST_LISTED].tolist()]
     number = column.numbers[rows[0]] if len(codes) == 1 else math.nan
     return Result(_joined(texts, len(codes)), rows, number, len(codes), is_quoted=True)
 
@@ -238,9 +243,10 @@ def _grouped(query: TableQuery, column: Column | None, by: Column, rows: np.ndar
 
 def compare(query: TableQuery, column: Column | None, one: Result, other: Result) -> Result:
     """A dash beside a number is a nought, as in accounts."""
-    first, second = (0.0 if side.text.strip("$ ") in ("-", "–", "—") else side.number for side in (one, other))
     is_counted = column is None or query.operation in ("count", "distinct")
     is_dated = column is not None and column.kind == "date" and not is_counted
+    dashes = () if is_dated else ("-", "–", "—")
+    first, second = (0.0 if side.text.strip("$ ") in dashes else side.number for side in (one, other))
     problem = one.problem or other.problem
     if not problem and (math.isnan(first) or math.isnan(second)):
         problem = "Each side must give one number."

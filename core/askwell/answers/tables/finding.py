@@ -2,15 +2,21 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 from pathlib import PurePath
+
+import numpy as np
 
 from askwell.answers.tables.columns import stems_of
 from askwell.documents.library import Library
 from askwell.documents.model import Document
 from askwell.documents.tables.table import Table
+from askwell.search.index.arrays import SHIFT
 from askwell.search.index.snapshot import Snapshot
+from askwell.search.ranking.bm25 import Passage
 
-PASSAGES, MOST_TABLES, FEW_DOCUMENTS = 40, 4, 3
+PASSAGES, MOST_TABLES, FEW_DOCUMENTS = 40, 5, 3
 LEAST_RELEVANCE = 0.4
 LEAD = 400
 """So many characters before a table, and at the start of its page, may say what it is about."""
@@ -25,17 +31,23 @@ class Found:
     """Its best passage's score, as a share of the best of all."""
     has_rivals: bool = False
     """Whether some prose matches the question nearly as well."""
+    is_among_others: bool = False
+    """Whether the question may be about anything but this document's tables."""
 
     @property
     def table(self) -> Table:
         return self.document.tables[self.number - 1]
 
     @property
+    def is_in_a_sheet(self) -> bool:
+        return _is_all_tables(self.document)
+
+    @property
     def context(self) -> frozenset[str]:
         """The stems of what stands around the table."""
         document, start = self.document, self.table.span.start
         before = document.grids[self.number - 2].span.end if self.number > 1 else 0
-        page = max((one.start for one in document.extents if one.field == "page" and one.start <= start), default=0)
+        page = max((one for one in document.page_starts if one <= start), default=0)
         texts = [document.title, PurePath(document.name).stem.replace("_", " "), self.table.caption]
         texts += [span.of(document.text) for span in document.headings_over(start)]
         texts += [document.text[max(start - LEAD, before) : start], document.text[page : min(page + LEAD, start)]]
@@ -49,31 +61,53 @@ def can_be_queried(table: Table, *, is_form_too: bool = False) -> bool:
 
 
 def tables_for(
-    snapshot: Snapshot, library: Library, weights: Mapping[str, float], documents: Collection[int] | None
+    snapshot: Snapshot,
+    library: Library,
+    weights: Mapping[str, float],
+    documents: Collection[int] | None,
+    least: float = LEAST_RELEVANCE,
 ) -> list[Found]:
     """Those that the best passages lie in or beside, the likeliest first."""
+    tabled = _with_tables(snapshot) if documents is None else _with_tables(snapshot).intersection(documents)
+    if not tabled:
+        return []
     passages = snapshot.passages(weights, PASSAGES, documents)
-    few = snapshot.ids.tolist() if documents is None and len(snapshot) <= FEW_DOCUMENTS else documents or ()
-    few = few if len(few) <= FEW_DOCUMENTS else ()
-    relevance: dict[tuple[int, int], float] = {}
-    prose = 0.0
+    best, prose = passages[0].score if passages else 1, 0.0
     for passage in passages:
-        share, document = passage.score / passages[0].score, library.get(passage.document)
-        if share < LEAST_RELEVANCE:
+        if passage.document not in tabled or _is_prose(library.get(passage.document), passage):
+            prose = passage.score / best
             break
-        inside = sum(
-            max(min(one.span.end, passage.end) - max(one.span.start, passage.start), 0) for one in document.grids
-        )
-        if 2 * inside < passage.end - passage.start and not _is_all_tables(document):
-            prose = max(prose, share)
-        for number in _near(document, passage.start, passage.end):
-            relevance.setdefault((passage.document, number), share)
-    for id in few:
-        document = library.get(id)
-        for number in range(1, len(document.grids) + 1) if _is_all_tables(document) else ():
-            relevance.setdefault((id, number), LEAST_RELEVANCE if relevance else 1.0)
-    found = (Found(library.get(id), number, share, prose > 0.7 * share) for (id, number), share in relevance.items())
-    return [one for one in found if can_be_queried(one.table)][:MOST_TABLES]
+    relevance: dict[tuple[int, int], float] = {}
+    unseen = set(tabled)
+    for _ in range(MOST_TABLES):  # One long sheet may have all the best passages.
+        passages = [one for one in snapshot.passages(weights, PASSAGES, unseen) if one.score >= least * best]
+        for passage in passages:
+            for number in _near(library.get(passage.document), passage.start, passage.end):
+                relevance.setdefault((passage.document, number), passage.score / best)
+        unseen -= {passage.document for passage in passages}
+        if len(passages) < PASSAGES or len(relevance) >= MOST_TABLES or not unseen:
+            break
+    # Where there is little else to ask, a question need share no word with a sheet: "Which is the largest?"
+    searched = len(snapshot if documents is None else documents)
+    for id in tabled if searched <= FEW_DOCUMENTS else ():
+        for number in range(1, len(library.get(id).grids) + 1) if _is_all_tables(library.get(id)) else ():
+            relevance.setdefault((id, number), LEAST_RELEVANCE if relevance or prose else 1.0)
+    is_among_others = searched > 1 or prose > 0
+    found = (
+        Found(library.get(id), number, share, prose > 0.7 * share, is_among_others)
+        for (id, number), share in relevance.items()
+    )
+    return list(islice((one for one in found if can_be_queried(one.table)), MOST_TABLES))
+
+
+@lru_cache(1)
+def _with_tables(snapshot: Snapshot) -> frozenset[int]:
+    return frozenset(snapshot.ids[np.unique(snapshot.elements("table").begins >> SHIFT)].tolist())
+
+
+def _is_prose(document: Document, passage: Passage) -> bool:
+    overlaps = (min(one.span.end, passage.end) - max(one.span.start, passage.start) for one in document.grids)
+    return 2 * sum(max(size, 0) for size in overlaps) < passage.end - passage.start and not _is_all_tables(document)
 
 
 def _near(document: Document, start: int, end: int) -> Iterator[int]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from operator import or_
 
 import numpy as np
 
@@ -16,8 +17,9 @@ from askwell.wording import some_of
 MOST_TURNED = 200
 """A table with more rows is not read sideways."""
 PERIODS = ("month", "quarter", "year")
-_MAY_BE_TOTAL = re.compile(r"^\t|total|sum\b", re.IGNORECASE)
-_TOTAL_HEADING = re.compile(r"\btotals?\b|\bchange\b|\bvariance\b|%", re.IGNORECASE)
+_MAY_BE_TOTAL = re.compile(r"\n\t|[Tt]otal|TOTAL|[Ss]um\b|SUM\b")
+_DERIVED = re.compile(r"\b(?:totals?|change|varia\w+|difference|increase|growth|vs|over|ytd|notes?)\b", re.IGNORECASE)
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _HEADING_NAMES = {"year": "Year", "date": "Period"}
 
 
@@ -26,21 +28,21 @@ class Frame:
 
     def __init__(self, table: Table, *, turned: bool = False) -> None:
         self.table, self.turned = table, turned
-        lines = table.rows
+        self._texts = table.text.replace("\n", "\t").split("\t")
         # A first row that the reader could not tell from the rest is the best guess at the columns' names.
         self._top = table.header_rows or int(table.width > 2 and not turned)
         sections = set(table.grid.sections)
-        body = [row for row in range(self._top, len(lines)) if row not in sections]
+        body = [row for row in range(self._top, len(table)) if row not in sections]
         for row in {row for top, _, rows, _ in table.grid.merges for row in range(top, top + rows)}:
-            lines[row] = [cell.text for cell in table.cells(row)]
+            self._texts[row * table.width : (row + 1) * table.width] = [cell.text for cell in table.cells(row)]
         self._first = max(table.label_columns, default=0) + 1
         self.places = list(range(self._first, table.width)) if turned else body
-        self.columns = list(self._across(lines, body) if turned else self._down(lines, body))
+        self.columns = list(self._across(body) if turned else self._down(body))
         seen: Counter[str] = Counter()
         for column in self.columns:
             seen[column.name] += 1
             column.name += f" ({seen[column.name]})" * (seen[column.name] > 1)
-        self.is_total = np.array(self._total_columns() if turned else self._total_rows(lines), bool)
+        self.is_total = np.array(self._derived_columns() if turned else self._total_rows(), bool)
         self.is_total &= not self.is_total.all()
         self.all_rows, self.data_rows = np.arange(len(self.places)), np.flatnonzero(~self.is_total)
 
@@ -77,21 +79,25 @@ class Frame:
         if column.role == "section":
             return (table.section_headers(place) or table.cells(place)[:1])[-1]
         if column.role == "heading":
-            found = [cell for cell in table.column_headers(place) if cell.row == column.place]
-            return found[0] if found else table.cells(column.place)[place]
+            found = (cell for cell in table.column_headers(place) if column.text(row) in cell.text)
+            return next(found, table.cells(0)[place])
         if self.turned:
             return table.cells(column.place)[place]
         cell = table.cells(place)[column.place]
         above = table.row_headers(place) if not cell.text and column.text(row) else []
         return next((one for one in above if one.column == column.place), cell)
 
-    def _down(self, lines: list[list[str]], body: list[int]) -> Iterator[Column]:
+    def _line(self, row: int) -> list[str]:
+        return self._texts[row * self.table.width : (row + 1) * self.table.width]
+
+    def _down(self, body: list[int]) -> Iterator[Column]:
         table = self.table
         for place in range(table.width):
-            above = [cell.text for cell in table.column_headers(place)] or [lines[0][place]] * (
+            above = [cell.text for cell in table.column_headers(place)] or [self._line(0)[place]] * (
                 self._top - table.header_rows == 1
             )
-            cells = [lines[row][place] for row in body]
+            cells = self._texts[place :: table.width]
+            cells = [cells[row] for row in body] if table.grid.sections else cells[self._top :]
             if self._is_written_once(place, cells):
                 for row in range(1, len(cells)):
                     cells[row] = cells[row] or cells[row - 1]
@@ -105,34 +111,49 @@ class Frame:
         """Whether a column names groups of rows, each only in its first."""
         return place < self.table.header_columns - 1 and bool(cells and cells[0])
 
-    def _across(self, lines: list[list[str]], body: list[int]) -> Iterator[Column]:
+    def _across(self, body: list[int]) -> Iterator[Column]:
         table = self.table
+        years = [{year for cell in table.column_headers(at) for year in _YEAR.findall(cell.text)} for at in self.places]
+        by_year = Column("Year", -1, [min(found) if len(found) == 1 else "" for found in years], "heading")
+        if has_years := len(set(by_year.texts) - {""}) > 1:
+            yield by_year
         for level in range(table.header_rows):
             found = ((cell.text for cell in table.column_headers(at) if cell.row == level) for at in self.places)
             if len((column := Column("", level, [next(one, "") for one in found], "heading")).texts) > 1:
                 column.name = _HEADING_NAMES.get(column.kind, "Heading")
-                yield column
+                if not (has_years and set(by_year.texts) - {""} <= set(column.texts)):
+                    yield column
         labels = [" ".join(cell.text for cell in table.row_headers(row)) for row in body]
         for row, label in zip(body, labels, strict=True):
             section = self._section(row) if not label or labels.count(label) > 1 or len(label) < 7 else ""
             name = " ".join(filter(None, [section, label or ("Total" if table.kind(row) == "total" else "")]))
-            yield Column(name or f"Row {row + 1}", row, lines[row][self._first :])
+            column = Column(name or f"Row {row + 1}", row, self._line(row)[self._first :])
+            column.heading, column.section = label or name, self._section(row)
+            yield column
 
     def _section(self, row: int) -> str:
         return " ".join(cell.text for cell in self.table.section_headers(row)).rstrip(":")
 
-    def _total_rows(self, lines: list[list[str]]) -> list[bool]:
+    def _total_rows(self) -> list[bool]:
+        table, text = self.table, self.table.text
+        suspects = {table.row_at(table.span.start + found.end()) for found in _MAY_BE_TOTAL.finditer(text)}
+
         def is_total(row: int) -> bool:
-            if not _MAY_BE_TOTAL.search("\t".join(lines[row])) or self.table.kind(row) != "total":
+            if row not in suspects or self.table.kind(row) != "total":
                 return False
             # A firm may be called Total Care. A row that adds up others has no words but its label.
-            return len({text for text in lines[row] if text[:1].isalpha()}) < 2 or not all(lines[row])
+            return len({text for text in self._line(row) if text[:1].isalpha()}) < 2 or not all(self._line(row))
 
         return list(map(is_total, self.places))
 
-    def _total_columns(self) -> list[bool]:
-        headings = ([cell.text for cell in self.table.column_headers(place)] for place in self.places)
-        return [any(map(_TOTAL_HEADING.search, texts)) for texts in headings]
+    def _derived_columns(self) -> list[bool]:
+        """Totals, changes and shares, which are no periods of their own."""
+        cells = (list(filter(None, self._texts[place :: self.table.width][self._top :])) for place in self.places)
+        is_share = [2 * sum("%" in text for text in texts) > len(texts) or not texts for texts in cells]
+        own = [{cell.text for cell in self.table.column_headers(place)} for place in self.places]
+        marks = [any(_DERIVED.search(text) or text == "%" for text in texts - set.intersection(*own)) for texts in own]
+        has_amounts = not all(map(or_, marks, is_share))
+        return [is_marked or (share and has_amounts) for is_marked, share in zip(marks, is_share, strict=True)]
 
 
 class Frames:

@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from askwell.documents.tables.values import CURRENCY, Notation, value_of
-from askwell.language.text.dates import MONTHS, find_date, parse_date
+from askwell.language.text.dates import MONTHS, find_date, is_ambiguous, parse_date
 from askwell.language.text.numbers import NUMBER_WORDS, find_number
 
 MONTH_NAMES = MONTHS.split("|")
@@ -15,7 +15,8 @@ SECONDS["year"] = 12 * SECONDS["month"]
 _TEENS = ("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen")
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 SPELLED = NUMBER_WORDS | dict(zip((*_TEENS, *_TENS), (*range(13, 20), *range(20, 100, 10)), strict=True))
-_PLAIN = re.compile(r"(?P<unit>[$€£]?)(?P<digits>-?(?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,14})(?:\.\d+)?)", re.ASCII)
+PLAIN_NUMBER = r"-?(?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d{0,14})(?:\.\d+)?"
+_PLAIN = re.compile(rf"(?P<unit>[$€£]?)(?P<digits>{PLAIN_NUMBER})", re.ASCII)
 _WORD = "|".join(SPELLED)
 _LENGTH = re.compile(
     rf"(?:\b(?P<words>(?:{_WORD})(?:[- ](?:{_WORD}))?|an?)\b|(?P<digits>\d+(?:\.\d+)?))\)?[- ]?"
@@ -63,6 +64,8 @@ def quantity_of(text: str, notation: Notation = _USUAL) -> Quantity:
         return Quantity("")
     if _HAS_MONTH.search(text) and (period := _date_in(text, notation.day_first)):
         return Quantity("date", period.first)
+    if is_ambiguous(text):
+        return Quantity("")
     value = value_of(text, notation)
     if value and not isinstance(value.amount, date):
         return Quantity("duration" if value.kind == "duration" else "number", value.amount * value.scale, value.unit)

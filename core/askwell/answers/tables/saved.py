@@ -47,7 +47,7 @@ class TableQueries:
             connection.execute("DELETE FROM table_queries WHERE question = ?", [question])
             connection.execute(
                 f"INSERT INTO table_queries VALUES (NULL, ?1, {identity_of('?2')}, ?3, ?4, ?5, ?6)",
-                [question, document, anchor, json.dumps(query.as_json()), self._journal.person, now()],
+                [question, document, anchor, json.dumps(computation.query.as_json()), self._journal.person, now()],
             )
         return computation
 

@@ -61,9 +61,13 @@ class Table:
         return len(self.row(0))
 
     @property
+    def text(self) -> str:
+        return self.span.of(self._text)
+
+    @property
     def rows(self) -> list[list[str]]:
         """A merged cell's text stands in its first place only."""
-        return [line.split("\t") for line in self.span.of(self._text).split("\n")]
+        return [line.split("\t") for line in self.text.split("\n")]
 
     def row(self, row: int) -> list[str]:
         return self.row_span(row).of(self._text).split("\t")
@@ -163,7 +167,7 @@ class Table:
 
     @cached_property
     def _starts(self) -> list[int]:
-        lines = self.span.of(self._text).split("\n")
+        lines = self.text.split("\n")
         return list(accumulate((len(line) + 1 for line in lines), initial=self.span.start))
 
     @cached_property

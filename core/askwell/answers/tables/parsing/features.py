@@ -14,6 +14,7 @@ from askwell.answers.tables.parsing.links import Links, Match, header_stems, uni
 from askwell.answers.tables.parsing.wording import CUES, Constant, first_of, gap, places_in
 
 CROSSED = "×"
+IMPLIED = 0.42
 _NEAR = 0.25, 0.35, 0.45, 0.55, 0.7
 _GRADING = ("most", "least", "more", "less", "best", "worst", "first", "last", "old", "young", "graded", "common")
 
@@ -44,6 +45,31 @@ class Describer:
         self.opening = wording.at(self.asking)
         self.opening += f" {wording.at(self.asking + 1)}" * (self.opening == "how")
         self._columns: dict[Column, list[str]] = {}
+
+    @cached_property
+    def implied(self) -> dict[Column, int]:
+        """The stray words that are nearest in meaning to each column, as "earns" is to "Salary"."""
+        found: dict[Column, int] = {}
+        for place in places_in(self.stray & ~self.figures) if not self.frame.turned else ():
+            near = {column: own[0, place] for column, own in self.links.likeness.items()}
+            for column in (one for one in near if near[one] >= max(IMPLIED, max(near.values()) - 0.03)):
+                found[column] = found.get(column, 0) | 1 << place
+        return found
+
+    def meant(self, column: Column) -> int:
+        """The words that a query accounts for by using a column."""
+        return self.links.named(column) | self.implied.get(column, 0)
+
+    @cached_property
+    def sought(self) -> list[str]:
+        """The kinds of the columns that the informer, or the word after "how many", names."""
+        wording = self.wording
+        mask = wording.places.get("mani", 0) << 1 or wording.informer
+        columns = (one for one in self.frame.columns if self.meant(one) & mask)
+        kinds = (
+            f"{one.kind} {bool(self.links.named(one))} {len(one.texts) < len(self.frame.data_rows)}" for one in columns
+        )
+        return list(dict.fromkeys(kinds)) or ["context" if mask & self.context else "nothing"]
 
     @cached_property
     def tokens(self) -> list[str]:
@@ -78,6 +104,7 @@ class Describer:
         """What may tell the shape of the query."""
         pairs = [f"{one} {other}" for one, other in zip(["|", *self.tokens], self.tokens, strict=False)]
         cues = [f"cue {cue}" for cue in self.free_cues]
+        cues += [f"{self.opening} seeks {kind}" for kind in self.sought] + [f"seeks {kind}" for kind in self.sought]
         return list(dict.fromkeys([*self.tokens, *pairs, *cues, f"type {self.kind}", f"asks {self.opening}"]))
 
     @cached_property
@@ -142,11 +169,19 @@ class Describer:
             f"run={min(match.run.bit_count(), 4)},{match.is_whole}",
             f"words={min((match.mask & self.wording.content).bit_count(), 5)}",
             f"inside another={is_inside},{is_beaten}",
+            *["beside another word"]
+            * bool(match.share < 1 and (match.run << 1 | match.run >> 1) & ~match.mask & self._wordy),
             *["loose"] * match.is_loose,
             *["lacks a number"] * match.lacks_a_number,
             *["only cues"] * (not match.mask & ~self.cue_words),
             *["only context"] * (not match.mask & ~self.context),
         ]
+
+    @cached_property
+    def _wordy(self) -> int:
+        """Words that may be the rest of a name: "Liam Smith" is not Liam Okafor."""
+        proper = sum(1 << at for at, word in enumerate(self.wording.words) if word.tag[:3] == "NNP" or word.is_name)
+        return self.wording.content & (proper | self.links.value_words) & ~self.links.header_words
 
     def around(self, mask: int) -> list[str]:
         first, last = first_of(mask), mask.bit_length() - 1
@@ -184,7 +219,8 @@ class Describer:
             yield from self.around(match.run)
             yield f"also a value={not match.mask & ~links.value_words}"
         else:
-            yield "unnamed"
+            yield from ("unnamed", f"implied={column in self.implied}")
+            yield from self.around(self.implied[column]) if column in self.implied else ()
         if column in links.likeness and not frame.turned:
             yield f"place={min(column.place, 3)}"
             yield f"unit={column.unit in ('$', '€', '£') or (column.unit[:1] == '%' and '%')},{self.is_rank(column)}"
@@ -214,7 +250,7 @@ class Describer:
         heads = ["", column.kind, f"rank {self.is_rank(column)}", *header_stems(column)[-2:]]
         found = [f"×{direction}|{cue}|{head}" for cue in self.grading for head in heads]
         found += [f"×{cue}|{head}" for cue in self.grading for head in heads[1:]]
-        found += [f"from the cue={min(gap(self.links.named(column), self.grading_words), 5)}", direction]
+        found += [f"from the cue={min(gap(self.meant(column), self.grading_words), 5)}", direction]
         if column in self.links.likeness:
             found.append(f"like the cue={step(self.links.nearness(column, self.grading_words)[0], *_NEAR)}")
         return prefixed("order", [*self.column(column), *found])

@@ -1,5 +1,6 @@
 """The conditions that a question's words could set on a table's rows, each with what speaks for it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,10 @@ from askwell.answers.tables.query import Condition
 from askwell.errors import AskwellError
 
 MOST_NAMED, MOST_OF_A_COLUMN = 12, 5
+_OF_SIZE = re.compile(
+    r"(?:over|under|above|below|exceed\w*|(?:more|less|greater|fewer) than|at least|at most) \W?$", re.I
+)
+"""The 2000 of "over 2000" is no year."""
 _NEGATED = {"=": "!=", "contains": "lacks"}
 
 
@@ -64,7 +69,7 @@ class Filters:
     def _make(
         self, kind: str, column: Column, test: str, values: Sequence[str], core: int, strength: float, *notes: str
     ) -> Filter:
-        named = self.links.named(column) & ~core
+        named = (self.describer.meant if kind in ("bound", "range", "period") else self.links.named)(column) & ~core
         strength += 0.5 * bool(named) + 0.5 * (gap(named, core) < 3)
         condition = Condition(column.name, test, tuple(values))
         return Filter(kind, column, condition, core, core | named, strength, notes)
@@ -117,8 +122,18 @@ class Filters:
                 if one.until:
                     yield self._make("range", column, "between", [one.text, one.until], one.mask, size, note)
                     continue
-                yield self._make("period", column, "=", [one.text], one.mask, size - bool(one.tests), note)
-                yield from self._bounds(column, one, one.text, size, note)
+                yield self._make(
+                    "period",
+                    column,
+                    "=",
+                    [one.text],
+                    one.mask,
+                    size - bool(one.tests),
+                    note,
+                    f"bounded={bool(one.tests)}",
+                )
+                if self.links.named(column) or not _OF_SIZE.search(self.wording.text, 0, one.span.start):
+                    yield from self._bounds(column, one, one.text, size, note)
                 if self.frame.turned and self.wording.has("average") and one.text.isdigit():
                     # Accounts average a year's closing balance with the one before it.
                     yield self._make("balance", column, "=", [one.text, str(int(one.text) - 1)], one.mask, size - 0.1)
@@ -131,7 +146,7 @@ class Filters:
         links, numbers = self.links, self.wording.numbers
         dated = union(one.mask for one in self.wording.periods)
         for column in self.frame.columns if numbers else ():
-            named = links.named(column)
+            named = self.describer.meant(column)
             if column.kind not in ("number", "mixed", "duration") or not (named or column in links.searched):
                 continue
             low, high = np.fmin.reduce(column.numbers), np.fmax.reduce(column.numbers)
@@ -139,7 +154,7 @@ class Filters:
                 text, amount = _on_the_scale(column, one, high)
                 is_near, is_inside = gap(named, one.mask) < 4, bool(low <= amount <= high)
                 notes = [f"number={one.kind}", f"inside={is_inside}", f"year={bool(one.mask & dated)}"]
-                notes.append(self.describer.unit(column, one))
+                notes += [self.describer.unit(column, one), f"bounded={bool(one.tests)}"]
                 if not self.frame.turned and ((column.numbers == amount).any() or ":" in text):
                     strength = (0.6 if one.kind != "number" else 1) - bool(one.tests) / 2 + (amount > 99) / 2
                     yield self._make("number", column, "=", [text], one.mask, strength, *notes)
@@ -201,8 +216,11 @@ class Filters:
                 tests.append(("empty" if near else "filled", ()))
             if column.kind == "number" and (column.numbers == 0).any() and not self.frame.turned:
                 tests.append(("=" if near else ">", ("0",)))
+            for word, sign in (("negat", "<"), ("posit", ">")):
+                if column.kind == "number" and (mask := self.wording.places.get(word, 0) & ~match.mask):
+                    yield self._make("sign", column, sign, ["0"], mask, 1)
             for words in (("no", "yes"), ("n", "y"), ("false", "true")):
-                if len(column.texts) < 5 and (codes := column.folded.get(words[not near])):
+                if len(column.texts) < 5 and (codes := column.spelled(words[not near])):
                     tests.append(("=", (column.texts[codes[0]],)))
             for test, values in tests:
                 kind = "flag" if values and values != ("0",) else "none" if near else "some"

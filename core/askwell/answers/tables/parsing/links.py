@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
-from itertools import islice
+from itertools import chain
 from operator import or_
 
 import numpy as np
@@ -17,7 +17,7 @@ from askwell.answers.tables.parsing.wording import CUES, Wording, first_of, plac
 from askwell.language.models import neural
 from askwell.language.text.words import STOPWORDS, split_words, stem
 
-VALUES_TRIED, MOST_COMPARED, MOST_ENCODED = 40, 5000, 30
+VALUES_TRIED, MOST_ENCODED = 40, 30
 LIKENESS = 84
 """How like a cell's word a question's must be, out of 100, to be taken for a slip."""
 _STOP = frozenset(map(stem, STOPWORDS))
@@ -55,7 +55,7 @@ def _stems(text: str) -> tuple[str, ...]:
 
 
 def header_stems(column: Column) -> tuple[str, ...]:
-    return _stems(_CAMEL.sub(" ", column.name))
+    return _stems(_CAMEL.sub(" ", column.heading))
 
 
 class Links:
@@ -69,8 +69,11 @@ class Links:
         """The columns whose values the question may name."""
         worded = [column for column in searched if column.kind != "number" or len(column.texts) < VALUES_TRIED]
         self._places, self._loose = dict(wording.places), 0
-        self._allow_for_slips([column.holders for column in worded])
+        self._allow_for_slips(worded)
         self.headers = {one: found for one in frame.columns if (found := self._match(header_stems(one)))}
+        for column, match in self.headers.items():
+            if column.section and (section := self._match(_stems(column.section))):
+                self.headers[column] = replace(match, mask=match.mask | section.mask)
         for column in frame.columns if synonyms else ():
             if mask := sum(wording.places.get(word, 0) for word, name in synonyms.items() if name == column.name):
                 self.headers[column] = Match(mask, mask, 1, True, False, False)
@@ -106,16 +109,16 @@ class Links:
                 found[column][1] = vectors @ meaning(", ".join(text[:24] for text in column.texts[:4]).lower())
         return found
 
-    def _allow_for_slips(self, vocabularies: list[dict[str, list[int]]]) -> None:
+    def _allow_for_slips(self, columns: list[Column]) -> None:
         """A word that the table lacks may stand for one that is spelled nearly so, or that shortens it."""
         headers = {word for column in self.frame.columns for word in header_stems(column)}
-        known = [*headers, *(word for words in vocabularies for word in islice(words, MOST_COMPARED))]
+        known = [*headers, *chain.from_iterable(column.holders for column in columns)]
         known = [word for word in known if len(word) > 2 and word.isalpha() and word not in _STOP]
         for place, word in enumerate(self.wording.words):
             own = word.forms[0]
             if not (word.is_content and own.isalpha()) or len(word.text) < 4 or word.text in CUES:
                 continue
-            if any(form in words for form in word.forms for words in (headers, *vocabularies)):
+            if any(form in headers or any(column.holding(form) for column in columns) for form in word.forms):
                 continue
             alike = [one for one, *_ in process.extract(own, known, scorer=fuzz.ratio, score_cutoff=LIKENESS, limit=2)]
             alike += [one for one in known if one[:3] == own[:3] and _is_akin(word.text, one, one in headers)][:3]
@@ -127,9 +130,10 @@ class Links:
         """The codes of the texts that the question names, or names in part, with the best first."""
         shared: Counter[int] = Counter()
         for word, mask in self._places.items():
-            if holders := column.holders.get(word):
-                is_content = mask & self.wording.content
-                shared.update(holders if is_content else (one for one in holders[:99] if len(column.texts[one]) < 9))
+            if mask & self.wording.content:
+                shared.update(column.holding(word))
+            else:
+                shared.update(one for one in column.holders.get(word, ())[:99] if len(column.texts[one]) < 9)
         tried = sorted(shared, key=lambda code: len(column.texts[code]) - 1000 * shared[code])[:VALUES_TRIED]
         found = [(code, match) for code in tried if (match := self._match(_stems(column.texts[code])))]
         return sorted(found, key=lambda pair: -pair[1].strength)

@@ -31,6 +31,8 @@ class Encoded:
     counts: np.ndarray
     used: np.ndarray
     words: int
+    traits: np.ndarray
+    """For each candidate, what its confidence depends on beside its probability."""
 
     @classmethod
     def of(cls, candidates: Candidates, features: Sequence[Sequence[int]]) -> "Encoded":
@@ -42,6 +44,7 @@ class Encoded:
             np.array([len(one.parts) for one in found], np.int8),
             np.array([one.used for one in found], np.int64),
             len(candidates.wording.words),
+            np.array([candidates.traits(one) for one in found], np.int8),
         )
 
     def incidence(self) -> np.ndarray:
@@ -111,11 +114,11 @@ class Ranker:
         chances = [softmax(network.scores(encoded, incidence).astype(float)) for network in self.networks]
         return np.log(np.mean(chances, axis=0) + 1e-12)
 
-    def confidence(self, chance: float, likeliest: float, nothing: float) -> float:
-        return float(sigmoid(doubts(chance, likeliest, nothing) @ self.calibration))
+    def confidence(self, chances: np.ndarray, own: Sequence[int], nothing: float, traits: Sequence[int]) -> float:
+        return float(sigmoid(doubts(chances[own], nothing, traits) @ self.calibration))
 
 
-def doubts(chance: float, likeliest: float, nothing: float) -> np.ndarray:
-    """From the probabilities of an answer, of the likeliest query that gives it, and of there being no answer."""
-    chances = np.clip([chance, likeliest, nothing], 1e-4, 1 - 1e-4)
-    return np.array([1, *np.log(chances / (1 - chances))])
+def doubts(chances: np.ndarray, nothing: float, traits: Sequence[int]) -> np.ndarray:
+    """From the probabilities of the queries that give an answer, that of giving none, and the likeliest's traits."""
+    shares = np.clip([chances.sum(), chances.max(), nothing, chances.sum() / (1.0001 - nothing)], 1e-4, 1 - 1e-4)
+    return np.array([1, *np.log(shares / (1 - shares)), shares[0], *traits])

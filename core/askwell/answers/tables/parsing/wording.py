@@ -37,7 +37,7 @@ _CUES = {
     "after": "after next following below behind succeeded followed under",
     "before": "before previous prior preceding above ahead preceded previously",
     "difference": "difference gap change changed increase decrease increased decreased grow grew growth rise rose fall "
-    "fell drop dropped decline minus variance movement between apart",
+    "fell drop dropped decline minus variance movement between apart up down",
     "ratio": "ratio proportion fraction share",
     "percent": "percent percentage pct",
     "not": "not no without never except besides excluding other outside aside apart non t missing blank empty lack "
@@ -186,6 +186,8 @@ class Wording:
         typed = span.of(self.text)
         text, token = normal(typed), next((one for one in self.analysis.tokens if one.span.overlaps(span)), None)
         forms = [text, *_ALSO.get(text, ()), *([token.lemma, token.form] if token and token.span == span else ())]
+        if token and token.span == span and token.form.lower() in CUES:
+            text = token.form.lower()  # With its slip mended.
         if text in ORDINALS or text in SPELLED:
             number = _NAMED_NUMBERS[text]
             forms.append(f"{number}{({1: 'st', 2: 'nd', 3: 'rd'}).get(number, 'th') * (text in ORDINALS)}")

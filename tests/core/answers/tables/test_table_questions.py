@@ -1,0 +1,139 @@
+"""Questions over tables, through the project and the shipped ranker."""
+
+import pytest
+
+from askwell import Verdict
+from askwell.answers import Condition, TableQuery, table_document
+
+ORDERS = """Order,Region,Shipped,Amount,Freight
+A-11,North,2025-01-14,"$1,200",$40
+A-12,South,2025-02-03,$450,$15
+A-13,North,2025-02-21,"$3,050",$90
+A-14,East,2025-03-09,$800,$25
+A-15,North,2025-03-30,$250,$10
+A-16,South,2025-04-02,$600,$20
+Total,,,"$6,350",$200
+"""
+TOTAL = "What is the total amount for the North region?"
+NORTH = (Condition("Region", "=", ("North",)),)
+
+
+@pytest.fixture
+def orders(project, tmp_path):
+    (folder := tmp_path / "files").mkdir()
+    (folder / "policy.md").write_text("# Returns\n\nAn order may be returned within 30 days of being shipped.\n")
+    (path := folder / "orders.csv").write_text(ORDERS)
+    project.add(folder, wait=False)
+    return path
+
+
+def test_questions_are_computed(project, orders):
+    expected = {
+        TOTAL: "$4,500",
+        "how many orders over 500": "4",
+        "Which order has the largest amount?": "A-13",
+        "which region has the most orders": "North",
+        "average amount in february": "$1,750",
+        "Which order was shipped last?": "A-16",
+        "total freight per region": "North: $140, South: $35, East: $25",
+        "What is the difference in amount between A-11 and A-12?": "$750",
+    }
+    assert {question: (best := project.ask(question).best) and best.text for question in expected} == expected
+
+
+def test_the_work_is_shown(project, orders, askwell_json, askwell):
+    (line,) = askwell_json("ask", TOTAL)
+    first, text = line["answers"][0], project.document(str(orders)).text
+    assert (line["form"], first["origin"], first["basis"]) == ("table", "computed", "SUM Amount WHERE Region = North")
+    assert [text[one["start"] : one["end"]] for one in first["evidence"]] == ["$1,200", "$3,050", "$250"]
+    assert line["table"]["rows"] == [1, 3, 5]
+    assert "A-13" in askwell("ask", TOTAL)[1]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is the total amount for the West region?",
+        "total amount for the west region",
+        "How many orders were shipped in August?",
+        "How many orders went to the East region in January?",
+        "What is the amount of order A-19?",
+    ],
+)
+def test_a_condition_that_matches_nothing_is_declined_with_the_table(project, orders, question):
+    found = project.ask(question)
+    assert (found.best, found.computation.table.document) == (None, str(orders))
+
+
+def test_prose_is_not_taken_for_a_query(project, orders):
+    best = project.ask("Within how many days may an order be returned?").best
+    assert (best.origin, "30" in best.text) == ("text", True)
+
+
+def test_a_corrected_query_wins_follows_edits_and_is_undone(project, orders):
+    project.queries.correct(TOTAL, str(orders), 1, TableQuery("sum", "Freight", NORTH))
+    assert (project.ask(TOTAL).best.text, project.ask(TOTAL).computation.is_corrected) == ("$140", True)
+    orders.write_text(ORDERS.replace("Order,", "Ref,").replace("$90", "$190"))
+    project.rescan()
+    orders.rename(orders.with_name("sales.csv"))
+    project.rescan()
+    assert project.ask(TOTAL).best.text == "$240"
+    project.journal.undo()
+    assert project.ask(TOTAL).best.text == "$4,500"
+
+
+def test_a_correction_teaches_other_questions(project, orders):
+    other = "total overage for the South region"
+    assert (project.ask(other).best or project.ask(TOTAL).best).text != "$35"
+    project.queries.correct("what was our overage in the north", str(orders), 1, TableQuery("sum", "Freight", NORTH))
+    assert project.ask(other).best.text == "$35"
+    assert project.ask(TOTAL).best.text == "$4,500"
+
+
+def test_a_correction_teaches_a_word_for_a_condition(project, orders):
+    project.queries.correct("how many highland orders are there", str(orders), 1, TableQuery("count", "", NORTH))
+    assert project.ask("total amount of highland orders").best.text == "$4,500"
+
+
+def test_a_computed_answer_is_marked_right_or_wrong(project, orders):
+    answer = project.ask(TOTAL).best
+    project.labels.judge(TOTAL, Verdict.on(answer, right=False))
+    found = project.ask(TOTAL)
+    assert (found.answers[-1].text, found.answers[-1].verdict) == ("$4,500", False)
+    assert found.best is None or found.best.text != "$4,500"
+    project.labels.judge(TOTAL, Verdict.on(answer, right=True))
+    project.train()
+    found = project.ask(TOTAL)
+    assert (found.best.text, found.best.verdict, found.outdated) == ("$4,500", True, ())
+    orders.write_text(ORDERS.replace("$250", "$350"))
+    project.rescan()
+    found = project.ask(TOTAL)
+    assert (found.best.text, found.best.verdict, [one.text for one in found.outdated]) == ("$4,600", None, ["$4,500"])
+
+
+def test_a_corrected_query_is_backed_up_and_erased(project, orders):
+    project.queries.correct(TOTAL, str(orders), 1, TableQuery("sum", "Freight", NORTH))
+    backup = project.backups.take()
+    assert project.queries.forget(TOTAL)
+    project.backups.restore(backup)
+    assert [one.question for one in project.queries.all()] == [TOTAL]
+    project.remove(orders)
+    assert project.remnants()
+    project.erase()
+    assert (project.queries.all(), bool(project.remnants())) == ([], False)
+
+
+def test_the_command_line_corrects_a_query(orders, askwell, askwell_json):
+    parts = "--operation", "sum", "--column", "freight", "--where", "Region = North | East", "--where", "Amount>=800"
+    assert askwell_json("query", "run", orders, *parts, "--for", TOTAL)[0]["text"] == "$155"
+    assert askwell_json("ask", TOTAL)[0]["answers"][0]["text"] == "$155"
+    assert askwell_json("query", "list")[0]["basis"] == "SUM Freight WHERE Region = North OR East AND Amount ≥ 800"
+    assert askwell_json("query", "columns", orders)[1]["values"] == ["North", "South", "East"]
+    assert [askwell("query", "forget", TOTAL)[0] for _ in range(2)] == [0, 1]
+    assert "no column" in askwell("query", "run", orders, "--column", "Cost")[2]
+
+
+def test_a_table_outside_the_project_is_asked(project):
+    rows = [["nda.pdf", "two (2) years"], ["lease.pdf", "18 months"], ["supply.pdf", ""], ["loan.pdf", "30 months"]]
+    found = project.ask_table("Which contract runs longest?", table_document("Contracts", ["Document", "Term"], rows))
+    assert (found.best.text, found.computation.rows) == ("loan.pdf", (4,))
