@@ -24,9 +24,9 @@ UNMATCHED = 0.4
 """What is left of the confidence in a query that ignores one of the question's names or numbers."""
 LEAST_COVERED = 0.5
 """Of a question's words, the share that a table must have to compete with prose."""
-OUTDONE = 0.6
+OUTDONE = 0.65
 """What is left of the confidence where another table has more of the question's words."""
-LEFT_AS_A_CONDITION, LEFT_NOUN, LEFT_WORD = 0.6, 0.7, 0.88
+LEFT_AS_A_CONDITION, LEFT_NOUN, LEFT_WORD = 0.6, 0.72, 0.92
 """And for each word that a query leaves over. "In the canteen" was surely meant to narrow a sum."""
 _NARROWING = frozenset(["in", "at", "for", "from", "to", "by", "with"])
 _ANY_ROW = frozenset(["people", "person", "staff", "item", "items", "thing", "things", "one", "ones", "money"])

@@ -14,7 +14,7 @@ from askwell.load_once import once
 from askwell_resources import FOLDER
 
 WEIGHTS = FOLDER / "answers" / "tables.npz"
-LEAST_GIVEN = 0.5
+LEAST_GIVEN = 0.6
 """An answer with less confidence is declined."""
 
 
