@@ -212,7 +212,7 @@ class Answerer:
             if COMPUTED not in one.verdict.features or (not one.verdict.right and found.form != "table")
         ]
         judged = with_verdicts(found, judgements, query, self.index.library, request.documents)
-        return replace(judged, computation=judged.best.computation) if judged.best else judged
+        return replace(judged, computation=judged.best.computation) if judged.best and not judged.items else judged
 
     def _step(self, question: str, request: AskRequest) -> Answers:
         return self._directly(Query.of(request.analyze(question), self.index.snapshot()), request)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from askwell.answers.model import COMPUTED, Answer, Answers, Computation, Outdated, Reason, Verdict
+from askwell.answers.model import COMPUTED, Answer, Answers, Computation, Evidence, Outdated, Reason, Verdict
 from askwell.answers.tables.computations import computed, evidence_for
+from askwell.answers.tables.execution import MOST_LISTED
 from askwell.answers.tables.finding import Found
 from askwell.answers.tables.frame import frames_of
 from askwell.answers.tables.parsing.candidates import Candidates
@@ -98,7 +99,7 @@ class Ranking:
             yield Reading(self.found, candidate, confidence * self._factor * (UNMATCHED if ignored else 1), ignored)
 
     def _explained(self, candidate: Candidate) -> float:
-        """The ranker was told which table to ask. Among other documents, each word left over may be about one of them."""
+        """The ranker was told which table to ask. Among other documents, a word left over may point to them."""
         wording, describer = self.candidates.wording, self.candidates.describer
         placed = candidate.used | describer.context | self.candidates.links.header_words
         factor = min(1, 0.6 + self.found.relevance / 2) if self.found.has_rivals else 1.0
@@ -154,6 +155,7 @@ def answers_from(rankings: Sequence[Ranking], verdicts: Collection[Verdict] = ()
         tuple(answers),
         answered,
         "table",
+        _items(answers[0], readings[answers[0].text].found.document, wording) if answered else (),
         stages=(("Tables", f"{counted(len(rankings), 'table')}, {queries:,} queries"),),
         outdated=tuple(Outdated(one.text, one.document, "", is_gone=False) for one in stale),
         unmatched=() if answered else likeliest.unmatched,
@@ -161,13 +163,28 @@ def answers_from(rankings: Sequence[Ranking], verdicts: Collection[Verdict] = ()
     )
 
 
+def _items(whole: Answer, document: Document, wording: Wording) -> tuple[Answer, ...]:
+    """The cells shown, each with its own evidence, if a list was asked for."""
+    work = whole.computation
+    if not work or wording.analysis.form != "list" or work.query.operation != "show" or work.query.comparison:
+        return ()
+    members: dict[str, Evidence] = {}
+    for evidence in evidence_for(document, work, _said(wording), MOST_LISTED):
+        members.setdefault(evidence.text, evidence)
+    items = (replace(whole, text=text, evidence=(one,), features={}) for text, one in members.items())
+    return tuple(items) if len(members) > 1 and len(work.cells) <= MOST_LISTED else ()
+
+
+def _said(wording: Wording) -> frozenset[str]:
+    return frozenset(word.forms[0] for word in wording.words if word.is_content)
+
+
 def answer_of(document: Document, computation: Computation, confidence: float, wording: Wording) -> Answer:
-    said = frozenset(word.forms[0] for word in wording.words if word.is_content)
     detail = "as you corrected it" if computation.is_corrected else f"over {counted(len(computation.rows), 'row')}"
     return Answer(
         computation.text,
         confidence,
-        evidence_for(document, computation, said),
+        evidence_for(document, computation, _said(wording)),
         (Reason("Table query", f"{computation.query}, {detail}", 0),),
         features={COMPUTED: computation.table.number},
         origin="computed",

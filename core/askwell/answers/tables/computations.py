@@ -86,8 +86,10 @@ def _cells(frame: Frame, rows: np.ndarray, name: str) -> list[tuple[int, int]]:
     return [(frame.places[row], column.place) for row in rows.tolist()]
 
 
-def evidence_for(document: Document, computation: Computation, said: frozenset[str]) -> tuple[Evidence, ...]:
+def evidence_for(
+    document: Document, computation: Computation, said: frozenset[str], most: int = MOST_CITED
+) -> tuple[Evidence, ...]:
     """The first cells, each in its row. The words whose stems were `said` are marked."""
     table = computation.table.table
-    cells = (table.cells(row)[column] for row, column in computation.cells[:MOST_CITED])
+    cells = (table.cells(row)[column] for row, column in computation.cells[:most])
     return tuple(evidence_of(document, cell.span, table.row_span(cell.row), said) for cell in cells)
