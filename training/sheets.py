@@ -57,7 +57,8 @@ def main() -> None:
     columns = [
         column for path in sorted(sheets_data.SETS.glob("*.txt")) for column in sheets_data.written_set(path, work)
     ]
-    columns += [*sheets_data.contracts(arguments.data), *sheets_data.office()]
+    columns += [*sheets_data.contracts(arguments.data), *sheets_data.syllabi(arguments.data)]
+    columns += [*sheets_data.articles(arguments.data, work), *sheets_data.office()]
     arrays = {}
     with sheets_data.project_of(columns, work / "training.askwell") as project:
         for name, neural_models in (("read", True), ("rough", False)):

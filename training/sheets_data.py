@@ -17,7 +17,6 @@ CONTRACT_QUESTIONS = {
     "Jurisdiction": ["Which state's law governs the agreement?"],
     "Term": ["How long does the agreement last?", "What is the term of the agreement?"],
 }
-_WEEKDAY = re.compile(r"^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*,? (?=\d)")
 _MARKED = re.compile(r"\[\[(\w+)\|(.*?)\]\]")
 
 
@@ -32,10 +31,14 @@ class LabelledColumn:
 
 
 def says(cell: str, right: list[str]) -> bool:
-    """Whether a cell gives one of the right values. A date in figures may be meant either way round."""
+    """Whether a cell gives one of the right values, or holds one that ends in "…".
+
+    A date in figures may be meant either way round.
+    """
+    if any(one.endswith("…") and one[:-1] in cell for one in right):
+        return True
     notations = Notation(), Notation(day_first=True), Notation(day_first=False)
-    texts = [_WEEKDAY.sub("", one) for one in right]
-    return any(meaning(normalised(cell, way)) == meaning(normalised(one, way)) for one in texts for way in notations)
+    return any(meaning(normalised(cell, way)) == meaning(normalised(one, way)) for one in right for way in notations)
 
 
 def written_set(source: Path, work: Path) -> Iterator[LabelledColumn]:
@@ -57,6 +60,28 @@ def contracts(data: Path) -> Iterator[LabelledColumn]:
     for name, wordings in CONTRACT_QUESTIONS.items():
         right = {folder / "files" / one["document"]: [one[name]] if one[name] else [] for one in truth}
         yield from (LabelledColumn("contracts", name, question, right) for question in wordings)
+
+
+def syllabi(data: Path, *, unseen: bool = False) -> Iterator[LabelledColumn]:
+    """In the table, `-` says that a syllabus has no such value, and `?` that nobody has looked.
+
+    Its first two columns are `unseen`: only corrections can teach them, so nothing is fitted on them.
+    """
+    head, *lines = (line.split("\t") for line in (SETS / "syllabi.tsv").read_text("utf-8").splitlines())
+    folder = (data / "real" / "syllabi" / "files").resolve()
+    for place, title in list(enumerate(head))[slice(1, 3) if unseen else slice(3, None)]:
+        right = {folder / line[0]: [line[place]] * (line[place] != "-") for line in lines if line[place] != "?"}
+        yield LabelledColumn("syllabi", *title.split(" = "), right)
+
+
+def articles(data: Path, work: Path) -> Iterator[LabelledColumn]:
+    """Long prose, where only the reader can find the value."""
+    texts = {one["id"]: one["text"] for one in records(data / "qa" / "wiki-dev.jsonl")}
+    answered, unanswered = (records(data / "qa" / f"wiki-tune-{name}.jsonl") for name in ("questions", "unanswerable"))
+    (folder := work / "articles").mkdir(parents=True, exist_ok=True)
+    for one in (*answered[::18], *unanswered[::40]):
+        (path := folder / f"{one['document']}.txt").write_text(texts[one["document"]], "utf-8")
+        yield LabelledColumn("articles", "", one["question"], {path: one["answers"]})
 
 
 def office() -> Iterator[LabelledColumn]:

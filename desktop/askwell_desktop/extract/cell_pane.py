@@ -14,11 +14,11 @@ from askwell_desktop.widgets.basics import (
     Button,
     ElidedLabel,
     Panel,
+    Text,
     add_action,
     clear,
     column,
     row,
-    set_role,
     text_box,
 )
 from askwell_desktop.widgets.document.keeping import NotePrompt
@@ -26,7 +26,7 @@ from askwell_desktop.widgets.document.view import DocumentView
 from askwell_desktop.widgets.marks import evidence_marks
 from askwell_desktop.widgets.painting import percent
 
-OFFERED, OFFER_CHARACTERS = 3, 16
+OFFERED, OFFER_CHARACTERS = 3, 13
 _EVIDENCE = "cell's evidence"
 
 
@@ -42,6 +42,7 @@ class CellPane(QWidget):
         self.cell: Cell | None = None
         self._shown: object = None
         self.question, self.state = ElidedLabel(role="strong"), ElidedLabel(role="small")
+        self.warning = Text(role="bad", wrap=True)
         self.value = text_box("The cell's value", "Empty. Type the value, or select it below")
         self.document = DocumentView(session, "A cell's evidence is shown here.", self.keep)
         self.choose = Button("This is the value", self.take_selection, "primary", icon="check", tip="Ctrl+Return")
@@ -49,13 +50,14 @@ class CellPane(QWidget):
         self.document.add_tool(self.choose)
         confirm = Button("Confirm", self.submit, icon="check", tip="Confirm, and go to the least sure cell (Enter)")
         empty = Button("None", partial(self._correct, None), tip="The document has no such value (Del)")
+        self.state.setMinimumWidth(self.fontMetrics().horizontalAdvance("n") * 10)
         self._offers = row(spacing=4)
         lines = (
             self.question,
             row(self.value, confirm, empty, grow=self.value),
             row(self.state, self._offers, grow=self.state),
         )
-        self._editor = Panel(column(*lines, spacing=4))
+        self._editor = Panel(column(*lines, self.warning, spacing=4))
         self.setLayout(column(self._editor, self.document, spacing=6, grow=self.document))
         self.value.returnPressed.connect(self.submit)
         self.document.selection_changed.connect(self._offer_selection)
@@ -72,8 +74,9 @@ class CellPane(QWidget):
         before, self.cell = self.cell, cell
         self._editor.setEnabled(cell is not None)
         self.question.setText(cell.column.question if cell else " ")
-        self.state.setText(state_of(cell) if cell else " ")
-        set_role(self.state, "bad" if cell and cell.warning else "small")
+        self.state.setText(state_of(replace(cell, warning="")) if cell else " ")
+        self.warning.setText(cell.warning if cell else "")
+        self.warning.setVisible(bool(cell and cell.warning))
         is_same = before and cell and (before.document.name, before.column.id) == (cell.document.name, cell.column.id)
         if not (is_same and self.value.isModified()):  # New rows must not wipe out what is being typed.
             self.value.setText(cell.text if cell else "")

@@ -24,7 +24,7 @@ def state_of(cell: Cell) -> str:
         return f"Confirmed. {cell.warning}"
     if cell.is_confirmed or cell.confidence is None:
         return "Confirmed" if cell.is_confirmed else "Not read yet"
-    return f"{percent(cell.confidence)} sure" + ("" if cell.text else " that the document has none")
+    return f"{percent(cell.confidence)} sure" + ("" if cell.text else " it has none")
 
 
 class SheetModel(QAbstractTableModel):

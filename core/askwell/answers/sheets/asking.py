@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from askwell.answers.model import Answers
 from askwell.answers.sheets.export import DOCUMENT
-from askwell.answers.sheets.model import FilledSheet, SheetAnswer
+from askwell.answers.sheets.model import Cell, FilledSheet, SheetAnswer
 from askwell.answers.tables.computations import table_document
 from askwell.documents.model import Document
 from askwell.wording import counted
@@ -26,14 +26,20 @@ def ask_sheet(filled: FilledSheet, question: str, ask_table: Callable[[str, Docu
     documents = tuple(filled.rows[row - 1].document.name for row in work.rows if row)
     names = {work.query.column, work.query.group_by, *(condition.column for condition in work.query.conditions)}
     used = [column.name for column in filled.sheet.columns if column.name in names]
-    if not found.best:
-        caveat = work.problem or found.lack or "That is the likeliest query, but it is in doubt."
-        return SheetAnswer("", 0, str(work.query), documents, next(iter(used), ""), caveat)
-    cells = [cell for cell in filled.cells if cell.column.name in used]
+    column = next(iter(used), "")
+    caveat = _caveat([cell for cell in filled.cells if cell.column.name in used])
+    if found.best:
+        return SheetAnswer(found.best.text, found.best.confidence, str(work.query), documents, column, caveat)
+    reason = work.problem or found.lack or "That is the likeliest query, but it is in doubt."
+    return SheetAnswer("", 0, str(work.query), documents, column, f"{reason} {caveat}".strip())
+
+
+def _caveat(cells: list[Cell]) -> str:
     counts = {
         "in doubt": sum(cell.mark in ("?", "!") for cell in cells),
         "not read yet": sum(cell.is_waiting for cell in cells),
     }
-    caveat = ", ".join(f"{counted(number, 'cell')} {words}" for words, number in counts.items() if number)
-    caveat = caveat and f"Of the columns used: {caveat}."
-    return SheetAnswer(found.best.text, found.best.confidence, str(work.query), documents, next(iter(used), ""), caveat)
+    said = [f"{counted(number, 'cell')} {words}" for words, number in counts.items() if number]
+    units = sorted({cell.value.unit for cell in cells if cell.value and cell.value.kind == "number"} - {""})
+    said += [f"amounts in {' and '.join(units)}, which are not converted"] * (len(units) > 1)
+    return f"The columns used have {', '.join(said)}." if said else ""

@@ -24,10 +24,12 @@ from askwell.spans import Span
 from askwell.wording import one_line
 
 LEAST_FILLED = 0.35
-L2 = 1.0
-MARGIN = 2.0
+L2, MOST_FREEDOM = 1.5, 3
+MARGIN = 1.5
 """The log-odds by which a confirmed value must win, so that its like still wins where some of its context differs."""
 ALTERNATIVES = 4
+LEAST_OFFERED = 0.03
+"""Words that are less likely are mostly scraps of a sentence. A value is worth offering however unlikely."""
 MOST_CUES = 20
 
 
@@ -40,6 +42,7 @@ class _Lesson:
     cue: Cue | None = None
     warning: str = ""
     day_first: bool | None = None
+    looks: Cue | None = None
 
 
 class ColumnFiller:
@@ -57,7 +60,7 @@ class ColumnFiller:
     def cells(self, column: Column, documents: Sequence[Summary], said: Mapping[int, Said]) -> list[Cell]:
         """`said` is by document, and may teach from documents that are not among the rows."""
         lessons = self._lessons_in(said)
-        cues = list(dict.fromkeys(lesson.cue for lesson in reversed(lessons.values()) if lesson.cue))[:MOST_CUES]
+        cues = self._cues(lessons)
         rows = [one.id for one in documents if one.id in self.read]
         offered = {id: self._offered(id, cues) for id in {*rows, *(lessons.keys() & self.read.keys())}}
         self._learn({id: lesson for id, lesson in lessons.items() if id in offered and not lesson.warning}, offered)
@@ -96,9 +99,20 @@ class ColumnFiller:
         if span := locate(said.judgement, layout.document):
             cue, written = None if said.text in ("yes", "no") else Cue.at(layout, span), span.of(layout.text)
             orders = [order for order in (True, False) if normalised(written, Notation(day_first=order)) == said.text]
-            return _Lesson(said.text, span, cue, day_first=orders[0] if len(orders) == 1 else None)
+            looks = (
+                Cue.of_looks(written) if cue and cue.way != "label" and cue.kind not in ("duration", "money") else None
+            )
+            return _Lesson(said.text, span, cue, "", orders[0] if len(orders) == 1 else None, looks)
         words = one_line(said.judgement.verdict.text)
         return _Lesson(said.text, None, None, f"The document no longer has “{words[:80]}” as it did.")
+
+    def _cues(self, lessons: Mapping[int, _Lesson]) -> list[Cue]:
+        """The newest. Looks are a weak cue, and are tried only where the reading came nowhere near the value."""
+        cues = []
+        for id, lesson in reversed(list(lessons.items())):
+            is_surprise = id in self.read and lesson.span not in self.read[id].spans[:2]
+            cues += [lesson.cue, lesson.looks if is_surprise else None]
+        return list(dict.fromkeys(filter(None, cues)))[:MOST_CUES]
 
     def _offered(self, id: int, cues: Sequence[Cue]) -> Candidates:
         read = self.read[id]
@@ -145,12 +159,19 @@ class ColumnFiller:
 
 
 def _fitted(examples: Sequence[tuple[Candidates, np.ndarray]]) -> Weights | None:
+    """A feature is freer to take weight the more of the confirmed values have it, as what they share is the rule."""
     if not examples:
         return None
     rows = FeatureRows.stack([candidates.rows for candidates, _ in examples])
-    offsets = np.concatenate([candidates.scores - MARGIN * right for candidates, right in examples])
-    choices = linear.Rivals([len(right) for _, right in examples])
-    return linear.train(rows, choices, np.concatenate([right for _, right in examples]), L2, offsets=offsets)
+    right = np.concatenate([right for _, right in examples])
+    keys, places = np.unique(rows.keys, return_inverse=True)
+    shared = np.bincount(places, np.repeat(right, rows.sizes), len(keys))
+    freedom = np.clip(shared, 1, MOST_FREEDOM).astype(np.float32)
+    offsets = np.concatenate([candidates.scores for candidates, _ in examples]) - MARGIN * right
+    choices = linear.Rivals([len(candidates.scores) for candidates, _ in examples])
+    freed = replace(rows, values=rows.values * freedom[places])
+    weights = linear.train(freed, choices, right, L2, offsets=offsets, tolerance=0.01)
+    return replace(weights, sparse=weights.sparse * freedom[:, None])
 
 
 def _ranked(candidates: Candidates, chances: Sequence[float]) -> list[Alternative]:
@@ -159,10 +180,11 @@ def _ranked(candidates: Candidates, chances: Sequence[float]) -> list[Alternativ
     for chance, place in sorted(zip(chances, range(len(chances)), strict=True)):
         totals[candidates.meanings[place]] += chance
         best[candidates.meanings[place]] = place
-    return [
+    ranked = [
         Alternative(candidates.texts[best[key]], candidates.spans[best[key]], min(total, 1.0))
-        for key, total in sorted(totals.items(), key=lambda pair: -pair[1])[: ALTERNATIVES + 1]
+        for key, total in sorted(totals.items(), key=lambda pair: -pair[1])[: 2 * ALTERNATIVES]
     ]
+    return [one for one in ranked if one.confidence >= LEAST_OFFERED or kind_of(one.text) != "text"][: ALTERNATIVES + 1]
 
 
 def _with_value(cell: Cell, notation: Notation) -> Cell:

@@ -151,7 +151,21 @@ def test_durations_sort_and_can_be_asked(project, write_jsonl, tmp_path):
     sheets.export("Own", tmp_path / "terms.xlsx")
     assert [cell.value for cell in load_workbook(tmp_path / "terms.xlsx").active["B"]] == ["Term", 24, 18, 36]
     found = sheets.ask("Own", "Which contract runs longest?")
-    assert (found.column, found.documents) == ("Term", ("d2",))
+    assert (found.text, found.column, found.documents) == ("d2", "Term", ("d2",))
+
+
+def test_a_sum_says_when_it_mixes_currencies(project, write_jsonl):
+    sheets = sheet_of(project, write_jsonl, Column("Total", "What is the total?"), "Total: $5.00", "Total: €7.00")
+    assert "$ and €" in sheets.ask("Own", "What is the sum of the totals?").caveat
+
+
+def test_corrections_teach_what_a_value_looks_like(project, write_jsonl):
+    tops = "Welcome to Chem 122 for all", "All about Math 301 today", "Notes on Phys 215 follow", "See Stat 450 here"
+    documents = (f"{top}, which meets weekly in room 7 and has a quiz worth 20 points." for top in tops)
+    sheets = sheet_of(project, write_jsonl, Column("Which", "Which one is it?"), *documents)
+    for place, code in enumerate(("Chem 122", "Math 301")):
+        sheets.correct(cells(sheets, "Which", "Own")[place], code)
+    assert texts(sheets, "Which", "Own")[2:] == ["Phys 215", "Stat 450"]
 
 
 def test_a_date_that_reads_two_ways_is_not_guessed_until_one_is_corrected(project, write_jsonl):

@@ -49,7 +49,7 @@ class CellFeatures:
         search, question, words, kind = self._search, self._question, span.of(self._text), self._layout.kind(span)
         fit, own, entity = search.fit(span), label_words(words), search.entities.get(span)
         features = {
-            "misfit": max(1 - fit - question.kinds[ANY], 0) ** 2,
+            "misfit": max(1 - fit - question.kinds[ANY], 0) ** 2 * (not search.is_named(span)),
             "reader's span": span in search.read_spans,
             "figures, a name wanted": question.wants_someone and bool(re.search(r"[\d@]", words)),
         }
@@ -63,7 +63,8 @@ class CellFeatures:
                 "capitalised, a name wanted": bool(question.entities) and " " in words and words.istitle(),
                 "common words, a name wanted": bool(question.entities) and is_common(words),
                 "repeats the question": len(own & question.query.term_of.keys()) / max(len(own), 1),
-                "length": math.log(len(words.split()) + 1) / 2,
+                "length": math.log(len(words.split()) + 1) / 2 * (span not in self._layout.fields),
+                "length of a field": math.log(len(words.split()) + 1) / 2 * (span in self._layout.fields),
                 "is a label": words in self._labels,
                 "blank": not own,
             }
@@ -83,6 +84,10 @@ class CellFeatures:
     def _labels(self) -> set[str]:
         return set(self._layout.fields.values()) - {span.of(self._text) for span in self._layout.opening}
 
+    @cached_property
+    def _first_labelled(self) -> dict[str, Span]:
+        return {label: span for span, label in reversed(self._layout.fields.items())}
+
     def _of_label(self, span: Span) -> Features:
         if not (label := self._layout.label(span)):
             return {}
@@ -97,7 +102,11 @@ class CellFeatures:
             "a whole field of words": is_whole and self._layout.kind(span) == "text",
             "label has the question": len(query.terms_in(own)) / max(len(query.terms), 1),
             "label has the name": len(own & name) / max(len(name), 1),
-            "label is what was asked": bool(own) and own in (name, label_words(query.text)),
+            "label is what was asked": self._search.is_named(span),
+            "words under the very label": is_whole
+            and self._layout.kind(span) == "text"
+            and self._search.is_named(span),
+            "first with its label": self._first_labelled.get(label, span).overlaps(span),
             "label says nothing else": bool(own) and own == asked,
             "label says more": bool(asked) and len(own - asked) / len(own),
             "label like the name": 2 * to_name,
@@ -123,6 +132,7 @@ class CellFeatures:
             "cue near": own <= 8,
             "cue in its sentence": own < math.inf,
             "cue, said of the document": own < math.inf and self._wording.has_itself_as_subject(span),
+            "rival cue in its sentence": rival < math.inf,
             "rival cue nearer": rival < own,
             "rival cue beside it": rival <= 3 and rival < own,
             "first, as usual": is_first and (layout.opening if kind == "text" else alike)[:1] == [span],
@@ -151,6 +161,8 @@ class CellFeatures:
             "terms in the sentence": share(max(first - 50, begin), min(last + 25, end)),
             "terms around": share(first - 30, last + 15),
             "name just before": name_share(max(first - 4, begin), first),
+            "name just after": name_share(last, min(last + 2, end)),
+            "at the top": span.start < OPENING,
             "name before": name_share(first - 35, first),
             "heading has the name": bool(label_words(layout.heading(span.start)) & label_words(self._question.name)),
             "first line": layout.opening[:1] == [span] and bool(self._question.entities),

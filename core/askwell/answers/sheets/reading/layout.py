@@ -24,7 +24,7 @@ TABLE_ROWS = 100
 _PIECE = re.compile(r"[^\s|·•](?:[^\s|·•]| (?=[^\s|·•]))*")
 """Words of one line, up to a tab, a wide gap or a separator."""
 _LABELLED = re.compile(r"([^\W\d_][^:;,\"“]{0,44}?) ?:(?: |$)")
-_NEXT_LABEL = re.compile(r" [A-Z][\w.#]*(?: [a-z#(\d][\w.%)]*){0,3}: ")
+_NEXT_LABEL = re.compile(r"(?<![&/:-]) [A-Z][\w.#]+(?: [a-z#(\d][\w.%)]*){0,3}: ")
 _LEAD = re.compile(r"[^:]+: |Dear ")
 _SEPARATOR = re.compile(" [|·•] ")
 _DEFINED = re.compile(
@@ -151,9 +151,15 @@ class Layout:
                 found |= {cell.span: _label_in(table, cell.span.start) for cell in table.cells(row) if cell.text}
         return {
             span: label
-            for span, label in sorted(found.items())
+            for span, label in sorted((self._cut_short(span), label) for span, label in found.items())
             if label and span.end - span.start <= LONGEST_FIELD and not self.void.at(span.start)
         }
+
+    def _cut_short(self, span: Span) -> Span:
+        """Of a paragraph under a label, only the first sentence is the value."""
+        if span.end - span.start <= LONGEST_FIELD // 2:
+            return span
+        return Span(span.start, max(min(self.sentence_at(span.start + 10).end, span.end), span.start + 1))
 
     @cached_property
     def field_spans(self) -> Spans:
@@ -181,7 +187,8 @@ class Layout:
     def _labelled_lines(self) -> Iterator[tuple[Span, str]]:
         waiting: list[str] = []
         """The labels of the line above, if it had nothing else."""
-        has_colon = False
+        has_colon = is_heading = False
+        headings = {heading.start for heading, _ in self.document.headings()}
         for line in re.finditer(r"[^\n\r\f]+", self.text):
             pieces = list(_PIECE.finditer(self.text, *line.span()))
             if not pieces:
@@ -190,12 +197,13 @@ class Layout:
                 waiting = []
                 continue
             found = list(self._labelled_pieces(pieces))
-            is_adjacent = has_colon or self.text[max(line.start() - 4, 0) : line.start()].count("\n") < 2
+            is_adjacent = has_colon or is_heading or self.text[max(line.start() - 4, 0) : line.start()].count("\n") < 2
             if len(waiting) == len(pieces) and is_adjacent and not any(_LABELLED.match(one[0]) for one in pieces):
                 found = [(Span(*piece.span()), label) for piece, label in zip(pieces, waiting, strict=True)]
             yield from found
             labels = [piece[0].rstrip(": ") for piece in pieces]
             has_colon = pieces[-1][0].endswith(":")
+            is_heading = line.start() in headings
             is_all_labels = all(map(_is_caption, labels)) and not re.search(r"\d", line[0])
             is_caption = line.start() > 0 and (not found or len(pieces) > 2)  # The first line is a title.
             waiting = labels if is_all_labels and (has_colon or is_caption) else []

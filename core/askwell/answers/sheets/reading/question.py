@@ -9,7 +9,7 @@ from typing import get_args
 import numpy as np
 
 from askwell.answers.query import Query
-from askwell.answers.sheets.reading.thesaurus import Field, field_asked_for, label_words
+from askwell.answers.sheets.reading.thesaurus import ANY_FIELD, Field, field_asked_for, label_words
 from askwell.answers.sheets.values import Kind
 from askwell.documents.known_as import in_words
 from askwell.language.models import neural
@@ -19,7 +19,7 @@ from askwell.questions.answer_type.scheme import TYPES, coarse
 
 ANY = "any"
 _KINDS = {"NUM:date": "date", "NUM:period": "duration", "NUM:money": "money", "NUM:perc": "percent", "NUM:code": "code"}
-_VAGUE = ("DESC:def", "ABBR:exp", "ENTY:termeq")
+_VAGUE = ("DESC:def", "ABBR:exp", "ENTY:termeq", "NUM:ord")
 """What "What is the deposit?" seems to ask for. No column wants a definition, so any kind of value will do."""
 _ENTITIES = {
     "HUM:ind": ("PERSON",),
@@ -27,6 +27,7 @@ _ENTITIES = {
     "HUM:gr": ("ORG", "PERSON"),
     "LOC": ("GPE", "LOC", "FAC"),
 }
+SPACED_CODE = re.compile(r"\b[A-Z][\w-]{1,12} \d[\w-]{1,8}\b")
 _PLACES = ("LOC:city", "LOC:state", "LOC:country")
 _ADDRESSES = {"mail": re.compile(".+@.+"), "web": re.compile("https?:.+"), "phone": re.compile(r"[-+()\d\s]{7,}")}
 
@@ -68,6 +69,8 @@ class ColumnQuestion:
     kinds: Mapping[str, float]
     """How likely each kind of value is to be wanted."""
     field: Field | None
+    is_insisted_on: bool
+    """Whether a person chose another type than the one that was guessed."""
 
     @classmethod
     def of(cls, query: Query, name: str, answer_type: str) -> "ColumnQuestion":
@@ -78,8 +81,9 @@ class ColumnQuestion:
         is_predicted = answer_type == analysis.answer_type and not field
         for code, probability in analysis.type_probabilities if is_predicted else [(answer_type, 1.0)]:
             kinds[kind_wanted(code)] += probability
+        is_insisted_on = answer_type != guessed_type(name, analysis)
         name = in_words(name) or " ".join(term.word for term in query.terms) or query.text
-        return cls(query, name, answer_type, kinds, field)
+        return cls(query, name, answer_type, kinds, field, is_insisted_on)
 
     @property
     def wants_words(self) -> bool:
@@ -103,6 +107,11 @@ class ColumnQuestion:
         """Where it asks for a city, a state or a country, WordNet's sense of that."""
         return frozenset(TYPES[self.answer_type].senses[:1] if self.answer_type in _PLACES else ())
 
+    def is_named_by(self, label: str) -> bool:
+        """Whether a label says just what the column's name or its question does, whatever kind of value follows."""
+        own = label_words(re.sub(r"\(.*\)", "", label))
+        return bool(own - ANY_FIELD) and own in (label_words(self.name), label_words(self.query.text))
+
     def fit(self, kind: Kind, words: str) -> float:
         """The chance that a value of this kind is what is wanted. A bare number may be an amount, a code or a year."""
         for habit, form in _ADDRESSES.items():
@@ -114,6 +123,11 @@ class ColumnQuestion:
             fit += self.kinds["money"] * (0.9 if has_cents else 0.3 * (len(words) > 2))
             fit += self.kinds["code"] * 0.8 * (words.isdigit() and len(words) > 2)
             fit += self.kinds["date"] * 0.2 * bool(YEAR.fullmatch(words) and not self.field)
+        elif kind == "time" and not self.field:
+            asked = label_words(f"{self.name} {self.query.text}")
+            fit += self.kinds["date"] * (1 if asked & {"time", "hour"} else 0.3 * ("date" not in asked))
+        elif kind == "text":  # A code may have words in it, as "CHEM 122" has.
+            fit += self.kinds["code"] * 0.8 * bool(SPACED_CODE.fullmatch(words))
         elif kind == "duration":  # "How many days ...?"
             fit += self.kinds["number"] * bool(label_words(words) & self.query.term_of.keys())
         return fit

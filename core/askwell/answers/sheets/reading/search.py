@@ -10,8 +10,8 @@ from functools import cached_property
 from heapq import nlargest
 
 from askwell.answers.sheets.reading.layout import Layout
-from askwell.answers.sheets.reading.names import names_in, places_in, whole_name
-from askwell.answers.sheets.reading.question import ANY, ColumnQuestion
+from askwell.answers.sheets.reading.names import is_common, names_in, places_in, whole_name
+from askwell.answers.sheets.reading.question import ANY, SPACED_CODE, ColumnQuestion
 from askwell.answers.sheets.reading.thesaurus import fields_labelled, label_words
 from askwell.answers.sheets.reading.windows import AFTER, Reading, Window
 from askwell.answers.sheets.reading.wording import Wording
@@ -49,13 +49,16 @@ class CellSearch:
         self.entities = {self._tidied(span): label for span, label in self.entities.items()}
         wanted = [span for span, label in self.entities.items() if label in self.question.entities]
         words = [*sorted(self.read_spans | self.named_places), *wanted, *map(self._tidied, names)]
-        spans = list(filter(self._may_be, dict.fromkeys([*self.values, *self._fields(), *self.layout.opening, *words])))
+        spans = list(filter(self._may_be, dict.fromkeys([*self.values, *self._fields(), *self._opening(), *words])))
         if neural_models:
             self._rerank_alone(spans)
         return spans
 
     def fit(self, span: Span) -> float:
         return self.question.fit(self.layout.kind(span), span.of(self.text))
+
+    def is_named(self, span: Span) -> bool:
+        return self.question.is_named_by(self.layout.label(span))
 
     @cached_property
     def values(self) -> list[Span]:
@@ -77,23 +80,38 @@ class CellSearch:
 
         return nlargest(FIELDS, fields, key=likeness)
 
+    def _opening(self) -> list[Span]:
+        """A letterhead may be the name that is wanted, unless it is only a word such as "Invoice"."""
+        if self.question.entities:
+            return [
+                span for span in self.layout.opening if " " in (words := span.of(self.text)) or not is_common(words)
+            ]
+        return self.layout.opening if label_words(self.question.query.text) & label_words("title name called") else []
+
     def _may_be(self, span: Span) -> bool:
         """Where a value is surely wanted, words are offered only if the reader or a label has them stand for it."""
         if span.start >= span.end or self.layout.void.at(span.start) or "__" in span.of(self.text):
             return False
+        if self.layout.kind(span) == "time" and self.is_named(span) and self.layout.field_spans.at(span.start):
+            return span in self.layout.fields  # A time means little without the day beside it.
         if self.question.kinds[ANY] > 0.1 or self.fit(span) >= LEAST_FIT:
+            return True
+        if span in self.layout.fields and self.is_named(span) and not self.question.is_insisted_on:
             return True
         if self.layout.kind(span) != "text":
             return self.question.wants_words and span in self.read_spans
         has_value = any(one.overlaps(span) for one in self.values)
-        return not has_value and (span in self.read_spans or span in self.layout.fields)
+        is_its_field = span in self.layout.fields and self.question.field in fields_labelled(self.layout.label(span))
+        return not has_value and (span in self.read_spans or is_its_field)
 
     def _open_windows(self) -> None:
         places, opening = self.wording.thickest(PLACES), self.layout.sentences[:PLACES]
         values = [(span, AFTER) for span in self.values]
         elsewhere = [(span, 2 * AFTER) for span in (*places[:2], *opening[:1], *places[2:], *opening[1:])]
         room = RERANKED
-        for place, after in [*elsewhere, *values] if self.question.wants_words else [*values, *elsewhere[:1]]:
+        named = [(span, AFTER) for span in self._fields() if self.is_named(span)][:2]
+        others = [*elsewhere, *values] if self.question.wants_words else [*values[:4], *elsewhere[:1], *values[4:]]
+        for place, after in (*named, *others):
             sentence = self.layout.sentence_at(place.start)
             needed = Span(max(sentence.start, place.start - 80), min(sentence.end, place.end + after // 3))
             if room > 0 and not any(window.span.contains(needed) for window in self.windows):
@@ -141,6 +159,8 @@ class CellSearch:
             for label, start, end in parse_sentences([(0, window.text)])[0].entities:
                 if span := window.source(start, end):
                     self.entities[span] = label
+        if question.kinds["code"] > 0.3:
+            return [Span(*code.span()) for code in SPACED_CODE.finditer(self.text, window.span.start, window.span.end)]
         return names_in(self.text, window.span) if question.wants_someone else []
 
     def _value_alone(self, span: Span) -> Span:

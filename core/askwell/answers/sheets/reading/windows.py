@@ -23,6 +23,7 @@ SPANS_TAKEN = 3
 class Window:
     span: Span
     text: str
+    source_text: str
     origins: np.ndarray
     """For each character of `text`, its place in the document, or -1."""
     relevance: float | None = None
@@ -46,17 +47,20 @@ class Window:
             if text[-2:-1].isalnum():  # The readers know no line breaks.
                 text = text[:-1] + ". "
                 origins.append(-1)
-        return cls(span, text.rstrip(), np.array(origins, int))
+        return cls(span, text.rstrip(), layout.text, np.array(origins, int))
 
     def source(self, start: int, end: int) -> Span | None:
-        """Where the document has some of its characters, if it has them together."""
+        """Where the document has some of its characters, if it has them together in one paragraph or cell."""
         words = re.search(r"[\w$€£¥(+-](?:.*[\w%)])?", self.text[start:end])
         if not words:
             return None
         places = self.origins[start + words.start() : start + words.end()]
         own = places[places >= 0]
         is_whole = len(own) == len(words[0].replace(" ", "")) and bool((np.diff(own) > 0).all())
-        return Span(int(own[0]), int(own[-1]) + 1) if is_whole and own[-1] - own[0] < 2 * len(places) + 8 else None
+        if not is_whole or own[-1] - own[0] > 2 * len(places) + 8:
+            return None
+        span = Span(int(own[0]), int(own[-1]) + 1)
+        return None if re.search(r"\t|\n\s*\n", span.of(self.source_text)) else span
 
 
 class Reading:
