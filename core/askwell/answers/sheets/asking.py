@@ -1,10 +1,10 @@
 """A sheet as a table that can be asked."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from askwell.answers.model import Answers
-from askwell.answers.sheets.export import DOCUMENT
+from askwell.answers.sheets.export import DOCUMENT, plain_value, unit_of
 from askwell.answers.sheets.model import Cell, FilledSheet, SheetAnswer
 from askwell.answers.tables.computations import table_document
 from askwell.documents.model import Document
@@ -16,8 +16,17 @@ def ask_sheet(filled: FilledSheet, question: str, ask_table: Callable[[str, Docu
         return SheetAnswer("", caveat="The sheet has no rows.")
     titles = Counter(row.title for row in filled.rows)
     header = [DOCUMENT, *(column.name for column in filled.sheet.columns)]
+    # Amounts in several currencies would be taken for words. They are compared as bare numbers, and the caveat says so.
+    mixed = {
+        column
+        for column in filled.sheet.columns
+        if len(_units(one for one in filled.cells if one.column == column)) > 1
+    }
     lines = [
-        [row.title if titles[row.title] == 1 else row.document.name, *(cell.text for cell in row.cells)]
+        [
+            row.title if titles[row.title] == 1 else row.document.name,
+            *(plain_value(cell) if cell.column in mixed else cell.text for cell in row.cells),
+        ]
         for row in filled.rows
     ]
     found = ask_table(question, table_document(filled.sheet.name, header, lines))
@@ -40,6 +49,10 @@ def _caveat(cells: list[Cell]) -> str:
         "not read yet": sum(cell.is_waiting for cell in cells),
     }
     said = [f"{counted(number, 'cell')} {words}" for words, number in counts.items() if number]
-    units = sorted({cell.value.unit for cell in cells if cell.value and cell.value.kind == "number"} - {""})
-    said += [f"amounts in {' and '.join(units)}, which are not converted"] * (len(units) > 1)
-    return f"The columns used have {', '.join(said)}." if said else ""
+    units = _units(cells)
+    said += [f"amounts that are not converted ({', '.join(units)})"] * (len(units) > 1)
+    return f"The columns used have {' and '.join(said)}." if said else ""
+
+
+def _units(cells: Iterable[Cell]) -> list[str]:
+    return sorted(set(map(unit_of, cells)) - {""})

@@ -12,7 +12,7 @@ from askwell.answers.sheets.candidates import Candidates
 from askwell.answers.sheets.model import Alternative, Cell, Column
 from askwell.answers.sheets.reading.context import Cue
 from askwell.answers.sheets.reading.layout import Layout
-from askwell.answers.sheets.reading.question import ColumnQuestion
+from askwell.answers.sheets.reading.question import ColumnQuestion, kind_wanted
 from askwell.answers.sheets.storage import Said, version_of
 from askwell.answers.sheets.values import kind_of, meaning, normalised, value_in
 from askwell.documents.library import DocumentGone, Library, Summary
@@ -60,7 +60,7 @@ class ColumnFiller:
     def cells(self, column: Column, documents: Sequence[Summary], said: Mapping[int, Said]) -> list[Cell]:
         """`said` is by document, and may teach from documents that are not among the rows."""
         lessons = self._lessons_in(said)
-        cues = self._cues(lessons)
+        cues = self._cues(lessons, kind_wanted(column.answer_type or ""))
         rows = [one.id for one in documents if one.id in self.read]
         offered = {id: self._offered(id, cues) for id in {*rows, *(lessons.keys() & self.read.keys())}}
         self._learn({id: lesson for id, lesson in lessons.items() if id in offered and not lesson.warning}, offered)
@@ -106,12 +106,13 @@ class ColumnFiller:
         words = one_line(said.judgement.verdict.text)
         return _Lesson(said.text, None, None, f"The document no longer has “{words[:80]}” as it did.")
 
-    def _cues(self, lessons: Mapping[int, _Lesson]) -> list[Cue]:
+    def _cues(self, lessons: Mapping[int, _Lesson], wanted: str) -> list[Cue]:
         """The newest. Looks are a weak cue, and are tried only where the reading came nowhere near the value."""
         cues = []
         for id, lesson in reversed(list(lessons.items())):
             is_surprise = id in self.read and lesson.span not in self.read[id].spans[:2]
-            cues += [lesson.cue, lesson.looks if is_surprise else None]
+            is_sought = wanted == "date" and lesson.cue and lesson.cue.kind == wanted  # Every date was weighed already.
+            cues += [lesson.cue, lesson.looks if is_surprise and not is_sought else None]
         return list(dict.fromkeys(filter(None, cues)))[:MOST_CUES]
 
     def _offered(self, id: int, cues: Sequence[Cue]) -> Candidates:

@@ -28,7 +28,7 @@ def write_sheet(filled: FilledSheet, suffix: str, path: Path, cite: Cite, named:
         (place, detail)
         for place in range(len(names))
         for detail in DETAILS
-        if detail != "unit" or any(_unit(row.cells[place]) for row in filled.rows)
+        if detail != "unit" or any(unit_of(row.cells[place]) for row in filled.rows)
     ]
     header = [DOCUMENT, *names, SOURCE, *(f"{names[place]} {detail}" for place, detail in details)]
 
@@ -39,14 +39,14 @@ def write_sheet(filled: FilledSheet, suffix: str, path: Path, cite: Cite, named:
             yield [named(row.document.name), *row.cells, source, *(known[place][detail] for place, detail in details)]
 
     if suffix == ".csv":
-        write_csv(path, header, ([_plain(one) if isinstance(one, Cell) else one for one in row] for row in rows()))
+        write_csv(path, header, ([plain_value(one) if isinstance(one, Cell) else one for one in row] for row in rows()))
     else:
         _write_workbook(filled, header, rows(), path)
 
 
 def _details(cell: Cell, evidence: Evidence | None) -> dict[str, Any]:
     return {
-        "unit": _unit(cell),
+        "unit": unit_of(cell),
         "confidence": None if cell.confidence is None else round(cell.confidence, 3),
         "checked": " ".join(
             filter(None, ["confirmed." if cell.warning else "confirmed" * cell.is_confirmed, cell.warning])
@@ -56,7 +56,7 @@ def _details(cell: Cell, evidence: Evidence | None) -> dict[str, Any]:
     }
 
 
-def _unit(cell: Cell) -> str:
+def unit_of(cell: Cell) -> str:
     return cell.value.unit if cell.value and cell.value.kind == "number" else ""
 
 
@@ -66,7 +66,7 @@ def _decimals(cell: Cell) -> int:
     return len(found[1]) if found and cell.value.scale == 1 else 0
 
 
-def _plain(cell: Cell) -> str:
+def plain_value(cell: Cell) -> str:
     """An amount is a bare number, which any spreadsheet reads as one. Its unit has a column of its own."""
     is_amount = cell.value and cell.value.kind == "number"
     return f"{magnitude(cell.value):.{_decimals(cell)}f}" if cell.value and is_amount else cell.text

@@ -154,9 +154,10 @@ def test_durations_sort_and_can_be_asked(project, write_jsonl, tmp_path):
     assert (found.text, found.column, found.documents) == ("d2", "Term", ("d2",))
 
 
-def test_a_sum_says_when_it_mixes_currencies(project, write_jsonl):
+def test_an_answer_says_when_it_mixes_currencies(project, write_jsonl):
     sheets = sheet_of(project, write_jsonl, Column("Total", "What is the total?"), "Total: $5.00", "Total: €7.00")
-    assert "$ and €" in sheets.ask("Own", "What is the sum of the totals?").caveat
+    found = sheets.ask("Own", "What is the largest total?")
+    assert found.documents[-1] == "d1" and found.text.startswith("7") and "not converted ($, €)" in found.caveat
 
 
 def test_corrections_teach_what_a_value_looks_like(project, write_jsonl):

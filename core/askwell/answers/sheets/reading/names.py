@@ -48,6 +48,12 @@ def is_common(words: str) -> bool:
     return len(senses) < 3 and all(own and not any(map(known.is_instance, own)) for own in senses)
 
 
+def is_kind_of_document(words: str) -> bool:
+    """Such as "Invoice" or "Receipt", which stands where a letterhead's name might."""
+    known = wordnet()
+    return is_common(words) and any("commercial_document.n.01" in known.ancestors(one) for one in known.senses(words))
+
+
 def _is_under(name: str, kinds: Collection[str]) -> bool:
     known = wordnet()
     senses = filter(known.is_instance, known.senses(name) if name.lower() not in STOPWORDS else ())

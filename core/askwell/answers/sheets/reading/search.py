@@ -10,7 +10,7 @@ from functools import cached_property
 from heapq import nlargest
 
 from askwell.answers.sheets.reading.layout import Layout
-from askwell.answers.sheets.reading.names import is_common, names_in, places_in, whole_name
+from askwell.answers.sheets.reading.names import is_common, is_kind_of_document, names_in, places_in, whole_name
 from askwell.answers.sheets.reading.question import ANY, SPACED_CODE, ColumnQuestion
 from askwell.answers.sheets.reading.thesaurus import fields_labelled, label_words
 from askwell.answers.sheets.reading.windows import AFTER, Reading, Window
@@ -91,6 +91,8 @@ class CellSearch:
     def _may_be(self, span: Span) -> bool:
         """Where a value is surely wanted, words are offered only if the reader or a label has them stand for it."""
         if span.start >= span.end or self.layout.void.at(span.start) or "__" in span.of(self.text):
+            return False
+        if self.question.wants_someone and span in self.layout.opening and is_kind_of_document(span.of(self.text)):
             return False
         if self.layout.kind(span) == "time" and self.is_named(span) and self.layout.field_spans.at(span.start):
             return span in self.layout.fields  # A time means little without the day beside it.
