@@ -10,13 +10,12 @@ from askwell.answers.tables.answering import answer_of, answers_from, rankings_o
 from askwell.answers.tables.finding import LEAST_RELEVANCE, Found, can_be_queried, tables_for
 from askwell.answers.tables.parsing.wording import MOST_WORDS, Wording
 from askwell.answers.tables.saved import SavedQuery, run_again
-from askwell.answers.tables.teaching import Lesson, Taught
+from askwell.answers.tables.teaching import MOST_LESSONS, Lesson, Taught, Teacher
 from askwell.documents.model import Document
 from askwell.language.text.words import normal_words
 from askwell.questions.analysis import Analysis
 from askwell.search.index.index import Index
 
-MOST_LESSONS = 60
 SURE = 0.85
 STATED = 0.15
 """A query must be this much surer than an answer that prose states."""
@@ -79,7 +78,7 @@ class Offer:
 class TableAnswerer:
     def __init__(self, index: Index) -> None:
         self._index, self._library = index, index.library
-        self._taught: tuple[list[Lesson], Taught] = [], Taught()
+        self._teacher = Teacher(index.library)
         self._lesson = lru_cache(2 * MOST_LESSONS)(self._lesson_from)
 
     def offer(
@@ -113,7 +112,7 @@ class TableAnswerer:
         is_sure = bool(found.best and found.best.confidence >= SURE)
         # Prose may amend a cell, or state a total that the table beside it only leads up to.
         is_final = (is_sure or computes) if is_alone else is_sure and computes and rankings[0].found.is_in_a_sheet
-        is_final = is_final or bool(found.best and found.best.verdict)
+        is_final = is_final or bool(found.best and (found.best.verdict or not rankings[0].found.is_among_others))
         return Offer(found, is_final, [one.found for one in rankings], computes)
 
     def over(self, document: Document, analysis: Analysis, taught: Taught) -> Answers:
@@ -124,11 +123,7 @@ class TableAnswerer:
 
     def taught(self, corrections: Corrections, analyze: Callable[[str], Analysis]) -> Taught:
         """It is fitted again whenever a correction, or a table that one was made on, has changed."""
-        lessons, known = list(self._lessons(corrections))[-MOST_LESSONS:], self._taught
-        if lessons != known[0]:
-            examples = [(one, Found(self._library.get(one.document), one.number)) for one in lessons]
-            known = self._taught = lessons, Taught.by(examples, analyze)
-        return known[1]
+        return self._teacher.taught(list(self._lessons(corrections))[-MOST_LESSONS:], analyze)
 
     def _lessons(self, corrections: Corrections) -> Iterator[Lesson]:
         corrected = {one.question for one in corrections.queries}

@@ -20,7 +20,7 @@ from askwell.answers.tables.teaching import Taught
 from askwell.documents.model import Document
 from askwell.wording import counted
 
-ANSWERS, LEAST_LISTED = 4, 0.05
+ANSWERS, LEAST_LISTED, LEAST_SHOWN = 4, 0.05, 0.5
 UNMATCHED = 0.4
 """What is left of the confidence in a query that ignores one of the question's names or numbers."""
 LEAST_COVERED = 0.5
@@ -48,6 +48,11 @@ class Reading:
     @property
     def text(self) -> str:
         return self.candidate.result.text
+
+    @property
+    def is_likely(self) -> bool:
+        """Cells that are only shown are easier to check than a computation."""
+        return self.confidence >= (LEAST_SHOWN if self.candidate.query.is_lookup else LEAST_GIVEN)
 
     @property
     def weight(self) -> float:
@@ -100,8 +105,7 @@ class Ranking:
 
     def _explained(self, candidate: Candidate) -> float:
         """The ranker was told which table to ask. Among other documents, a word left over may point to them."""
-        wording, describer = self.candidates.wording, self.candidates.describer
-        placed = candidate.used | describer.context | self.candidates.links.header_words
+        wording, placed = self.candidates.wording, _placed(self.candidates, candidate)
         factor = min(1, 0.6 + self.found.relevance / 2) if self.found.has_rivals else 1.0
         for place in places_in(_subject(self.candidates) & ~placed):
             word = wording.words[place]
@@ -134,7 +138,7 @@ def answers_from(rankings: Sequence[Ranking], verdicts: Collection[Verdict] = ()
     for one in sorted((one for ranking in rankings for one in ranking.readings(marks)), key=lambda one: -one.weight):
         if one.text in marks or not readings or (len(readings) < ANSWERS and one.confidence >= LEAST_LISTED):
             readings.setdefault(one.text, one)
-    sure = [one for one in readings.values() if one.confidence >= LEAST_GIVEN and one.text not in marks]
+    sure = [one for one in readings.values() if one.is_likely and one.text not in marks]
     rivals = [one for one in sure if one.weight > RIVAL * sure[0].weight]
 
     def answer(reading: Reading) -> Answer:
@@ -147,7 +151,8 @@ def answers_from(rankings: Sequence[Ranking], verdicts: Collection[Verdict] = ()
     answers = sorted(map(answer, readings.values()), key=lambda one: (one.verdict is False, not one.verdict))
     # Tables of one layout may disagree. Different queries over different tables only show that the question is unclear.
     are_alike = len({one.candidate.query for one in rivals}) == 1
-    answered = bool(answers) and (answers[0].confidence >= LEAST_GIVEN or (answers[0].conflicts and are_alike))
+    is_first_sure = bool(sure) and sure[0].text == answers[0].text and are_alike
+    answered = is_first_sure or any(one.verdict for one in answers)
     queries, likeliest = sum(len(one.chances) - 1 for one in rankings), rankings[0].likeliest
     stale = (one for one in verdicts if one.right and one.text not in readings)
     return Answers(
@@ -224,9 +229,22 @@ def _ignored(candidates: Candidates, candidate: Candidate) -> tuple[str, ...]:
     names = sum(1 << place for place, word in enumerate(wording.words) if word.is_name)
     chosen = names & candidate.used & ~candidates.links.header_words
     names &= describer.stray | chosen << 1 | chosen >> 1  # Ana Novak is not Ana Chen, though the table has a Novak.
-    placed = candidate.used | describer.context | candidates.links.header_words
-    left = (figures | names & ~describer.cue_words) & ~placed
+    left = (figures | names & ~describer.cue_words) & ~_placed(candidates, candidate)
     runs: list[int] = []
     for place in places_in(left):
         runs.append(1 << place | (runs.pop() if runs and runs[-1] >> place - 1 else 0))
     return tuple(map(wording.said, runs))
+
+
+def _placed(candidates: Candidates, candidate: Candidate) -> int:
+    """The words that need no further explaining."""
+    wording, links = candidates.wording, candidates.links
+    placed = candidate.used | candidates.describer.context | links.header_words
+    placed |= union(wording.places.get(word, 0) for word in ("quarter", "of", "the", "fy"))
+    if candidate.query.turned:  # Its headers are the rows' labels, and "the 3 years" only counts its periods.
+        placed |= links.value_words & ~union(one.mask for one in wording.periods if one.kind == "year")
+        placed |= union(one.mask for one in wording.numbers if one.unit and not one.tests)
+    if all(column.kind != "date" for column in links.frame.columns):  # Accounts headed 2019 are as of its last day.
+        days = (one.mask for one in wording.periods if one.mask.bit_count() > 2)
+        placed |= union(mask for mask in days if candidate.used >> mask.bit_length() - 1 & 1)
+    return placed

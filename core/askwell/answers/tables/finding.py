@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 from pathlib import PurePath
 
@@ -100,9 +99,8 @@ def tables_for(
     return list(islice((one for one in found if can_be_queried(one.table)), MOST_TABLES))
 
 
-@lru_cache(1)
-def _with_tables(snapshot: Snapshot) -> frozenset[int]:
-    return frozenset(snapshot.ids[np.unique(snapshot.elements("table").begins >> SHIFT)].tolist())
+def _with_tables(snapshot: Snapshot) -> set[int]:
+    return set(snapshot.ids[np.unique(snapshot.elements("table").begins >> SHIFT)].tolist())
 
 
 def _is_prose(document: Document, passage: Passage) -> bool:

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +14,11 @@ from askwell.answers.tables.parsing.candidates import Candidates, Lexicon
 from askwell.answers.tables.parsing.ranker import Ranker
 from askwell.answers.tables.parsing.wording import Wording, places_in
 from askwell.answers.tables.query import RANK_TESTS, VALUE_TESTS, Condition, TableQuery
+from askwell.documents.library import Library
 from askwell.learning import trainer
 from askwell.questions.analysis import Analysis
 
-L2 = 0.05
+L2, MOST_LESSONS = 0.05, 60
 MOST_UNKNOWN = 2
 """With more words that its table lacks, there is no telling which of them a correction explains."""
 
@@ -35,50 +39,69 @@ class Taught:
     weights: dict[tuple[str, str], float] = field(default_factory=dict)
     """For a word of a question and an aspect of a query, what is added to the shipped ranker's score."""
 
-    @classmethod
-    def by(cls, lessons: Sequence[tuple[Lesson, Found]], analyze: Callable[[str], Analysis]) -> "Taught":
-        from scipy import sparse
-
-        def candidates(lesson: Lesson, found: Found, lexicon: Lexicon) -> Candidates:
-            return Candidates(Wording(analyze(lesson.question)), frames_of(found.table), found.context, lexicon)
-
-        columns: dict[str, str] = {}
-        conditions: dict[tuple[str, str], Condition] = {}
-        for lesson, found in lessons:
-            for word, meant in _meanings(candidates(lesson, found, Lexicon()), lesson.query) if lesson.query else ():
-                if isinstance(meant, str):
-                    columns[word] = meant
-                else:
-                    conditions[word, meant.column] = meant
-        lexicon = Lexicon(columns, tuple((word, one) for (word, _), one in conditions.items()))
-
-        numbers: dict[tuple[str, str], int] = {}
-        rows, right, offsets, ranker = [], [], [], Ranker.shipped()
-        for lesson, found in lessons:
-            own = candidates(lesson, found, lexicon)
-            flags = [one.query == lesson.query for one in own.all]
-            flags = flags if any(flags) else [(one.result.text == lesson.text) == lesson.is_right for one in own.all]
-            if any(flags):
-                rows += [[numbers.setdefault(pair, len(numbers)) for pair in pairs] for pairs in _pairs(own)]
-                right.append(flags)
-                offsets.append(ranker.scores(ranker.encode(own)))
-        if not numbers:
-            return cls(lexicon)
-        indices, ends = [one for row in rows for one in row], np.cumsum([0, *map(len, rows)])
-        matrix = sparse.csr_array((np.ones(len(indices)), indices, ends), (len(rows), len(numbers)))
-        sizes, zeros = np.array(list(map(len, right))), np.zeros(len(numbers))
-        weights = trainer.fit(matrix, sizes, np.concatenate(right), zeros, L2, offsets=np.concatenate(offsets))
-        return cls(
-            lexicon,
-            {pair: weight for pair, weight in zip(numbers, weights.tolist(), strict=True) if abs(weight) > 0.01},
-        )
-
     def chances(self, candidates: Candidates) -> np.ndarray:
         ranker = Ranker.shipped()
         scores = ranker.scores(ranker.encode(candidates))
         if self.weights:
             scores += [sum(self.weights.get(pair, 0) for pair in pairs) for pairs in _pairs(candidates)]
         return trainer.softmax(scores)
+
+
+class Choice(NamedTuple):
+    """A lesson as the trainer sees it: for each of its candidates."""
+
+    pairs: list[list[tuple[str, str]]]
+    right: list[bool]
+    scores: np.ndarray
+
+
+class Teacher:
+    """Remembers what it made of each lesson, so that one more costs only its own reading."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._latest: tuple[Sequence[Lesson], Taught] = [], Taught()
+        self._meanings = lru_cache(2 * MOST_LESSONS)(self._read_meanings)
+        self._choice = lru_cache(2 * MOST_LESSONS)(self._read_choice)
+
+    def taught(self, lessons: Sequence[Lesson], analyze: Callable[[str], Analysis]) -> Taught:
+        if lessons != (latest := self._latest)[0]:
+            meanings = [pair for one in lessons for pair in self._meanings(one, analyze)]
+            columns = {word: meant for word, meant in meanings if isinstance(meant, str)}
+            conditions = {(word, meant.column): (word, meant) for word, meant in meanings if not isinstance(meant, str)}
+            lexicon = Lexicon(tuple(columns.items()), tuple(conditions.values()))
+            choices = [self._choice(one, lexicon.for_question(one.question), analyze) for one in lessons]
+            latest = self._latest = lessons, Taught(lexicon, _fitted([one for one in choices if any(one.right)]))
+        return latest[1]
+
+    def _candidates(self, lesson: Lesson, lexicon: Lexicon, analyze: Callable[[str], Analysis]) -> Candidates:
+        found = Found(self._library.get(lesson.document), lesson.number)
+        return Candidates(Wording(analyze(lesson.question)), frames_of(found.table), found.context, lexicon)
+
+    def _read_meanings(self, lesson: Lesson, analyze: Callable[[str], Analysis]) -> list[tuple[str, str | Condition]]:
+        return list(_meanings(self._candidates(lesson, Lexicon(), analyze), lesson.query)) if lesson.query else []
+
+    def _read_choice(self, lesson: Lesson, lexicon: Lexicon, analyze: Callable[[str], Analysis]) -> Choice:
+        candidates, ranker = self._candidates(lesson, lexicon, analyze), Ranker.shipped()
+        right = [one.query == lesson.query for one in candidates.all]
+        if not any(right):
+            right = [(one.result.text == lesson.text) == lesson.is_right for one in candidates.all]
+        return Choice(list(_pairs(candidates)), right, ranker.scores(ranker.encode(candidates)))
+
+
+def _fitted(choices: Sequence[Choice]) -> dict[tuple[str, str], float]:
+    from scipy import sparse
+
+    numbers: dict[tuple[str, str], int] = {}
+    rows = [[numbers.setdefault(pair, len(numbers)) for pair in pairs] for one in choices for pairs in one.pairs]
+    if not numbers:
+        return {}
+    indices, ends = list(chain.from_iterable(rows)), np.cumsum([0, *map(len, rows)])
+    matrix = sparse.csr_array((np.ones(len(indices)), indices, ends), (len(rows), len(numbers)))
+    _, right, scores = zip(*choices, strict=True)
+    sizes, zeros = np.array(list(map(len, right))), np.zeros(len(numbers))
+    weights = trainer.fit(matrix, sizes, np.concatenate(right), zeros, L2, offsets=np.concatenate(scores))
+    return {pair: weight for pair, weight in zip(numbers, weights.tolist(), strict=True) if abs(weight) > 0.01}
 
 
 def _pairs(candidates: Candidates) -> Iterator[list[tuple[str, str]]]:

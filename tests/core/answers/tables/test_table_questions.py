@@ -1,9 +1,12 @@
 """Questions over tables, through the project and the shipped ranker."""
 
+from random import Random
+
 import pytest
 
 from askwell import Verdict
 from askwell.answers import Condition, TableQuery, table_document
+from askwell.answers.tables.computations import computed
 
 ORDERS = """Order,Region,Shipped,Amount,Freight
 A-11,North,2025-01-14,"$1,200",$40
@@ -137,3 +140,38 @@ def test_a_table_outside_the_project_is_asked(project):
     rows = [["nda.pdf", "two (2) years"], ["lease.pdf", "18 months"], ["supply.pdf", ""], ["loan.pdf", "30 months"]]
     found = project.ask_table("Which contract runs longest?", table_document("Contracts", ["Document", "Term"], rows))
     assert (found.best.text, found.computation.rows) == ("loan.pdf", (4,))
+
+
+ODD_CELLS = [
+    *("", "-", "n/a", "0", "-5", "(1,200)", "1.234,5", "1e+99", "10²", "12%", "$3m", "€4", "3:45", "2001.5", "2024"),
+    *(
+        "31 February 2024",
+        "2024-02-30",
+        "01/02/2024",
+        "13/02/24",
+        "May",
+        "Q3",
+        "two years",
+        "Total",
+        "North",
+        "😀",
+        "a|b",
+    ),
+]
+ODD_WORDS = (
+    "how many which total average median most least first after than not or per month year difference percent ratio "
+    "between and over top same Cost When North Total May 2024 0 5 3rd 99999999999999999999 3:45 Q3 2024-13 😀 %"
+)
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_any_question_on_any_grid_gives_what_its_query_gives(project, seed):
+    random = Random(seed)
+    header = random.choices(["Cost", "When", "Kind", "", "2024", "2023", "Total"], k=random.randint(1, 5))
+    pools = [random.sample(ODD_CELLS, 3) for _ in header]
+    document = table_document("odd", header, [list(map(random.choice, pools)) for _ in range(random.randint(0, 7))])
+    for _ in range(6):
+        found = project.ask_table(" ".join(random.choices(ODD_WORDS.split(), k=random.randint(1, 9))), document)
+        for answer in found.answers:
+            assert computed(document, 1, answer.computation.query).text == answer.text
+            assert all(document.text[one.start : one.end] == one.text for one in answer.evidence)

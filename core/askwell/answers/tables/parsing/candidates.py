@@ -1,10 +1,11 @@
 """The queries that a question could mean on one table, each with its result."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from askwell.answers.tables.columns import stems_of
 from askwell.answers.tables.execution import Result
 from askwell.answers.tables.frame import Frames
 from askwell.answers.tables.parsing.features import Describer
@@ -20,8 +21,13 @@ from askwell.answers.tables.query import Condition, TableQuery
 class Lexicon:
     """What people's corrections have shown words to mean, by their stems."""
 
-    columns: dict[str, str] = field(default_factory=dict)
+    columns: tuple[tuple[str, str], ...] = ()
     conditions: tuple[tuple[str, Condition], ...] = ()
+
+    def for_question(self, question: str) -> "Lexicon":
+        words = stems_of(question)
+        columns = tuple(pair for pair in self.columns if pair[0] in words)
+        return Lexicon(columns, tuple(pair for pair in self.conditions if pair[0] in words))
 
 
 class Candidates:

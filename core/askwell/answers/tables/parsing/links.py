@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
 from itertools import chain
@@ -59,7 +59,7 @@ def header_stems(column: Column) -> tuple[str, ...]:
 
 
 class Links:
-    def __init__(self, wording: Wording, frame: Frame, synonyms: Mapping[str, str] = {}) -> None:
+    def __init__(self, wording: Wording, frame: Frame, synonyms: Sequence[tuple[str, str]] = ()) -> None:
         """`synonyms` gives, for the stem of a word, the column that a person has shown it to mean."""
         self.wording, self.frame = wording, frame
         searched = [
@@ -75,7 +75,7 @@ class Links:
             if column.section and (section := self._match(_stems(column.section))):
                 self.headers[column] = replace(match, mask=match.mask | section.mask)
         for column in frame.columns if synonyms else ():
-            if mask := sum(wording.places.get(word, 0) for word, name in synonyms.items() if name == column.name):
+            if mask := sum(wording.places.get(word, 0) for word, name in synonyms if name == column.name):
                 self.headers[column] = Match(mask, mask, 1, True, False, False)
         self.values = {column: named for column in worded if (named := self._values(column))}
 
