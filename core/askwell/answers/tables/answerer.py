@@ -107,12 +107,14 @@ class TableAnswerer:
         tables = [one for one in tables if not (one.has_rivals and analysis.form == "passage")]
         if not (rankings := tables and rankings_of(wording, tables, self.taught(corrections, analyze))):
             return None
-        found, computes = answers_from(rankings, verdicts), rankings[0].computes
-        is_alone = not rankings[0].found.has_rivals and analysis.form != "passage"
+        found, first = answers_from(rankings, verdicts), rankings[0].found
+        # A table in running text has words in its cells, where a reader may find what no query does.
+        computes = rankings[0].computes and (found.answered or first.is_in_a_sheet or analysis.form == "table")
+        is_alone = not first.has_rivals and analysis.form != "passage"
         is_sure = bool(found.best and found.best.confidence >= SURE)
         # Prose may amend a cell, or state a total that the table beside it only leads up to.
-        is_final = (is_sure or computes) if is_alone else is_sure and computes and rankings[0].found.is_in_a_sheet
-        is_final = is_final or bool(found.best and (found.best.verdict or not rankings[0].found.is_among_others))
+        is_final = (is_sure or computes) if is_alone else is_sure and computes and first.is_in_a_sheet
+        is_final = is_final or bool(found.best and (found.best.verdict or not first.is_among_others))
         return Offer(found, is_final, [one.found for one in rankings], computes)
 
     def over(self, document: Document, analysis: Analysis, taught: Taught) -> Answers:

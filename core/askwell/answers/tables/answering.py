@@ -52,7 +52,10 @@ class Reading:
     @property
     def is_likely(self) -> bool:
         """Cells that are only shown are easier to check than a computation."""
-        return self.confidence >= (LEAST_SHOWN if self.candidate.query.is_lookup else LEAST_GIVEN)
+        query, result, *_ = self.candidate
+        if query.operation == "sum" and len(result.rows) == 1:
+            query = replace(query, operation="show")
+        return self.confidence >= (LEAST_SHOWN if query.is_lookup else LEAST_GIVEN)
 
     @property
     def weight(self) -> float:
