@@ -17,7 +17,7 @@ from training.tables.crosstabs import crosstabs
 from training.tables.examples import Choice, Encoder, Example, prose, public
 from training.tables.invented import invented
 
-NETWORKS = 3
+NETWORKS = 2
 REPEATS = {"finance-tables": 3}
 """A small collection is seen so many times in each pass."""
 

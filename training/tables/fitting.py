@@ -12,8 +12,8 @@ from askwell.learning.trainer import softmax
 from training.tables.examples import Choice
 
 WIDTH, HIDDEN = 64, 48
-EPOCHS, DROPOUT = 5, 0.2
-RATE, WIDE_RATE, DENSE_RATE = 0.06, 0.025, 0.02
+EPOCHS, DROPOUT = 5, 0.25
+RATE, WIDE_RATE, DENSE_RATE = 0.04, 0.1, 0.02
 LEAST_SEEN, LEAST_SEEN_FOR_A_VECTOR = 7, 35
 """In so many questions."""
 

@@ -15,6 +15,7 @@ from askwell.errors import AskwellError
 
 MOST_LISTED = 100
 """Of the values or groups that an answer's text has."""
+_ORDINAL = ("st", "nd", "rd", "th")
 _NO_ROWS = np.zeros(0, np.intp)
 _REDUCTIONS: dict[str, Callable[[Any], Any]] = {
     "sum": np.add.reduce,
@@ -192,9 +193,10 @@ def evaluate(operation: str, column: Column | None, rows: np.ndarray) -> Result:
     number = float(_REDUCTIONS[operation](numbers))
     if operation in ("max", "min"):
         return Result(column.text((used := used[numbers == number])[0]), used, number, is_quoted=True)
-    if column.kind == "date":
-        return Result("", used, problem="Dates cannot be added up.")
-    return Result(written(number, _unit(column, used), column.decimals), used, number)
+    unit = _unit(column, used)
+    if column.kind == "date" or (unit in _ORDINAL and operation == "sum"):
+        return Result("", used, problem="Dates and ordinals cannot be added up.")
+    return Result(written(number, "" if unit in _ORDINAL else unit, column.decimals), used, number)
 
 
 def _unit(column: Column, rows: np.ndarray) -> str:
