@@ -155,7 +155,7 @@ def test_a_query_that_matches_nothing_gives_no_answer_and_stays_to_be_corrected(
 
 
 def test_a_declined_question_says_why_over_its_table_and_its_likeliest_query(page, press, project):
-    press("What is the total amount for the Atlantis region?")
+    press("What is the total amount for Atlantis?")
     work = page.inspector.work
     assert shown(page)[1] is None and "“Atlantis”" in said(page.answers)
     assert work.grid.listed.rowCount() == 5 and not work.keep.isVisible()
