@@ -7,7 +7,7 @@ learns from what the models before it really pass on. A first run takes about 20
 import gc
 import json
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
@@ -48,6 +48,7 @@ FOUND_FEATURES = {
     F.QUESTION_LENGTH,
 }
 NARROWING_CASES = 1200
+MOST_REPEATS = 3
 LIKELY_PASSAGE = 0.35
 """A passage is shown as the probable answer from this chance on. It costs less to read a wrong one, which says that it
 is only probable, than to be told that there is nothing."""
@@ -94,12 +95,20 @@ class Trainer:
         self, name: str, rows: list[tuple[Case, int, F.Features, bool]], only: Container[str] = F.STAGE_OF
     ) -> None:
         self.judgements[name] = [(case, RankingExample.yes_or_no(*rest)) for case, *rest in rows], only
-        self.fit(name, [example for _, example in self.judgements[name][0]], only=only)
+        self._refit(name, None)
 
     def leave_out(self, collection: str | None) -> None:
         """Fit the confidences and the choices again without one collection, or with all."""
-        for name, (examples, only) in self.judgements.items():
-            self.fit(name, [example for case, example in examples if case.collection != collection], only=only)
+        for name in self.judgements:
+            self._refit(name, collection)
+
+    def _refit(self, name: str, without: str | None) -> None:
+        """A confidence counts a small collection's examples several times, or it would be Wikipedia's alone."""
+        examples, only = self.judgements[name]
+        sizes = Counter(case.collection for case, _ in examples if case.collection != without)
+        most = 1 if name.endswith("/found") else MOST_REPEATS
+        repeats = {one: min(round((max(sizes.values()) / size) ** 0.5), most) for one, size in sizes.items()}
+        self.fit(name, [one for case, one in examples for _ in range(repeats.get(case.collection, 0))], only=only)
 
     def fit_narrowing(self, cases: Sequence[Case]) -> None:
         self.models["sentence"] = Linear.blank([])
@@ -137,7 +146,8 @@ class Trainer:
         return dict(runs)
 
     def fit_yes_no(self, cases: Sequence[Case]) -> Runs:
-        runs = {case: YesOrNo(case.query, self.ranker, case.sources, case.scope) for case in cases}
+        searched = {case: pipeline.pool.passages for case, pipeline in self.begin(cases).items()}
+        runs = {case: YesOrNo(case.query, self.ranker, case.sources, case.scope, searched[case]) for case in cases}
         judged = [(case, one, one.features) for case, one in runs.items() if one.chunks]
         rights = [
             (case, one.kind, row, case.accepts(one.word))

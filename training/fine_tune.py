@@ -1,7 +1,7 @@
 """Fine-tunes the passage reranker or the yes-or-no judge, as low-rank changes (LoRA) to its published checkpoint.
 
 It needs `torch` and `transformers`, and nothing of Askwell. `neural_examples.py` writes the examples. Each model takes
-about 15 minutes on two cores.
+15 to 30 minutes on a CPU.
 """
 
 import argparse
@@ -17,14 +17,16 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import nn
+from tqdm import tqdm
 from transformers import AutoModelForSequenceClassification
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-LABELS = ("no", "yes", "unstated")
+LABELS = {"no": "contradiction", "yes": "entailment", "unstated": "neutral"}
+"""The judge's classes in its order, each with the class of the checkpoint that it starts from."""
 TOKENS, RANK = 256, 16
-SETTINGS = {"judge": (2, 5e-4, 32, 0), "reranker": (1, 6e-4, 12, 2)}
+SETTINGS = {"judge": (1, 5e-4, 16, 3), "reranker": (1, 6e-4, 12, 2)}
 """Epochs, the learning rate, questions in a batch, and frozen layers."""
-REPEATS = {"judge": {"syllabi": 2, "written": 2}, "reranker": {"syllabi": 2}}
+REPEATS = {"judge": {"syllabi": 2}, "reranker": {"syllabi": 2}}
 """The small sets that are most like people's own documents count twice."""
 MOST = {"judge": {}, "reranker": {"wiki": 700, "curious": 450, "yes-no": 250}}
 """The reranker is good at encyclopedias already, and gets only enough of them not to forget."""
@@ -36,7 +38,7 @@ WITHOUT_ANSWER = 0.15
 class LowRank(nn.Module):
     def __init__(self, frozen: nn.Linear, rank: int) -> None:
         super().__init__()
-        self.frozen, self.weight = frozen, frozen.weight
+        self.frozen, self.weight = frozen.bfloat16(), frozen.weight
         self.down = nn.Parameter(torch.randn(rank, frozen.in_features) / frozen.in_features**0.5)
         self.up = nn.Parameter(torch.zeros(frozen.out_features, rank))
 
@@ -50,8 +52,12 @@ class Tuned(nn.Module):
         super().__init__()
         self.tokenizer = Tokenizer.from_file(str(checkpoint / "tokenizer.json"))
         self.tokenizer.enable_truncation(TOKENS)
-        self.base = AutoModelForSequenceClassification.from_pretrained(checkpoint)
-        self.tokenizer.enable_padding(pad_id=self.base.config.pad_token_id, pad_to_multiple_of=32)
+        self.base = AutoModelForSequenceClassification.from_pretrained(checkpoint, dtype=torch.float32)
+        if self.base.config.num_labels == len(LABELS):
+            order = [self.base.config.label2id[label] for label in LABELS.values()]
+            for parameter in self.base.classifier.parameters():
+                parameter.data = parameter.data[order]
+        self.tokenizer.enable_padding(pad_id=self.base.config.pad_token_id, pad_to_multiple_of=16)
         for name, parameter in self.base.named_parameters():
             parameter.requires_grad = "classifier" in name
         for name, module in list(self.base.named_modules()):
@@ -61,7 +67,7 @@ class Tuned(nn.Module):
     def forward(self, pairs: list[tuple[str, str]]) -> torch.Tensor:
         """In groups of about one length, since padding costs as much as words do."""
         order = np.argsort([len(first) + len(second) for first, second in pairs])
-        groups = np.array_split(order, 1 if DEVICE == "cuda" else math.ceil(len(pairs) / 8))
+        groups = np.array_split(order, 1 if DEVICE == "cuda" else math.ceil(len(pairs) / 4))
         return torch.cat([self._scores([pairs[place] for place in group]) for group in groups])[np.argsort(order)]
 
     def _scores(self, pairs: list[tuple[str, str]]) -> torch.Tensor:
@@ -104,7 +110,7 @@ def judged(model: Tuned, batch: list[dict]) -> torch.Tensor:
 
 
 def judge_loss(model: Tuned, batch: list[dict], _: random.Random) -> torch.Tensor:
-    labels = torch.tensor([LABELS.index(example["label"]) for example in batch], device=DEVICE)
+    labels = torch.tensor([list(LABELS).index(example["label"]) for example in batch], device=DEVICE)
     return nn.functional.cross_entropy(judged(model, batch), labels, label_smoothing=0.05)
 
 
@@ -119,9 +125,11 @@ def report(model: Tuned, examples: list[dict]) -> dict[str, float]:
     for batch in batches(examples, 32):
         if "label" in batch[0]:
             for example, scores in zip(batch, judged(model, batch).cpu(), strict=True):
-                results[f"{example['set']}, of three"].append(LABELS[scores.argmax()] == example["label"])
+                results[f"{example['set']}, of three"].append(list(LABELS)[scores.argmax()] == example["label"])
                 if example["label"] != "unstated":
-                    results[f"{example['set']}, yes or no"].append(LABELS[scores[:2].argmax()] == example["label"])
+                    results[f"{example['set']}, yes or no"].append(
+                        list(LABELS)[scores[:2].argmax()] == example["label"]
+                    )
             continue
         scores = model([(example["question"], text) for example in batch for text in example["texts"][:8]])[:, 0].cpu()
         for example, own in zip(batch, scores.split([len(example["texts"][:8]) for example in batch]), strict=True):
@@ -153,15 +161,14 @@ def main() -> None:
         training += [one for one in own if not one["held_out"]][:most] * repeats
     epochs, rate, size, frozen = SETTINGS[arguments.model]
     model = Tuned(arguments.checkpoint, RANK, frozen).to(DEVICE)
-    print("before", json.dumps(report(model, held_out)), flush=True)
     optimizer = torch.optim.AdamW([one for one in model.parameters() if one.requires_grad], rate)
     steps = epochs * len(list(batches(training, size)))
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / (0.08 * steps), 1 - step / steps)
     )
     for epoch in range(epochs):
-        model.train(arguments.model == "judge")  # One pass needs no dropout.
-        for batch in batches(rng.sample(training, len(training)), size):
+        model.eval()  # One pass needs no dropout.
+        for batch in tqdm(list(batches(rng.sample(training, len(training)), size)), mininterval=30):
             (reranker_loss if arguments.model == "reranker" else judge_loss)(model, batch, rng).backward()
             nn.utils.clip_grad_norm_(model.parameters(), 1)
             optimizer.step()

@@ -2,6 +2,8 @@
 
 import csv
 import importlib.util
+import random
+import re
 import zlib
 from argparse import Namespace
 from dataclasses import dataclass
@@ -14,7 +16,11 @@ from askwell.answers.model import Answers
 from training.questions_data import records
 
 OFFICE = Path(__file__).with_name("answers_labels") / "office"
-NEURAL_SHARES = {"syllabi": 0.68, "yes-no": 0.8, "curious": 0.5, "manual": 0.0, "office": 0.0, "finance-tables": 0.0}
+WRITTEN = {"office": "questions.tsv", "situations": "situations.tsv"}
+"""Model-written questions on the office's files. The second kind open with the asker's situation."""
+NEURAL_SHARES = {"syllabi": 0.68, "yes-no": 0.8, "curious": 0.5} | dict.fromkeys(
+    ("manual", *WRITTEN, "finance-tables"), 0.0
+)
 """Of each collection's documents, those whose questions fine-tune the neural models. The ranker gets the others, since
 it must learn what those models make of questions that they have not seen."""
 
@@ -40,9 +46,10 @@ class Collection:
 
 def collection(arguments: Namespace, name: str, split: str = "tune") -> Collection:
     """Its documents are encoded but not parsed. The project is kept in the work folder."""
-    folder = OFFICE if name == "office" else (arguments.data / "real" / name).resolve()
-    if name == "office":
-        questions = office_questions()
+    folder = OFFICE if name in WRITTEN else (arguments.data / "real" / name).resolve()
+    if name in WRITTEN:
+        questions = office_questions(name)
+        questions += _in_other_situations(questions) if name == "situations" else []
     else:
         questions = records(folder / ("tune.jsonl.gz" if split == "tune" else "test.jsonl"))
     if name == "finance-tables":  # Its other questions need arithmetic, or several cells.
@@ -62,13 +69,25 @@ def collection(arguments: Namespace, name: str, split: str = "tune") -> Collecti
     return Collection(name, project, questions, folder)
 
 
-def office_questions() -> list[dict]:
-    with (OFFICE / "questions.tsv").open(encoding="utf-8", newline="") as file:
+def office_questions(name: str = "office") -> list[dict]:
+    with (OFFICE / WRITTEN[name]).open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     return [
         row | {"id": str(number), "answers": _several(row["answer"]), "evidence": _several(row["evidence"])}
         for number, row in enumerate(rows)
     ]
+
+
+def _in_other_situations(situated: list[dict]) -> list[dict]:
+    """Each situation before other questions on its document, since people also tell what does not matter."""
+    plain, rng, made = office_questions(), random.Random(0), []
+    for one in situated:
+        *told, _ = re.split(r"(?<=\.) ", one["question"])
+        others = [row for row in plain if row["document"] == one["document"] and ". " not in row["question"]]
+        others = [row for row in others if row["question"].endswith("?")]
+        for row in rng.sample(others, min(2, len(others))):
+            made.append(row | {"id": f"{one['id']}+{row['id']}", "question": " ".join([*told, row["question"]])})
+    return made
 
 
 def _several(cell: str | None) -> list[str]:

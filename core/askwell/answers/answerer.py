@@ -161,11 +161,11 @@ class Answerer:
         self, query: Query, scope: Scope, request: AskRequest, on_partial: Callable[[Answers], object] | None = None
     ) -> Answers:
         sources = self.sources(request.progress)
-        if query.analysis.form == "yes-no" and _has(request, "reranker", "judge"):
-            return YesOrNo(query, request.ranker, sources, scope).answers()
         pipeline = Pipeline(query, request.ranker, sources, scope, _type_weight(query.analysis))
         if on_partial and (glimpse := first_glimpse(pipeline)):
             on_partial(glimpse)
+        if query.analysis.form == "yes-no" and _has(request, "reranker", "judge"):
+            return YesOrNo(query, request.ranker, sources, scope, pipeline.pool.passages).answers()
         for _ in pipeline.rounds(_plan(request)):
             request.progress("Reading further", 0, 0)
             if on_partial:

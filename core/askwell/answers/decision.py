@@ -47,6 +47,9 @@ def _by_the_models(pipeline: Pipeline) -> Outcome:
         is_found = not pipeline.chunks and _chance(pipeline, "found", ranked[0].features) >= threshold
         return as_ranked if is_found else Outcome("nothing", ranked)
     chunk, best = leading(pipeline, options)
+    is_elsewhere = not any(ranked[0].merged.best.sentence in sentences for sentences in pipeline.opened.values())
+    if is_elsewhere and not wants_passage and ranked[0].confidence >= max(best.confidence, SHORT_ENOUGH):
+        return as_ranked
     features = passage_features(pipeline.query, chunk, best)
     if _chance(pipeline, "found", features) < threshold:
         return Outcome("nothing", _led_by(best, best.confidence, ranked))

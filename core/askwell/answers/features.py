@@ -234,6 +234,9 @@ CHUNK_OVERLAP = CHUNK.feature("overlap")
 CHUNK_LENGTH = CHUNK.feature("length", LOG)
 CHUNK_RELEVANCE: Feature = CHUNK.feature("reranker")
 CHUNK_ABOVE_0 = CHUNK.feature("reranker above 0")
+CHUNK_FOR_SITUATION = CHUNK.feature("gain by the situation")
+CHUNK_FOR_ASKING = CHUNK.feature("gain without the situation")
+CHUNK_SITUATED_MEANING = CHUNK.feature("meaning, with a situation")
 CHUNK_CHANCE = CHUNK.feature("chance", LOG)
 CHUNK_UNLISTED: Feature = CHUNK.feature("not among the best")
 LEAST_CHANCE = 1e-4
@@ -269,6 +272,7 @@ SHORT_SHARE = CONFIDENCE.feature("outcome: share of the candidates", LOG)
 SHORT_SHARE_OF_FACT = CONFIDENCE.feature("outcome: share, for a fact")
 ASKS_FOR_FACT = CONFIDENCE.feature("outcome: asks for a fact")
 FACT_WITHOUT_READING = CONFIDENCE.feature("outcome: a fact that the reader doubts")
+HAS_SITUATION = CONFIDENCE.feature("outcome: has a situation")
 FIRST_PERSON = CONFIDENCE.feature("outcome: first person")
 
 # No model weighs these. They rule a candidate out.

@@ -72,6 +72,8 @@ class Pipeline:
             self.pool.search(step.passages)
             overlaps = (sentence.features[F.OVERLAP_WITH_TITLE] for sentence in self.pool.sentences)
             return max(overlaps, default=0) >= CLOSE_WORDING
+        if step.is_by_words and (self.query.analysis.form != "fact" or len(self.pool.passages) < step.passages):
+            return False
         if step.reread and self.query.analysis.form == "passage":
             return False  # The large reader would only move the marks in it.
         return step.above <= confidence < step.below or bool(step.opened and self.query.analysis.form != "fact")
@@ -81,6 +83,8 @@ class Pipeline:
         self.pool.search(step.passages)
         if step.opened:
             self.open_chunks(step.opened)
+        elif self.chunks:
+            self.pool.mark(self.chunks)
         sentences = self.pool.sentences
         self.examine(step.parsed.spend(sentences, self.sentence_probabilities(sentences, "sentence")))
         weights = self.filter()
@@ -163,7 +167,8 @@ class Pipeline:
 
     def read(self, sentences: Sequence[Sentence]) -> None:
         """Read each sentence after the one before it, which says who "he" is."""
-        for window in windows_around(sentences, before=1, after=0, sentences=self.pool.sentences):
+        new = [one for one in sentences if not any(one in read.window.sentences for read in self.reads)]
+        for window in windows_around(new, before=1, after=0, sentences=self.pool.sentences):
             self._read(F.READER, self.sources.reader(), window)
 
     def read_chunks(self, budget: Budget) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from askwell.language.parse.tree import BE, NEGATIONS
 from askwell.language.text.dates import YEAR
@@ -19,6 +19,8 @@ from askwell.spans import Span
 PLACES = ("GPE", "LOC")
 OTHER_WORD, REJECTED_WORD, SYNONYM = 0.7, 0.1, 0.25
 """Weights in the search, beside a ground constant's 1."""
+SITUATION = 0.5
+"""What is left of those for a word that only tells of the asker's situation."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class QueryTerm:
     idf: float
     is_constant: bool
     is_name: bool
+    is_asked: bool
+    """Whether it is in the part that asks."""
     forms: tuple[str, ...]
     """Irregular inflections, which stemming misses."""
     synonyms: tuple[str, ...]
@@ -41,6 +45,8 @@ class Query:
     terms: tuple[QueryTerm, ...]
     text: str
     """The question in its usual case, with slips mended unless the documents spell the word so too."""
+    asked: str
+    """As much of that as asks, without the asker's situation."""
 
     @classmethod
     def of(cls, analysis: Analysis, snapshot: Snapshot) -> "Query":
@@ -53,24 +59,45 @@ class Query:
             for word in normal_words(text):
                 if word not in STOPWORDS or text[1:].isupper() or is_insisted_on:
                     forms, synonyms = ((), ()) if is_name else _other_words(word, token.tag)
-                    term = QueryTerm(word, place, snapshot.idf(word), is_constant, is_name, forms, synonyms)
-                    terms.setdefault(stem(word), term)
+                    is_asked = analysis.asked.overlaps(token.span)
+                    term = QueryTerm(word, place, snapshot.idf(word), is_constant, is_name, is_asked, forms, synonyms)
+                    if stem(word) not in terms or is_asked > terms[stem(word)].is_asked:
+                        terms[stem(word)] = term
         ends = [0, *(token.span.end for token in analysis.tokens)]
         gaps = [analysis.question[end : token.span.start] for end, token in zip(ends, analysis.tokens, strict=False)]
-        return cls(analysis, tuple(terms.values()), " ".join("".join(map(str.__add__, gaps, spelled)).split()))
+        pieces = list(map(str.__add__, gaps, spelled))
+        asking = compress(pieces, (analysis.asked.overlaps(token.span) for token in analysis.tokens))
+        text, asked = (" ".join("".join(some).split()) for some in (pieces, asking))
+        is_told = len({term.is_asked for term in terms.values()}) > 1
+        return cls(analysis, tuple(terms.values()), text, asked.rstrip("?.") + "?" if is_told else text)
+
+    @property
+    def has_situation(self) -> bool:
+        return self.asked != self.text
+
+    @property
+    def wordings(self) -> list[str]:
+        """The whole and the part that asks. A situation may say what "it" is, or may only distract."""
+        return list(dict.fromkeys((self.text, self.asked)))
+
+    @property
+    def length(self) -> int:
+        """How many terms the part that asks has."""
+        return sum(term.is_asked or not self.has_situation for term in self.terms)
 
     @cached_property
     def worded(self) -> str:
-        """For the neural models, which make little of bare keywords such as "tower height"."""
+        """For the readers, which make little of a situation, or of bare keywords such as "tower height"."""
         is_sentence = any(token.tag.startswith(("W", "VB", "MD")) for token in self.analysis.tokens)
         if is_sentence or self.analysis.tokens[0].form.lower() in ("name", "list"):
-            return self.text
+            return self.asked
         return f"What is the {re.sub('(?i)^the ', '', self.text).rstrip('?')}?"
 
     @cached_property
     def emphasis(self) -> list[float]:
         other = OTHER_WORD if self.analysis.correction.ground_constants is None else REJECTED_WORD
-        return [1.0 if term.is_constant else other for term in self.terms]
+        told = SITUATION if self.has_situation and self.analysis.correction.ground_constants is None else 1
+        return [(1.0 if term.is_constant else other) * (1 if term.is_asked else told) for term in self.terms]
 
     @cached_property
     def shares(self) -> list[float]:

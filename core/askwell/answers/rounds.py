@@ -44,6 +44,9 @@ class Round:
     below: float = math.inf
     """It runs only while the first answer's confidence is between these."""
     is_shortcut: bool = False
+    is_by_words: bool = False
+    """It looks further among the passages that share the question's words, so it runs only for a fact, and only if
+    the search found as many as it takes."""
 
 
 _NONE, _CHUNKS = Budget(0, 0, 0), Budget(0.97, 1, 4)
@@ -52,5 +55,6 @@ PASSAGES_ONLY = (Round("passages", 12, Budget(0.9, 2, 6), opened=_CHUNKS),)
 WITH_READER = (
     Round("quick", 12, Budget(0.97, 4, 12), Budget(0.95, 2, 8), Budget(0.9, 1, 2), is_shortcut=True),
     Round("wide", 12, _NONE, read=Budget(0.85, 1, 3), opened=_CHUNKS, below=SURE),
+    Round("far", 60, Budget(0.99, 10, 24), Budget(0.95, 3, 8), Budget(0.8, 1, 2), below=0.4, is_by_words=True),
     Round("reread", 12, _NONE, reread=Budget(0.9, 1, 2), above=0.15, below=SURE),
 )

@@ -1,6 +1,7 @@
 """A yes-or-no question: the best chunk is found, and the judge says what it implies."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,15 +12,16 @@ from askwell.answers.constraints.scope import Scope
 from askwell.answers.corpus import Corpus
 from askwell.answers.features import Features
 from askwell.answers.model import Answer, Answers, Form, Reason
-from askwell.answers.passage_search import by_chance, reranked_chunks
+from askwell.answers.passage_search import by_chance, relevance, reranked_chunks
 from askwell.answers.query import Query
 from askwell.answers.ranking.linear import question_class
 from askwell.answers.ranking.outcome import UNMATCHED, shared_features
 from askwell.answers.ranking.ranker import Ranker
 from askwell.answers.results.citations import NEAREST_SHOWN, evidence_in, quotation_around
-from askwell.answers.retrieval.chunks import PASSAGES_CUT, Chunk
+from askwell.answers.retrieval.chunks import Chunk
 from askwell.documents.structure.renderings import chunk_text
 from askwell.learning.trainer import sigmoid, softmax
+from askwell.search.ranking.bm25 import Passage
 from askwell.spans import Span
 
 JUDGED_CHARACTERS = 800
@@ -34,10 +36,11 @@ _CONDITION = re.compile(
 
 
 class YesOrNo:
-    def __init__(self, query: Query, ranker: Ranker, sources: Corpus, scope: Scope) -> None:
+    def __init__(
+        self, query: Query, ranker: Ranker, sources: Corpus, scope: Scope, passages: Sequence[Passage]
+    ) -> None:
         self.query, self.ranker, self.sources, self.scope = query, ranker, sources, scope
         self.kind = question_class("")
-        passages = sources.snapshot.passages(query.search_weights, PASSAGES_CUT, scope.documents)
         self.chunks = by_chance(reranked_chunks(query, scope, passages, sources), ranker, self.kind)
 
     @cached_property
@@ -106,7 +109,7 @@ class YesOrNo:
         own = [(sentence.of(rendering.text), quoted) for sentence, quoted in pairs if quoted.overlaps(chunk.span)]
         if len(own) < 2:
             return own[0][1] if own else chunk.span
-        return own[self.sources.passage_reranker().scores(self.query.text, [text for text, _ in own]).argmax()][1]
+        return own[relevance(self.query, [text for text, _ in own], self.sources).mean(axis=1).argmax()][1]
 
 
 def _conditions(chunk: Chunk, deciding: Span) -> tuple[str, ...]:

@@ -336,3 +336,43 @@ def test_one_row_is_not_passed_off_as_the_extreme(office, question):
     found = office.ask(question)
     assert found.form == "table"
     assert not found.computation.query.is_lookup
+
+
+@pytest.mark.parametrize(
+    "situation",
+    [
+        "My wife and I are adopting a little girl in May, and we have a lot to get ready.",
+        "I drive in from the coast and can never park. My dog hates being left at home, and I forgot my password.",
+    ],
+)
+def test_the_askers_situation_does_not_hide_the_answer(office, situation):
+    found = office.ask(f"{situation} How many weeks of paid absence do new parents get?")
+    assert "sixteen" in found.best.text
+
+
+def test_a_name_is_no_slip_for_another_that_is_there_too(holding):
+    project = holding({"a.txt": "Ms Johnson has a desk in room 12.", "b.txt": "Mr Johnston works on Fridays."})
+    assert not any("12" in one.text for one in project.ask("Which room is Johnston's desk in?").answers)
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "answer"),
+    [
+        ("Our agent in Burma is Thiri Aung.", "Who is our agent in Myanmar?", "Thiri Aung"),
+        ("Edwin Harlow Pike III was born on 7 August 1944.", "When was Edwin Pike born?", "7 August 1944"),
+    ],
+)
+def test_a_name_may_be_written_otherwise(holding, text, question, answer):
+    assert holding({"note.txt": text}).ask(question).best.text == answer
+
+
+def test_a_place_is_no_date(holding):
+    project = holding({"life.txt": "Anna Keller was a philosopher. Keller was born in Hamburg."})
+    found = project.ask("When was Anna Keller born?")
+    assert not found.answered or found.form == "passage"
+
+
+def test_a_yes_or_no_shows_its_passage_before_it_is_judged(office):
+    shown = []
+    office.ask("Are cats allowed in the building?", on_partial=shown.append)
+    assert "Cats are not permitted" in shown[0].nearest[0].quotation

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 from typing import Literal
@@ -53,13 +53,13 @@ class Constant:
         if self.rival:
             earlier = re.findall(self.rival, excerpt.document.text[max(end - LOOK_BACK, 0) : end], re.IGNORECASE)
             return not earlier or self.is_in(earlier[-1])
-        return self.kind != "name" or not self._is_about_a_relative(words, anywhere=bool(table))
+        return self.kind != "name" or not self._is_about_a_relative(words, excerpt, anywhere=bool(table))
 
     def _is_mentioned(self, excerpt: Excerpt) -> bool:
         known = _stems_of(excerpt.document.text).union(*map(label_stems, (excerpt.context, *excerpt.names)))
         return is_acronym(self.text) or not known.isdisjoint(label_stems(self.text))
 
-    def _is_about_a_relative(self, words: str, *, anywhere: bool) -> bool:
+    def _is_about_a_relative(self, words: str, excerpt: Excerpt, *, anywhere: bool) -> bool:
         """Whether a sentence opens with someone else of the same surname, or a row has them `anywhere`."""
         own = person_name(self.text)
         if not (own.given or own.title):
@@ -67,6 +67,8 @@ class Constant:
         found = _FULL_NAME.finditer(words) if anywhere else filter(None, [_FULL_NAME.match(words)])
         namesakes = [other for one in found if (other := person_name(one[1])).surname == own.surname]
         named = [other for other in namesakes if other.given or other.title]
+        if not (own.generation or self.is_in(excerpt.document.text.replace(words, ""))):
+            named = [replace(other, generation="") for other in named]  # "Jr" tells him from no one in this document.
         return bool(named) and not any(other.matches(own) for other in named)
 
 

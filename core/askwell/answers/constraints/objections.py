@@ -38,6 +38,7 @@ _OF_MONEY = re.compile(
 )
 NEARBY = 3000
 """Characters on each side of a passage in which a currency may be named for all its numbers."""
+_OF_A_PERIOD = frozenset({"under", "during", "after", "before", "since", "until", "of", "on", "at", "by"})
 _NO_NAME = re.compile(r"[\W\d]+")
 _MISFITS = {"NUM:date": _NO_DATE, "NUM:money": _NO_AMOUNT, "NUM:count": _NO_AMOUNT, "HUM:ind": _NO_NAME}
 
@@ -89,6 +90,8 @@ def _is_misfit(query: Query, candidate: Candidate) -> bool:
     if wants_name >= SURE_OF_TYPE and all(tokens.entity_at[place] in ("DATE", "TIME", "MONEY") for place in places):
         return bool(DATE_MENTION.search(candidate.text)) or tokens.entity_at[candidate.head] == "MONEY"
     code, chance = query.analysis.type_probabilities[0] if query.analysis.type_probabilities else ("", 0)
+    if code == "NUM:date" and chance >= SURE_OF_TYPE and _is_only_a_name(candidate):
+        return True
     if code == "NUM:money" and chance >= SURE_OF_TYPE and _is_no_money(query, candidate):
         return True
     if code not in _MISFITS or chance < SURE_OF_TYPE or not _MISFITS[code].fullmatch(candidate.text.rstrip(".")):
@@ -99,6 +102,14 @@ def _is_misfit(query: Query, candidate: Candidate) -> bool:
     around = {*tokens.lower[max(places.start - 2, 0) : places.start], *tokens.lower[places.stop : places.stop + 1]}
     relative = {"within", "after", "before", "every", "at", "in", "ago", "later", "prior", "week", "age", "by"}
     return query.informer_stem in ("date", "year") or relative.isdisjoint(around)
+
+
+def _is_only_a_name(candidate: Candidate) -> bool:
+    """Of a person or a place, with no word before it that makes a time of it, as in "under Augustus"."""
+    tokens, places = candidate.tokens, candidate.places
+    kinds = {tokens.entity_at[place] for place in places if tokens.words[place].isalnum()}
+    is_period = tokens.lower[max(places.start - 1, 0)] in _OF_A_PERIOD
+    return kinds <= {"PERSON", "GPE"} and not is_period and not DATE_MENTION.search(candidate.text)
 
 
 def _is_no_money(query: Query, candidate: Candidate) -> bool:

@@ -9,7 +9,9 @@ from rapidfuzz import fuzz, process
 from askwell.answers.constraints.constants import Constant, constants_of
 from askwell.answers.query import Query
 from askwell.answers.retrieval.sentences import Excerpt
+from askwell.language.parse.aliases import known_place
 from askwell.language.text.words import normal, normal_words
+from askwell.language.wordnet import wordnet
 from askwell.search.collection import Collection as SearchCollection
 from askwell.search.index.snapshot import Snapshot
 from askwell.search.indri.matching import Matcher
@@ -18,7 +20,7 @@ from askwell.search.indri.tree import Pattern, Within, Word
 
 NAME_FIELDS = ("file", "folder", "about")
 LIKENESS = 85
-"""How like a document's word a name must be, out of 100, to be taken for a slip or another form of it."""
+"""How like a document's word a name must be, out of 100, to be taken for a slip."""
 _FILE_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)*\.[A-Za-z]\w{1,4}\b|\w+_\w+")
 _SOURCE = re.compile(r"(?i)\b(?:in|according to|does) (?:the|my|our) (\w+(?: \w+){1,3}?)(?= says?\b|[,?]|$)")
 """Words that may name a document without being a name: "in the visitor guide"."""
@@ -89,10 +91,14 @@ class _Finder:
             yield from ("".join(parts), " ".join(parts))
             yield from (word for word in self._snapshot.words_starting(text.lower()) if word[len(text) :].isalpha())
         else:
-            words = self._snapshot.words_starting(normal(text)[:2])
-            yield from (
-                word for word, *_ in process.extract(normal(text), words, scorer=fuzz.ratio, score_cutoff=LIKENESS)
-            )
+            if place := known_place(text):  # "Burma" for Myanmar, and "Mexican" for Mexico.
+                senses = place, *wordnet().related(place)
+                yield from (name for sense in senses for name in wordnet().synonyms(sense) if len(name) > 2)
+            if not self._ids(_phrase(text)):  # Johnston is a slip for Johnson only where there is no Johnston.
+                words = self._snapshot.words_starting(normal(text)[:2])
+                alike = process.extract(normal(text), words, scorer=fuzz.ratio, score_cutoff=LIKENESS)
+                yield from (word for word, *_ in alike)
+                yield from (f"{text[:cut]} {text[cut:]}" for cut in range(2, min(len(text) - 1, 12)))
 
     def _ids(self, *patterns: Pattern) -> set[int]:
         found = self._matcher.document_counts(patterns)

@@ -17,6 +17,7 @@ UNMATCHED = 0.2
 """What is left of an answer's confidence when its document lacks a name or number of the question."""
 _SIZE_FREE = (F.CHUNK_RELEVANCE, F.CHUNK_MEANING, F.CHUNK_OVERLAP, F.CHUNK_CHANCE, F.CHUNK_LENGTH)
 """The choice must mean the same in one document as in 20,000, so it sees no rank or score of a search by words."""
+_SITUATED = (F.CHUNK_FOR_SITUATION, F.CHUNK_FOR_ASKING, F.CHUNK_SITUATED_MEANING)
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,11 @@ class Outcome:
 def shared_features(query: Query, chunk: Chunk) -> Features:
     """What any judgement of a chunk goes by."""
     relevance = chunk.features[F.CHUNK_RELEVANCE]
-    return {name: chunk.features[name] for name in _SIZE_FREE} | {
+    return {name: chunk.features.get(name, 0) for name in (*_SIZE_FREE, *_SITUATED)} | {
         F.BIAS: 1,
+        F.HAS_SITUATION: query.has_situation,
         F.CHUNK_ABOVE_0: max(relevance, 0),
-        **F.QUESTION_LENGTH.of(len(query.terms)),
+        **F.QUESTION_LENGTH.of(query.length),
     }
 
 

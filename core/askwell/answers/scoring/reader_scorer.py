@@ -110,12 +110,18 @@ class WindowScores:
         scored = [(float(self._start_logits[first] + self._end_logits[last]), first, last) for first, last in pairs]
         seen: set[Span] = set()
         for score, first, last in sorted(scored, reverse=True):
-            span = Span(int(self._starts[first]), int(self._ends[last]))
+            span = _closed(rendering.text, Span(int(self._starts[first]), int(self._ends[last])))
             holder = next((sentence for sentence in self.window.sentences if sentence.span.contains(span)), None)
             is_new = span not in seen and len(seen) < SPANS_TAKEN
             if holder and is_new and _is_whole(rendering.text, span) and rendering.source(span):
                 seen.add(span)
                 yield score, holder, span
+
+
+def _closed(text: str, span: Span) -> Span:
+    """With the bracket that ends it, as in "3 mi (4.8 km)", where the reader stopped just short."""
+    is_open = text.count("(", span.start, span.end) > text.count(")", span.start, span.end)
+    return Span(span.start, span.end + (is_open and text.startswith(")", span.end)))
 
 
 def _is_whole(text: str, span: Span) -> bool:
@@ -126,4 +132,10 @@ def _is_whole(text: str, span: Span) -> bool:
         return len(pair) == 2 and pair.isascii() and (pair.isalpha() or pair.isdigit())
 
     words = span.of(text)
-    return any(map(str.isalnum, words)) and words[-1] not in ",;:" and not cuts(span.start) and not cuts(span.end)
+    is_paired = words.count("(") <= words.count(")")
+    return (
+        any(map(str.isalnum, words))
+        and words[-1] not in ",;:"
+        and is_paired
+        and not any(map(cuts, (span.start, span.end)))
+    )

@@ -80,6 +80,8 @@ def type_fit(answer_type: str, candidate: Candidate, profiles: Mapping[str, Prof
     if entity in _ENTITIES.get(answer_type, _ENTITIES.get(coarse(answer_type), ())):
         is_other_place = answer_type in _PLACE_KINDS and any(not one.isdisjoint(kinds) for one in _PLACE_KINDS.values())
         return -1 if is_other_place and not is_kind else 1
+    if (answer_type, entity) == ("NUM:period", "CARDINAL"):
+        return 0  # An age often has no unit.
     if entity in _UNMISTAKABLE:
         return -1
     return 0.5 if is_kind else -0.5 if coarse(answer_type) in ("NUM", "HUM", "LOC") else 0

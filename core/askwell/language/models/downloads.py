@@ -81,11 +81,11 @@ _RERANKER = _hub(
     tokenizer="d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
 )
 _JUDGE = _hub(
-    "cross-encoder/nli-MiniLM2-L6-H768",
-    "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
-    config="8b0e41caff7567c0f53e6983f35591c3dec59507c9173ab125c5823394fb57f3",
-    weights="ec9c5b6a08b60d7a01b465c7ed44b496244dfd1bed3274c95875a74cea89ab35",
-    tokenizer="82139106e603ee4e1d5bc99d056ccbed5a92bc24848b1b5a7137c26e00d0dbf6",
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    config="a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57",
+    weights="06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
+    tokenizer="05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
 )
 MODELS = {
     "spacy": Model("English parser", "en_core_web_sm-3.8.0", 13, SPACY_SIZES),
@@ -97,7 +97,7 @@ MODELS = {
     "large-reader": Model(
         "large reader", "large-reader-1", 498, {"tokenizer.json": 1_355_881}, (*_ROBERTA, _TINY_ROBERTA[-1])
     ),
-    "judge": Model("yes-or-no judge", "judge-1", 330, {"tokenizer.json": 1_356_048}, _JUDGE, {TUNED: "judge.npz"}),
+    "judge": Model("yes-or-no judge", "judge-2", 378, {"tokenizer.json": 8_656_646}, _JUDGE, {TUNED: "judge.npz"}),
 }
 
 
