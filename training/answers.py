@@ -47,6 +47,14 @@ FOUND_FEATURES = {
     F.ONLY_REPEATS_QUESTION,
     F.QUESTION_LENGTH,
 }
+# With more features than these, a confidence learns to tell the collections apart, and is worse on a new one.
+JUDGE_FEATURES = {*F.JUDGE.features, F.BIAS, F.CHUNK_RELEVANCE, F.CHUNK_CHANCE}
+LATE_FEATURES = {
+    *(one for stage in (F.READER, F.LARGE_READER, F.RERANKER) for one in stage.features),
+    *(F.BIAS, F.SPELLING_CHANCE, F.NO_OTHER_SPELLING, F.POOLED_CHANCE, F.NO_OTHER_ANSWER),
+    *(F.CHUNK_RELEVANCE, F.CHUNK_CHANCE, F.TYPE_FITS, F.NAMES_MISSING, F.OVERLAP_WITH_TITLE),
+    *(F.IS_VALUE, F.LABEL_IS_INFORMER, F.ONLY_REPEATS_QUESTION),
+}
 NARROWING_CASES = 1200
 MOST_REPEATS = 3
 LIKELY_PASSAGE = 0.35
@@ -154,7 +162,7 @@ class Trainer:
             for case, one, row in judged
             if case.gold.answers or case.is_short
         ]
-        self.fit_judgement("yes-no/right", rights)
+        self.fit_judgement("yes-no/right", rights, JUDGE_FEATURES)
         found = [(case, one.kind, row, case.is_answered_by(one.chunks[0])) for case, one, row in judged]
         self.fit_judgement("yes-no/found", found)
         self.thresholds["yes-no"] = 1 - LIKELY_PASSAGE  # The judge has already failed to find a yes or no in it.
@@ -175,7 +183,7 @@ class Trainer:
             rows += [
                 (case, pipeline.kind, one.features, case.accepts(one.merged.best.text)) for one in pipeline.ranked[:3]
             ]
-        self.fit_judgement(f"{depth}/right", rows)
+        self.fit_judgement(f"{depth}/right", rows, F.STAGE_OF if before == "none" else LATE_FEATURES)
         for pipeline in runs.values():
             pipeline.rank(depth)
 

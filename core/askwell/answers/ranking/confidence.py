@@ -37,7 +37,6 @@ def _features(answer: Merged, query: Query) -> Features:
     spelled, pooled = np.clip([answer.spelled, answer.probability], 1e-4, 1 - 1e-3).tolist()
     return answer.best.all_features | {
         F.BIAS: 1,
-        F.HAS_SITUATION: query.has_situation,
         **F.SPELLING_CHANCE.of(spelled),
         F.NO_OTHER_SPELLING: -math.log(1 - spelled),
         **F.POOLED_CHANCE.of(pooled),
