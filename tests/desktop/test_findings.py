@@ -127,6 +127,18 @@ def test_headings_and_notes_are_saved_on_leaving_them_or_the_window(panel, windo
         assert [one.note for one in reopened.findings.all()] == ["", "Second", ""]
 
 
+def test_typing_replaces_a_heading_and_goes_on_with_a_note(panel, press, project, qtbot):
+    for heading, note in (("Old", "First"), ("New", " and second")):
+        press(Key.Key_F2)
+        press(heading)
+        press(Key.Key_Escape)
+        press(Key.Key_N)
+        qtbot.keyClicks(panel.editor.note, note)
+        for key in (Key.Key_Escape, Key.Key_Down, Key.Key_Up):
+            press(key)
+    assert (panel.list.current.heading, project.findings.numbered(1).note) == ("New", "First and second")
+
+
 def test_a_changed_or_departed_document_is_told_of_and_the_quotation_stays(panel, session, source, press, settle):
     press(Key.Key_End)
     source.write_text(TEXT.replace("70", "90"))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from html import escape
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextBrowser
 
 from askwell.findings import LONGEST_HEADING, Finding
@@ -71,6 +71,14 @@ class FindingEditor(Panel):
         # While the document has the words, they are read there.
         self.quotation.setVisible(bool(finding.warning))
         self.quotation.setHtml(_quotation_markup(finding) if finding.warning else "")
+
+    def edit_heading(self) -> None:
+        self.heading.setFocus()
+        self.heading.selectAll()
+
+    def edit_note(self) -> None:
+        self.note.setFocus()
+        self.note.moveCursor(QTextCursor.MoveOperation.End)
 
     def save(self) -> None:
         self._pause.stop()

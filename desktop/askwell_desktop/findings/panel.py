@@ -63,8 +63,8 @@ class FindingsPanel(Tab):
         key("Findings: move up", "Ctrl+Up", partial(self.list.shift, -1))
         key("Findings: move down", "Ctrl+Down", partial(self.list.shift, 1))
         key("Findings: remove", ["Del", "Backspace"], self.remove)
-        key("Findings: edit the note", "N", self.editor.note.setFocus)
-        key("Findings: edit the heading", "F2", self.editor.heading.setFocus)
+        key("Findings: edit the note", "N", self.editor.edit_note)
+        key("Findings: edit the heading", "F2", self.editor.edit_heading)
         key("Findings: go to the document", ["Return", "Enter"], self.document.focus_text)
         for part in (self.editor, self.document.text, self.document.printed):
             add_action(part, "Findings: back to the list", "Esc", self.list.setFocus, focused=True)

@@ -30,7 +30,8 @@ _IN_WORDS = rf"(?i:{_BELOW_100}(?:\s+hundred(?:(?:\s+and)?\s+{_BELOW_100})?)?)"
 _DIGITS = r"\d{1,3}(?:[,.'\u00a0\u202f]\d{3}){1,4}(?:[.,]\d{1,2})?(?!\d)|\d{1,15}(?:[.,]\d{1,6})?"
 _SCALE = rf"(?:\s?(?i:{'|'.join(filter(None, SCALES))})\b)"
 _MONTH = rf"(?i:{MONTHS}|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\b\.?)"
-_DAY, _YEAR, _GAP = r"\d\d?(?i:\s?(?:st|nd|rd|th))?", r"(?:1[6-9]|2[01])\d\d", r"[\s,_]{1,5}"
+_DAY, _YEAR, _GAP = r"\d\d?(?i:\s?(?:st|nd|rd|th))?", r"(?:1[6-9]|2[01])\d\d", r"(?:[^\S\t]|[,_]){1,5}"
+_AFTER_AMOUNT = rf"[ \u00a0]?(?:{CURRENCY}|{'|'.join(_CURRENCY_WORDS)})"
 _CLOCK = r"(?:(?:[01]?\d|2[0-3])(?::[0-5]\d(?:[ ]?(?i:[ap]\.?m\b))?|(?:\.[0-5]\d)?[ ]?(?i:[ap]\.?m\b)))"
 _PATTERNS = {
     "date": rf"""{_YEAR}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.]{_YEAR} | \d\d?/\d\d?/\d\d
@@ -44,7 +45,7 @@ _PATTERNS = {
         | (?i:(?:{"|".join(_ORDINALS)}|\d\d?(?:st|nd|rd|th))(?:\s?\(\w{{1,4}}\))?\s+(?:year\s+)?anniversary)""",
     "percent": rf"[-−]?(?:{_DIGITS})\s?(?:%|per\s?cent)",
     "money": rf"""[-−]?{CURRENCY}\s?[-−]?(?:{_DIGITS})(?:{_SCALE}|(?:bn|[kKmM])\b)?
-        | [-−]?(?:{_DIGITS}){_SCALE}?[ \u00a0]?(?:{CURRENCY}|{"|".join(_CURRENCY_WORDS)})(?!\s?\d)""",
+        | [-−]?(?:{_DIGITS})(?:(?<=,\d\d){_AFTER_AMOUNT} | {_SCALE}?{_AFTER_AMOUNT}(?![ \u00a0]?\d))""",
     "code": r"""[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+ | https?://[^\s<>]{1,200}[\w/]
         | (?:\+\d{1,3}[ ]|\(\d{2,5}\)[ ]?|0\d{2,4}[ ])\d{2,6}(?:[ -]\d{2,6}){0,3}
         | (?=[\w/-]{0,30}\d)(?:[A-Z]+\d\w*|\d+[A-Z]\w*|[A-Z\d]+(?=[-/][A-Z\d]))(?:[-/][A-Z\d]+){0,6}""",

@@ -4,6 +4,7 @@ from hypothesis import given, settings, strategies as st
 from askwell import Document, Span
 from askwell.answers.sheets.reading.context import Cue, context_features
 from askwell.answers.sheets.reading.layout import Layout
+from askwell.answers.sheets.reading.names import whole_name
 from askwell.answers.sheets.reading.thesaurus import field_asked_for, fields, fields_labelled
 from askwell.answers.sheets.reading.windows import Window
 from askwell.answers.sheets.values import magnitude, mentions, normalised, value_in
@@ -52,6 +53,35 @@ texts = st.lists(st.sampled_from([*PIECES, "word " * 60]), max_size=30).map("".j
 def test_a_value_is_found_whole_and_written_one_way(words, kind, text, size):
     assert list(mentions(f"It was {words}, then.")) == [(Span(7, 7 + len(words)), kind)]
     assert normalised(words) == text and (size is None or magnitude(value_in(text)) == size)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ("66.000,00 EUR", "\t", "6 months"),
+        ("120 €", "\n", "3"),
+        ("1.250,00 €", " ", "2.500,00 €"),
+        ("2019", " ", "$ 120"),
+        ("1", "\t", "March 3, 2025"),
+    ],
+)
+def test_a_value_takes_nothing_from_its_neighbour(values):
+    text = "".join(values)
+    assert [span.of(text) for span, _ in mentions(text)] == [values[0], values[2]]
+
+
+@pytest.mark.parametrize(
+    ("selected", "value"), [("is $1,200 or", "$1,200"), ("1,2", "$1,200"), ("is $1,", "$1,200"), ("450 EUR", "450 EUR")]
+)
+def test_a_selection_is_rounded_to_its_value_but_loses_no_figures(selected, value):
+    layout = Layout(Document("d", text := "It is $1,200 or else 450 EUR 6 times."))
+    start = text.index(selected)
+    assert layout.value_in(Span(start, start + len(selected)), "money").of(text) == value
+
+
+@pytest.mark.parametrize("part", [Span(0, 9), Span(5, 9)])
+def test_a_greeting_is_no_part_of_a_name(part):
+    assert whole_name(text := "Dear Sara Holm, welcome.", part).of(text) == "Sara Holm"
 
 
 @pytest.mark.parametrize(

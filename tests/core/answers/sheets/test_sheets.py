@@ -157,7 +157,30 @@ def test_durations_sort_and_can_be_asked(project, write_jsonl, tmp_path):
 def test_an_answer_says_when_it_mixes_currencies(project, write_jsonl):
     sheets = sheet_of(project, write_jsonl, Column("Total", "What is the total?"), "Total: $5.00", "Total: €7.00")
     found = sheets.ask("Own", "What is the largest total?")
-    assert found.documents[-1] == "d1" and found.text.startswith("7") and "not converted ($, €)" in found.caveat
+    assert found.documents[-1] == "d1" and found.text == "€7.00" and "not converted ($, €)" in found.caveat
+
+
+def test_currencies_are_never_added_together(project, write_jsonl):
+    documents = "Total: $5.00", "Total: €7.00", "Total: $1,200.50"
+    sheets = sheet_of(project, write_jsonl, Column("Total", "What is the total?"), *documents)
+    assert sheets.ask("Own", "What is the sum of the totals?").text == "$1,205.50 + €7"
+    average = sheets.ask("Own", "What is the average total?")
+    assert not average.text and "mix currencies" in average.caveat
+    one = sheets.ask("Own", "What is the total of d1?")
+    assert one.text == "€7.00" and "converted" not in one.caveat
+
+
+def test_who_is_answered_with_a_person_and_not_a_file(project, write_jsonl):
+    documents = (
+        f"Tenant: {name}\nRent: £{rent}" for name, rent in (("Ann Lee", 700), ("Bo Ruiz", 950), ("Cy Orr", 80))
+    )
+    sheets = sheet_of(project, write_jsonl, Column("Rent", "How much is the rent?"), *documents)
+    sheet = sheets.get("Own")
+    sheets.save(replace(sheet, columns=(*sheet.columns, Column("Tenant", "Who is the tenant?"))))
+    sheets.fill("Own")
+    found = sheets.ask("Own", "who has the highest rent")
+    assert (found.text, found.documents) == ("Bo Ruiz", ("d1",))
+    assert sheets.ask("Own", "Who is the tenant of d2?").text == "Cy Orr"
 
 
 def test_corrections_teach_what_a_value_looks_like(project, write_jsonl):

@@ -102,7 +102,11 @@ class Layout:
     def value_in(self, span: Span, kind: str) -> Span:
         """The one value of a kind that some selected words hold, or else those words."""
         inside = [one for one, own in self.values.items() if own == kind and one.overlaps(span)]
-        return inside[0] if len(inside) == 1 and kind not in ("code", "number") else span
+        if len(inside) != 1 or kind in ("code", "number"):
+            return span
+        (value,) = inside
+        left_out = self.text[span.start : value.start] + self.text[value.end : span.end]
+        return value if span.contains(value) or not re.search(r"\d", left_out) else span
 
     def find(self, text: str) -> Span | None:
         """The first place that says what a normalised text does. A date in figures may be meant either way round."""

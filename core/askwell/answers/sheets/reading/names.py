@@ -11,6 +11,7 @@ _WORD = r"(?:(?:Dr|Mrs?|Ms|St|[A-Z])\.|[A-ZÀ-Þ][\w'’-]*+)"
 _NAME = re.compile(rf"(?<!\w){_WORD}(?: (?:(?:of|&|de|van|von) )?{_WORD})*(?:,? (?:plc|Inc\.|LLC|Ltd))?")
 _ADDRESS = re.compile(rf"(?<!\w)(?:\d\w*+ )?{_WORD}(?:,? (?:{_WORD}|\d\w*+))*")
 _PLACE = re.compile(r"[A-Z][^\W\d_]+(?:\s[A-Z][^\W\d_]+){0,5}")
+_GREETING = re.compile(r"(?:Dear|Hello|Hi) ")
 _OPENER = re.compile(r"(?:Dear|Hello|Hi|The|By|In|At|From|To|For|On) ")
 
 
@@ -18,7 +19,7 @@ def whole_name(text: str, span: Span, *, is_address: bool = False) -> Span:
     """All of "McGill University" for "McGill", and a street with its town."""
     for name in (_ADDRESS if is_address else _NAME).finditer(text, max(span.start - 60, 0), span.end + 80):
         if name.start() <= span.start and span.end <= name.end():
-            opener = _OPENER.match(text, name.start(), span.start)
+            opener = _OPENER.match(text, name.start(), span.start) or _GREETING.match(text, *name.span())
             return Span(opener.end() if opener else name.start(), name.end())
     return span
 
