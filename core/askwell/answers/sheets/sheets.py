@@ -230,7 +230,7 @@ class Sheets:
     def _typed(self, cell: Cell, typed: str) -> Said:
         """It points at the likeliest place that says the same, if there is one, and teaches as a selection does."""
         layout = Layout(self._document(cell))
-        text = normalised(typed, layout.notation)
+        text = layout.meant_by(typed)
         if not text or len(text) > LONGEST_CELL:
             return self._at(cell, text, None)
         offered = [(cell.text, cell.span), *((one.text, one.span) for one in cell.alternatives)]

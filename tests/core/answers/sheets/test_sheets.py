@@ -160,6 +160,16 @@ def test_an_answer_says_when_it_mixes_currencies(project, write_jsonl):
     assert found.documents[-1] == "d1" and found.text == "€7.00" and "not converted ($, €)" in found.caveat
 
 
+@pytest.mark.parametrize(
+    ("typed", "amount"),
+    [("EUR 66,000", 66_000), ("66.000", 66_000), ("66.000,00 EUR", 66_000), ("1,250", 1250), ("12,50", 12.5)],
+)
+def test_an_amount_is_typed_as_cells_show_it_whatever_its_document_writes(project, write_jsonl, typed, amount):
+    sheets = sheet_of(project, write_jsonl, Column("Fee", "What is the fee?"), "Fee: 9,50 EUR\nCap: 66.000,00 EUR")
+    sheets.correct(cells(sheets, "Fee", "Own")[0], typed)
+    assert cells(sheets, "Fee", "Own")[0].value.amount == amount
+
+
 def test_currencies_are_never_added_together(project, write_jsonl):
     documents = "Total: $5.00", "Total: €7.00", "Total: $1,200.50"
     sheets = sheet_of(project, write_jsonl, Column("Total", "What is the total?"), *documents)

@@ -108,6 +108,13 @@ class Layout:
         left_out = self.text[span.start : value.start] + self.text[value.end : span.end]
         return value if span.contains(value) or not re.search(r"\d", left_out) else span
 
+    def meant_by(self, typed: str) -> str:
+        """Figures are typed as cells show them, unless only the document's own way gives a value that it has."""
+        as_shown = normalised(typed, replace(self.notation, decimal_commas=False))
+        as_written = normalised(typed, self.notation)
+        meanings = {meaning(self.shown(span)) for span in self.values} if as_shown != as_written else set()
+        return as_written if meaning(as_written) in meanings and meaning(as_shown) not in meanings else as_shown
+
     def find(self, text: str) -> Span | None:
         """The first place that says what a normalised text does. A date in figures may be meant either way round."""
         if value_in(text):
