@@ -15,7 +15,7 @@ from askwell.answers.tables.computations import table_document
 from askwell.answers.tables.query import TableQuery
 from askwell.documents.model import Document
 from askwell.documents.tables.values import Value
-from askwell.language.text.words import split_words
+from askwell.language.text.words import normal_words
 from askwell.wording import counted
 
 _WHO = re.compile(r"\W*who(?:m|se)?\b", re.IGNORECASE)
@@ -52,8 +52,8 @@ def ask_sheet(filled: FilledSheet, question: str, ask_table: Callable[[str, Docu
 
 def _people(filled: FilledSheet, question: str) -> Column | None:
     """The column that names the rows in place of their documents, for a "who" that speaks of no document."""
-    asked = set(split_words(question.casefold()))
-    titles = (set(split_words(PurePath(row.title).stem.casefold())) for row in filled.rows)
+    asked = set(normal_words(question))
+    titles = (set(normal_words(PurePath(row.title).stem)) for row in filled.rows)
     if not _WHO.match(question) or any(words <= asked for words in titles):
         return None
     return next((one for one in filled.sheet.columns if (one.answer_type or "").startswith("HUM")), None)
