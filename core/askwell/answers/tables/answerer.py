@@ -14,11 +14,14 @@ from askwell.answers.tables.teaching import MOST_LESSONS, Lesson, Taught, Teache
 from askwell.documents.model import Document
 from askwell.language.text.words import normal_words
 from askwell.questions.analysis import Analysis
+from askwell.questions.syntax.asking import INVERTING
 from askwell.search.index.index import Index
 
 SURE = 0.85
 STATED = 0.15
 """A query must be this much surer than an answer that prose states."""
+_ASKING_WHETHER = INVERTING | {"if", "whether", "any", "t"}
+"""The last is of "isn't" and its like."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +111,8 @@ class TableAnswerer:
         if not (rankings := tables and rankings_of(wording, tables, self.taught(corrections, analyze))):
             return None
         found, first = answers_from(rankings, verdicts), rankings[0].found
+        if _asks_yes_or_no(analysis) and not (found.best or (first.is_in_a_sheet and not first.has_rivals)):
+            return None
         # A table in running text has words in its cells, where a reader may find what no query does.
         computes = rankings[0].computes and (found.answered or first.is_in_a_sheet or analysis.form == "table")
         is_alone = not first.has_rivals and analysis.form != "passage"
@@ -115,6 +120,7 @@ class TableAnswerer:
         # Prose may amend a cell, or state a total that the table beside it only leads up to.
         is_final = (is_sure or computes) if is_alone else is_sure and computes and first.is_in_a_sheet
         is_final = is_final or bool(found.best and (found.best.verdict or not first.is_among_others))
+        is_final = is_final or (_asks_yes_or_no(analysis) and not first.has_rivals)
         return Offer(found, is_final, [one.found for one in rankings], computes)
 
     def over(self, document: Document, analysis: Analysis, taught: Taught) -> Answers:
@@ -157,6 +163,12 @@ class TableAnswerer:
 
 
 def _may_be_a_query(analysis: Analysis) -> bool:
+    """Bare keywords, such as "marketing actual", may only look like a yes-or-no question."""
     words = normal_words(analysis.question)
-    is_yes_or_no = analysis.form == "yes-no" and "or" not in words
+    is_said = bool(analysis.correction.form) or not _ASKING_WHETHER.isdisjoint(words)
+    is_yes_or_no = _asks_yes_or_no(analysis) and is_said
     return len(words) <= MOST_WORDS and not is_yes_or_no and analysis.correction.form != "passage"
+
+
+def _asks_yes_or_no(analysis: Analysis) -> bool:
+    return analysis.form == "yes-no" and "or" not in normal_words(analysis.question)

@@ -16,6 +16,7 @@ from askwell.answers.tables.parsing.links import union
 from askwell.answers.tables.parsing.operations import Candidate
 from askwell.answers.tables.parsing.ranker import LEAST_GIVEN, Ranker
 from askwell.answers.tables.parsing.wording import Wording, places_in
+from askwell.answers.tables.query import TableQuery
 from askwell.answers.tables.teaching import Taught
 from askwell.documents.model import Document
 from askwell.wording import counted
@@ -31,6 +32,12 @@ LEFT_AS_A_CONDITION, LEFT_NOUN, LEFT_WORD = 0.6, 0.72, 0.92
 """And for each word that a query leaves over. "In the canteen" was surely meant to narrow a sum."""
 _NARROWING = frozenset(["in", "at", "for", "from", "to", "by", "with"])
 _ANY_ROW = frozenset(["people", "person", "staff", "item", "items", "thing", "things", "one", "ones", "money"])
+ECHO = 0.4
+"""And for a query that only gives back the value that it was asked about."""
+UNMEASURED = 0.1
+"""Of its chance, for a query that measures groups by something else than the numbers that the question names."""
+_BOUNDS = frozenset(["over", "under", "above", "below", "than", "exceed", "exceeds", "exceeded", "exceeding"])
+_DETERMINERS = frozenset(["the", "their", "its", "his", "her"])
 RIVAL = 0.85
 """Another table's answer with this share of the first one's weight is shown beside it."""
 _COMPUTING = frozenset(["sum", "average", "median", "count", "most", "least", "first", "last", "difference", "ratio"])
@@ -72,7 +79,9 @@ class Ranking:
 
     def __init__(self, found: Found, candidates: Candidates, taught: Taught, *, is_outdone: bool) -> None:
         self._factor = OUTDONE if is_outdone else 1
-        self.found, self.candidates, self.chances = found, candidates, taught.chances(candidates)
+        self.found, self.candidates = found, candidates
+        chances = taught.chances(candidates) * np.where(_measures_amiss(candidates), UNMEASURED, 1)
+        self.chances = chances / chances.sum()
 
     @property
     def fit(self) -> float:
@@ -91,7 +100,8 @@ class Ranking:
         chance = self.chances[[not one.query.is_lookup for one in self.candidates.all]].sum()
         form = dict(self.candidates.wording.analysis.form_probabilities).get("table", 0)
         is_said = form > 0.3 or not _COMPUTING.isdisjoint(self.candidates.describer.free_cues)
-        return chance > 0.7 * self.chances[1:].sum() and (chance > 0.5 or is_said)
+        is_likely = chance > 0.7 * self.chances[1:].sum() and (chance > 0.5 or is_said)
+        return is_likely or bool(_bounding_columns(self.candidates))
 
     def readings(self, also: Container[str]) -> Iterator[Reading]:
         """The likeliest, and those that give `also` one of some texts."""
@@ -110,6 +120,9 @@ class Ranking:
         """The ranker was told which table to ask. Among other documents, a word left over may point to them."""
         wording, placed = self.candidates.wording, _placed(self.candidates, candidate)
         factor = min(1, 0.6 + self.found.relevance / 2) if self.found.has_rivals else 1.0
+        factor *= ECHO if _echoes(candidate.query) and not wording.has("or") else 1
+        factor *= UNMATCHED if _bounding_columns(self.candidates) & ~candidate.used else 1
+        factor *= UNMATCHED if self.found.is_among_others and self._is_column_guessed(candidate.query) else 1
         for place in places_in(_subject(self.candidates) & ~placed):
             word = wording.words[place]
             is_noun = word.tag[:2] in ("NN", "JJ") and word.text not in _ANY_ROW
@@ -119,6 +132,14 @@ class Ranking:
             elif self.found.is_among_others and word.text not in _ANY_ROW:
                 factor *= LEFT_NOUN if is_noun else LEFT_WORD
         return factor
+
+    def _is_column_guessed(self, query: TableQuery) -> bool:
+        """Whether bare keywords, with no "who" or "when" to go by, leave unsaid which number a lookup shows."""
+        describer = self.candidates.describer
+        if query.turned or not query.is_lookup or any(word.tag[:1] == "W" for word in describer.wording.words):
+            return False
+        column = describer.frame.column(query.column)
+        return column.kind == "number" and not describer.meant(column)
 
 
 def rankings_of(wording: Wording, tables: Sequence[Found], taught: Taught) -> list[Ranking]:
@@ -215,7 +236,35 @@ def _covered(candidates: Candidates) -> int:
     """How many of those the table has in its headers, its title or a whole value; a word of a long note is no sign."""
     links, describer = candidates.links, candidates.describer
     named = union(match.mask for found in links.values.values() for _, match in found if match.share > 0.3)
+    if any(column.kind == "date" for column in links.frame.columns):  # However they are written.
+        named |= union(one.mask for one in candidates.wording.periods)
     return (_subject(candidates) & (links.header_words | named | describer.context)).bit_count()
+
+
+def _named_measures(candidates: Candidates) -> int:
+    """The words that name a column of numbers in full."""
+    headers = candidates.links.headers.items()
+    return union(match.mask for column, match in headers if column.kind == "number" and match.share == 1)
+
+
+def _measures_amiss(candidates: Candidates) -> list[bool]:
+    """For each query, whether it groups by an unnamed measure and leaves a named one unused."""
+    measures, named = _named_measures(candidates), {column.name for column in candidates.links.headers}
+    return [
+        bool(one.query.group_by and one.query.column not in named and measures & ~one.used) for one in candidates.all
+    ]
+
+
+def _bounding_columns(candidates: Candidates) -> int:
+    """Those of them that stand where a number would, as in "over budget". No condition compares two columns."""
+    wording = candidates.wording
+    places = places_in(_named_measures(candidates) & ~candidates.describer.figures)
+    return sum(1 << at for at in places if wording.at(at - 1 - (wording.at(at - 1) in _DETERMINERS)) in _BOUNDS)
+
+
+def _echoes(query: TableQuery) -> bool:
+    named = [one for one in query.conditions if one.test == "=" and len(one.values) == 1]
+    return query.is_lookup and len(query.conditions) == 1 and any(one.column == query.column for one in named)
 
 
 def _is_about(candidates: Candidates, found: Found) -> bool:

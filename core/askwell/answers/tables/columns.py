@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -177,6 +178,16 @@ class Column:
             return None
         units = [one.unit.lower().rstrip("s") for one in self._quantities]
         return np.array(units)[self.codes] if len(set(units) - {""}) > 1 else None
+
+    @cached_property
+    def in_one_currency(self) -> "Column":
+        """Itself or, if it has several currencies, a copy that takes them for one."""
+        units = set() if self.units is None else {one.unit for one in self._quantities}
+        if sum(bool(re.fullmatch(CURRENCY, unit)) for unit in units) < 2:
+            return self
+        alike = copy(self)
+        alike.units = None
+        return alike
 
     @cached_property
     def decimals(self) -> int:

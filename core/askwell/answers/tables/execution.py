@@ -43,14 +43,18 @@ class Result(NamedTuple):
 class Executor:
     """Remembers the rows that conditions leave, since the queries for one question share most of theirs."""
 
-    def __init__(self, frame: Frame) -> None:
-        self.frame = frame
+    def __init__(self, frame: Frame, *, mixes_currencies: bool = False) -> None:
+        self.frame, self._mixes_currencies = frame, mixes_currencies
+        self.has_mixed = False
+        """Whether it has taken several currencies for one, so that its results are not to be shown."""
         self.matches = lru_cache(None)(self._matches)
         self._selected: dict[tuple[Condition, ...], np.ndarray] = {}
 
     def run(self, query: TableQuery) -> Result:
         frame = self.frame
-        rows, column = self.rows(query.conditions), frame.column(query.column) if query.column else None
+        rows, column = self.rows(query.conditions), self._column(query.column) if query.column else None
+        if not len(rows) and (unranked := self._unranked(query.conditions)):
+            return _refused(*unranked)
         if query.group_by:
             return _grouped(query, column, frame.column(query.group_by), rows)
         if query.operation == "show" and 1 < len(rows) <= MOST_LISTED:
@@ -58,7 +62,7 @@ class Executor:
         result = evaluate(query.operation, column, rows)
         if not query.comparison:
             return result
-        other = frame.column(query.other_column) if query.other_column else column
+        other = self._column(query.other_column) if query.other_column else column
         if column and other and (column.kind == "date") != (other.kind == "date"):
             raise AskwellError(f"{column.name} cannot be compared with {other.name}: only one of them has dates.")
         return compare(query, column, result, evaluate(query.operation, other, self.rows(query.other_conditions)))
@@ -77,6 +81,22 @@ class Executor:
                 rows = self._narrowed(self.rows(conditions[:-1]), conditions[-1])
             self._selected[conditions] = rows
         return rows
+
+    def _column(self, name: str) -> Column:
+        column = self.frame.column(name)
+        if self._mixes_currencies and column.in_one_currency is not column:
+            self.has_mixed = True
+            return column.in_one_currency
+        return column
+
+    def _unranked(self, conditions: tuple[Condition, ...]) -> tuple[Column, np.ndarray] | None:
+        """The column and the rows that a condition could not put in order, for their different units."""
+        for place, one in enumerate(conditions):
+            if one.test in RANK_TESTS:
+                column, rows = self._column(one.column), self.rows(conditions[:place])
+                if _is_mixed(column, rows):
+                    return column, rows
+        return None
 
     def _as_named(self, rows: np.ndarray, conditions: Sequence[Condition]) -> np.ndarray:
         """In the order of a condition's values: "2018 and 2019 respectively"."""
@@ -98,7 +118,7 @@ class Executor:
             return rows[self.matches(condition)[rows]]
         count, data = int(condition.values[0]) if condition.values else 1, self.frame.data_rows
         if test in RANK_TESTS:
-            return _ranked(self.frame.column(condition.column), rows, test, count)
+            return _ranked(self._column(condition.column), rows, test, count)
         if not len(rows) or test in ("first", "last"):
             return rows[:count] if test == "first" else rows[-count:]
         if test in ("next", "below"):
@@ -170,6 +190,10 @@ def _is_mixed(column: Column, rows: np.ndarray) -> bool:
     return column.units is not None and len(set(column.units[rows].tolist()) - {""}) > 1
 
 
+def _refused(column: Column, rows: np.ndarray) -> Result:
+    return Result("", rows, problem=f"{column.name} has different units in those rows.")
+
+
 def evaluate(operation: str, column: Column | None, rows: np.ndarray) -> Result:
     if not len(rows):
         return Result("", rows, problem="No row meets the conditions.")
@@ -188,7 +212,7 @@ def evaluate(operation: str, column: Column | None, rows: np.ndarray) -> Result:
         count = len(used) if operation == "count" else int(np.count_nonzero(np.bincount(column.groups[used])))
         return Result(f"{count:,}", used, count)
     if _is_mixed(column, used):
-        return Result("", used, problem=f"{column.name} has different units in those rows.")
+        return _refused(column, used)
     numbers = column.numbers[used]
     number = float(_REDUCTIONS[operation](numbers))
     if operation in ("max", "min"):
@@ -222,7 +246,8 @@ def _joined(texts: list[str], count: int) -> str:
 
 def _grouped(query: TableQuery, column: Column | None, by: Column, rows: np.ndarray) -> Result:
     rows = rows[~by.blank[rows]]
-    whole = evaluate("sum" if query.operation in _REDUCTIONS else "count", column, rows)
+    measured = column.in_one_currency if column and query.keep == "each" else column  # Each group may have its own.
+    whole = evaluate("sum" if query.operation in _REDUCTIONS else "count", measured, rows)
     if not whole.text:
         return whole
     rows, groups = whole.rows, by.groups[whole.rows]
@@ -235,8 +260,10 @@ def _grouped(query: TableQuery, column: Column | None, by: Column, rows: np.ndar
         parts = np.split(rows[groups.argsort(kind="stable")], sizes[codes].cumsum()[:-1])
         amounts = np.array([evaluate(query.operation, column, part).number for part in parts])
     if query.keep == "each":
-        shown = (evaluate(query.operation, column, rows[groups == code]).text for code in codes[:MOST_LISTED])
-        texts = [f"{by.texts[code]}: {text}" for code, text in zip(codes.tolist(), shown, strict=False)]
+        shown = [evaluate(query.operation, column, rows[groups == code]) for code in codes[:MOST_LISTED]]
+        if refused := [one for one in shown if one.problem]:
+            return refused[0]
+        texts = [f"{by.texts[code]}: {one.text}" for code, one in zip(codes.tolist(), shown, strict=False)]
         return Result(_joined(texts, len(codes)), rows, size=len(codes))
     kept = codes[np.isclose(amounts, amounts.max() if query.keep == "most" else amounts.min(), 1e-12)]
     texts = [by.texts[code] for code in kept[:MOST_LISTED].tolist()]

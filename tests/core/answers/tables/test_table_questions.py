@@ -68,6 +68,60 @@ def test_a_condition_that_matches_nothing_is_declined_with_the_table(project, or
     assert (found.best, found.computation.table.document) == (None, str(orders))
 
 
+@pytest.fixture
+def budget(project, orders):
+    rows = "Department,Headcount,Budget,Actual", "Marketing,5,95000,101200", "Legal,2,48000,47000", "Sales,9,500,400"
+    orders.with_name("plan.csv").write_text("\n".join(rows))
+    project.add(orders.parent, wait=False)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("marketing actual", "101200"),
+        ("legal actual", "47000"),
+        ("variance for legal", None),
+        ("which departments are over budget", None),
+        ("how many departments are under budget", None),
+        ("which departments have a budget over 90000", "Marketing"),
+        ("who manages the legal department", None),
+    ],
+)
+def test_keywords_are_looked_up_and_what_no_query_says_is_declined(project, budget, question, answer):
+    best = project.ask(question).best
+    assert (best and best.text) == answer
+
+
+def test_several_currencies_are_the_reason_given_and_no_other_column_stands_in(project):
+    rows = [
+        ("Figment", "Design", "8", "$1,440"),
+        ("Ledgerly", "Finance", "3", "£900"),
+        ("Inkpot", "Design", "55", "$50"),
+    ]
+    table = table_document("software", ("Software", "Team", "Seats", "Annual fee"), rows)
+    for question in ("total annual fee", "average annual fee", "which software has the lowest annual fee"):
+        found = project.ask_table(question, table)
+        assert not found.best and "Annual fee has different units" in found.computation.problem
+    assert project.ask_table("total annual fee per team", table).best.text == "Design: $1,490, Finance: £900"
+
+
+def test_groups_are_ranked_by_the_measure_that_is_named(project):
+    rows = [("Van", "10"), ("Van", "12"), ("Van", "9"), ("Truck", "80"), ("Truck", "70"), ("Car", "75")]
+    table = table_document(
+        "fuel", ("Day", "Vehicle", "Litres"), [(f"2025-01-1{n}", *row) for n, row in enumerate(rows)]
+    )
+    assert project.ask_table("which vehicle used the most litres", table).answers[0].text == "Truck"
+
+
+def test_a_month_counts_for_every_table_of_dates_however_they_are_written(project, tmp_path):
+    (tmp_path / "fuel.csv").write_text("Date,Van,Cost\n2025-03-02,A,£40\n2025-03-09,B,£50\n2025-04-01,A,£70\n")
+    (tmp_path / "grants.csv").write_text(
+        "To,Awarded,Amount\nAl,5 March 2025,£9\nBo,7 March 2025,£8\nCy,2 May 2025,£1\n"
+    )
+    project.add([tmp_path / "fuel.csv", tmp_path / "grants.csv"], wait=False)
+    assert project.ask("how much did we spend on fuel in march").answers[0].text == "£90"
+
+
 def test_prose_is_not_taken_for_a_query(project, orders):
     best = project.ask("Within how many days may an order be returned?").best
     assert (best.origin, "30" in best.text) == ("text", True)

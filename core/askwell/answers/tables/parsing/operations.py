@@ -84,6 +84,7 @@ class Operations(Selector):
             result.number == 0,
         )
         parts.append(self.part(outcome, lambda: self._outcome(*outcome)))
+        result = self.strict.run(query) if self.executor.has_mixed else result
         yield Candidate(query, result, tuple(parts), selection.used | named)
 
     @cached_property

@@ -52,7 +52,8 @@ class Selector:
     def __init__(self, parts: Parts, describer: Describer, taught: Sequence[tuple[str, Condition]]) -> None:
         self.part, self.describer, self.links = parts.number, describer, describer.links
         self.wording, self.frame = describer.wording, describer.frame
-        self.executor = Executor(self.frame)
+        # Were a query over several currencies left out, its chance would go to one over the wrong column.
+        self.executor, self.strict = Executor(self.frame, mixes_currencies=True), Executor(self.frame)
         self.filters = Filters(self.links, self.executor, describer).all(taught)
         self.is_sideways = self.frame.turned and bool(self.frame.table.header_rows)
         """Whether this is only the other way to read a table that has headers."""
