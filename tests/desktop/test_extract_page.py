@@ -1,7 +1,7 @@
 import csv
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from askwell import Column, Sheet
@@ -66,6 +66,17 @@ def test_cells_are_checked_by_keyboard_and_undone(panel, press):
     assert shown(panel)[1] == "$200.00✓"
     press(Key.Key_Z, CONTROL)
     assert shown(panel)[1] == "$240.00"
+
+
+def test_the_documents_stay_in_sight_beside_far_columns(panel, press):
+    grid = panel.grid
+    for place in (1, 2):
+        grid.setColumnWidth(place, grid.width() // 2)
+    assert not grid.names.isVisible()
+    press(Key.Key_Right)
+    assert grid.names.isVisible() and grid.names.indexAt(QPoint(5, 5)).data() == "a.txt"
+    press(Key.Key_Left)
+    assert grid.visualRect(grid.currentIndex()).left() >= grid.columnWidth(0)
 
 
 def test_a_selection_fills_a_cell_and_its_column_follows(panel, press):

@@ -66,18 +66,23 @@ class SheetGrid(QTableView):
 
     def __init__(self) -> None:
         super().__init__()
-        configured(self, accessibleName="The sheet", showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self.setAccessibleName("The sheet")
         self.sheet = SheetModel()
+        self.names = configured(QTableView(self), focusPolicy=Qt.FocusPolicy.NoFocus, autoScroll=False)
+        """The first column again, which stays in sight over the others as they scroll."""
         self._sorted_by: tuple[int, bool] = 0, False
         self._is_fitted = False
-        self.setModel(self.sheet)
-        self.setItemDelegate(_CellPainter(self))
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.verticalHeader().hide()
-        header = configured(self.horizontalHeader(), highlightSections=False, stretchLastSection=True)
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.sectionPressed.disconnect()  # Or a click would select the column as well.
-        header.sectionClicked.connect(self.sort)
+        for view in (self, self.names):
+            configured(view, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+            view.setModel(self.sheet)
+            view.setItemDelegate(_CellPainter(self))
+            view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+            view.verticalHeader().hide()
+            header = configured(view.horizontalHeader(), highlightSections=False, stretchLastSection=True)
+            header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+            header.sectionPressed.disconnect()  # Or a click would select the column as well.
+            header.sectionClicked.connect(self.sort)
+        self._tie_names()
         self.selectionModel().currentChanged.connect(self.moved)
 
     @property
@@ -147,6 +152,34 @@ class SheetGrid(QTableView):
         for index in sorted(self.selectedIndexes(), key=lambda index: (index.row(), index.column())):
             lines.setdefault(index.row(), []).append(inert(index.data()))
         return "\n".join(map("\t".join, lines.values()))
+
+    def scrollTo(self, index: Index, hint: QTableView.ScrollHint = QTableView.ScrollHint.EnsureVisible) -> None:
+        super().scrollTo(index, hint)
+        if index.column() > 0 and (covered := self.names.width() - self.visualRect(index).left()) > 0:
+            self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - covered)
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        area = self.viewport().geometry().united(self.horizontalHeader().geometry())
+        area.setWidth(min(self.columnWidth(0), area.width() // 2))
+        self.names.setGeometry(area)
+        self.names.setColumnWidth(0, area.width())
+
+    def _tie_names(self) -> None:
+        names, off = self.names, Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        configured(names, horizontalScrollBarPolicy=off, verticalScrollBarPolicy=off).hide()
+        names.setProperty("role", "frozen")
+        names.setSelectionModel(self.selectionModel())
+        names.verticalScrollBar().actionTriggered.connect(
+            lambda: self.verticalScrollBar().setValue(names.verticalScrollBar().sliderPosition())
+        )
+        self.verticalScrollBar().valueChanged.connect(self._align_names)
+        names.verticalScrollBar().rangeChanged.connect(self._align_names)
+        self.horizontalScrollBar().valueChanged.connect(self._align_names)
+
+    def _align_names(self) -> None:
+        self.names.setVisible(self.horizontalScrollBar().value() > 0)
+        self.names.verticalScrollBar().setValue(self.verticalScrollBar().value())
 
     def _replace(self, columns: tuple[Column, ...], rows: list[Row]) -> None:
         before, column = self.current_row, self.currentIndex().column()
