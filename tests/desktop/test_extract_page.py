@@ -68,10 +68,10 @@ def test_cells_are_checked_by_keyboard_and_undone(panel, press):
     assert shown(panel)[1] == "$240.00"
 
 
-def test_the_documents_stay_in_sight_beside_far_columns(panel, press):
+def test_the_documents_stay_in_sight_beside_far_columns(panel, press, qtbot):
     grid = panel.grid
-    for place in (1, 2):
-        grid.setColumnWidth(place, grid.width() // 2)
+    grid.setColumnWidth(1, grid.viewport().width() - grid.columnWidth(0) - 10)
+    qtbot.waitUntil(lambda: grid.horizontalScrollBar().maximum() > 0)
     assert not grid.names.isVisible()
     press(Key.Key_Right)
     assert grid.names.isVisible() and grid.names.indexAt(QPoint(5, 5)).data() == "a.txt"

@@ -90,6 +90,8 @@ def test_a_greeting_is_no_part_of_a_name(part):
         ("Number: 12    Date: 4 May", {"Number": "12", "Date": "4 May"}),
         ("Client: Ann Lee Invoice Date: 4 May", {"Client": "Ann Lee", "Invoice Date": "4 May"}),
         ("Bill\n\nDue Date\n4 May\n\nTotal due     $4", {"Due Date": "4 May", "Total due": "$4"}),
+        ("Our offer\n\n4 May 2025\n\nDear Ms. Ann Lee, we are glad.", {"Dear": "Ms. Ann Lee"}),
+        ("Dear Sir or Madam,\nIt is so.", {}),
         ("Sold to:\n\nFoo Ltd\n1 Road", {"Sold to": "Foo Ltd"}),
     ],
 )

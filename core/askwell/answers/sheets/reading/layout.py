@@ -26,6 +26,9 @@ _PIECE = re.compile(r"[^\s|·•](?:[^\s|·•]| (?=[^\s|·•]))*")
 _LABELLED = re.compile(r"([^\W\d_][^:;,\"“]{0,44}?) ?:(?: |$)")
 _NEXT_LABEL = re.compile(r"(?<![&/:-]) [A-Z][\w.#]+(?: [a-z#(\d][\w.%)]*){0,3}: ")
 _LEAD = re.compile(r"[^:]+: |Dear ")
+_SALUTATION = re.compile(
+    r"^Dear (?!(?:Sirs?|Madam|All|Team)\b)((?:[A-ZÀ-Þ][\w'’.-]* ){0,3}[A-ZÀ-Þ][\w'’-]*)(?=[,:]|$)", re.M
+)
 _SEPARATOR = re.compile(" [|·•] ")
 _DEFINED = re.compile(
     r""",?\s?(?:\((?:hereinafter,?\s)?(?:the\s|as\s)?["“]?|hereinafter\s(?:called\s)?the\s)"""
@@ -154,8 +157,10 @@ class Layout:
 
     @cached_property
     def fields(self) -> dict[Span, str]:
-        """Each value that has a label: after a colon or a wide gap, under a caption, or in a table."""
+        """Each value that has a label: after a colon or a wide gap, under a caption, in a salutation or in a table."""
         found = dict(self._labelled_lines())
+        if greeted := _SALUTATION.search(self.text):
+            found.setdefault(Span(*greeted.span(1)), "Dear")
         for table in self.document.tables:
             rows = range(table.header_rows, len(table))
             for row in dict.fromkeys([*rows[:TABLE_ROWS], *rows[-TABLE_ROWS:]]):
