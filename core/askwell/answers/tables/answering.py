@@ -80,8 +80,10 @@ class Ranking:
     def __init__(self, found: Found, candidates: Candidates, taught: Taught, *, is_outdone: bool) -> None:
         self._factor = OUTDONE if is_outdone else 1
         self.found, self.candidates = found, candidates
-        chances = taught.chances(candidates) * np.where(_measures_amiss(candidates), UNMEASURED, 1)
-        self.chances = chances / chances.sum()
+        self.chances = taught.chances(candidates)
+        kept = (self.chances * np.where(_measures_amiss(candidates), UNMEASURED, 1))[1:]
+        if kept.any():  # What they lose goes to the other queries, and not to there being none.
+            self.chances[1:] = kept * self.chances[1:].sum() / kept.sum()
 
     @property
     def fit(self) -> float:
