@@ -11,6 +11,8 @@ ANSWERS = [
     "4.50",
     "24 April",
     "Marta Oyelaran",
+    "£11.25",
+    "Jupiter",
     "iron expands",
 ]
 OTHERS = [
