@@ -16,9 +16,11 @@ has_byte_names = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a
 
 def numbers(command, words=()):
     """Each command's words, up to where one of its numbers goes."""
+    before = ()
     for parameter in command.params:
         if parameter.name != "seed" and (isinstance(parameter.type, NumberType) or parameter.type in PLAIN_NUMBERS):
-            yield (*words, *parameter.opts) if isinstance(parameter, click.Option) else words
+            yield (*words, *parameter.opts) if isinstance(parameter, click.Option) else (*words, *before)
+        before += ("1",) * isinstance(parameter, click.Argument)
     for name, below in getattr(command, "commands", {}).items():
         yield from numbers(below, (*words, name))
 

@@ -9,7 +9,7 @@ import pytest
 ROOT = Path(__file__).parents[3]
 OWNERS = ("core/askwell/knowledge/graph/", "core/askwell/store/schema/")
 GRAPH_SQL = re.compile(r"\b(FROM|JOIN|INTO|UPDATE)\s+(names|relations|mentions|claims|premises|mined)\b")
-GRAPH_INSIDES = re.compile(r"graph(\.\w+)?\._\w|askwell\.knowledge\.graph(\.| import )sql\b")
+GRAPH_INSIDES = re.compile(r"(?<![a-z])graph(\.\w+)?\._\w|askwell\.knowledge\.graph(\.| import )sql\b")
 
 
 def crossings(source):
